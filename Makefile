@@ -1,0 +1,92 @@
+# `make help` lists the targets and the variables.
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O3 -g
+NVCCFLAGS ?= -O3
+
+.DEFAULT_GOAL := bench
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-builtin-rules $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
+
+# --- The toolkit ---
+
+NVCC ?= $(if $(CUDA_HOME),$(CUDA_HOME)/bin/nvcc,$(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc)))
+ifneq ($(NVCC),)
+ifeq ($(shell command -v $(NVCC)),)
+$(error $(NVCC) does not exist: set CUDA_HOME to a CUDA Toolkit, or build the CPU part with `make bench NVCC=`)
+endif
+CUDA_ROOT := $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
+cuda_folder_of = $(dir $(firstword $(wildcard $(foreach folder,$(2),$(CUDA_ROOT)/$(folder)/$(1)))))
+CUDA_INCLUDE := $(call cuda_folder_of,cuda_runtime_api.h,targets/*/include include)
+CUDA_LIBRARY := $(call cuda_folder_of,libcudart_static.a,targets/*/lib lib64 lib lib/*-linux-gnu)
+VISIBLE_ARCH := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d . | grep -xE '[0-9]+' | sort -nu)
+comma := ,
+ARCHS := $(patsubst sm_%,%,$(subst $(comma), ,$(or $(CUDA_ARCH),$(VISIBLE_ARCH))))
+# PTX lets the driver compile for cards that have no machine code here.
+PTX_ARCHS := $(or $(ARCHS),75 90)
+GENCODE := $(foreach arch,$(or $(ARCHS),80 90),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+           $(foreach arch,$(PTX_ARCHS),-gencode arch=compute_$(arch),code=compute_$(arch))
+CUDA_CPPFLAGS := -DWITH_CUDA $(addprefix -isystem ,$(filter-out /usr/include/,$(CUDA_INCLUDE)))
+CUDA_LDLIBS := $(addprefix -L,$(CUDA_LIBRARY)) -lcudart_static -lstdc++ -lrt
+endif
+
+# --- Sources ---
+
+ALL_C := $(wildcard bench/*.c harness/*/*.c kernels/*.c kernels/*/*.c)
+CUDA_C := $(wildcard harness/device/cuda*.c)
+C_SOURCES := $(if $(NVCC),$(ALL_C),$(filter-out $(CUDA_C),$(ALL_C)))
+CU_SOURCES := $(if $(NVCC),$(wildcard kernels/*.cu kernels/*/*.cu harness/device/*.cu))
+KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.*))
+PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css)
+OBJECTS := $(C_SOURCES:%=$(BUILD)/%.o) $(CU_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
+
+HOST_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(CUDA_CPPFLAGS) -pthread -Wall -Wextra $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
+KERNEL_FLAGS := $(strip -std=c++20 $(NVCCFLAGS) $(GENCODE))
+KERNEL_WARNINGS := -Xcompiler -Wall,-Wextra,-Wno-missing-field-initializers $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror)
+HOST_LIBS := -pthread -ldl -lm
+
+.PHONY: bench clean help FORCE
+
+bench: $(BUILD)/countbench ## build build/countbench
+	$(if $(NVCC),,@echo "No CUDA Toolkit (nvcc) in use: built the CPU part only. Set CUDA_HOME to measure a GPU.")
+
+$(BUILD)/countbench: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
+
+$(BUILD)/%.c.o: %.c $(BUILD)/host.flags
+	@mkdir -p $(@D)
+	@echo "cc   $<"
+	@$(CC) $(HOST_FLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/%.cu.o: %.cu $(BUILD)/kernel.flags
+	@mkdir -p $(@D)
+	@echo "nvcc $<"
+	@$(NVCC) $(KERNEL_FLAGS) $(KERNEL_WARNINGS) -I. -MMD -MP -c $< -o $@
+
+# The binary carries its plot scripts and a description of its build, so that it can be copied alone.
+$(BUILD)/embedded.c: scripts/embed.sh $(PLOT_SCRIPTS) $(KERNEL_FILES) $(BUILD)/host.flags $(BUILD)/kernel.flags Makefile
+	@scripts/embed.sh '$(VERSION)' '$(if $(NVCC),$(KERNEL_FLAGS),$(CFLAGS))' '$(KERNEL_FILES)' $(PLOT_SCRIPTS) >$@
+
+$(BUILD)/embedded.o: $(BUILD)/embedded.c
+	@$(CC) $(HOST_FLAGS) -c $< -o $@
+
+# Rewritten only when the flags change, which then rebuilds what they affect.
+$(BUILD)/host.flags: FLAGS = $(CC) $(HOST_FLAGS)
+$(BUILD)/kernel.flags: FLAGS = $(NVCC) $(KERNEL_FLAGS)
+$(BUILD)/%.flags: FORCE
+	@mkdir -p $(@D)
+	@echo '$(FLAGS)' | cmp -s - $@ || echo '$(FLAGS)' >$@
+
+clean: ## remove what was built; results and plots stay
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
+	@echo
+	@echo "CUDA_HOME=DIR   the toolkit to use (default: the nvcc on PATH, then /usr/local/cuda)"
+	@echo "CUDA_ARCH=LIST  such as 86,90 (default: the visible GPUs, or else 80,90 and PTX for 75 and newer)"
+	@echo "NVCC=           build the CPU part only"
+
+-include tests/tests.mk
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,90 @@
+#include "commands.h"
+
+#include "harness/base/embedded.h"
+#include "harness/base/memory.h"
+#include "harness/base/text.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+
+static const struct command {
+    const char *name, *operands;
+    int operands_min, operands_max;
+    enum command_bit bit;
+    enum status (*function)(const struct options *options);
+    const char *summary, *examples;
+} commands[] = {
+    {"list", "", 0, 0, FOR_LIST, command_list, "Name the strategies and the sweeps.", "  countbench list\n"},
+    {"run", "", 0, 0, FOR_RUN, command_run, "Measure. The last line of the output is the run's folder.",
+     "  countbench run --quick\n"
+     "  countbench run --source memory                      # the headline grid\n"
+     "  countbench run --counters 60000 --distribution zipf --strategy global_atomic,cub\n"
+     "  countbench run --keys book.txt --key-format u8\n"},
+    {"verify", "", 0, 0, FOR_VERIFY, command_verify, "Check every exact strategy on the edge cases; no timing.",
+     "  countbench verify\n"
+     "  compute-sanitizer --tool racecheck countbench verify --quick\n"},
+    {"plot", " RUN...", 1, INT_MAX, FOR_PLOT, command_plot, "Draw runs, or folders of runs, as SVG plots and an index.html.",
+     "  countbench plot results --out plots\n"},
+};
+
+static void print_overview(FILE *out)
+{
+    fputs("countbench finds the fastest correct way to count on a GPU.\n\nUsage: countbench COMMAND [OPTION]...\n\n", out);
+    for (const struct command *command = commands; command < commands + LENGTH(commands); command++)
+        fprintf(out, "  %-9s%s\n", command->name, command->summary);
+    fputs("\n`countbench COMMAND --help` gives options and examples; `countbench --version` the version.\n"
+          "Exit status: 0 fine, 1 a regression or a miscount, 2 bad usage or input, 3 cannot be judged,\n"
+          "4 the device or the machine failed.\n",
+          out);
+}
+
+static enum status run_command(const struct command *command, int argc, char **argv)
+{
+    struct options options;
+    struct label usage = text_f("countbench %s%s [OPTION]...", command->name, command->operands);
+    TRY(options_parse(command->bit, argc, argv, &options));
+    if (options.help) {
+        printf("Usage: %s\n%s\n\n", usage.text, command->summary);
+        options_print_help(command->bit, stdout);
+        printf("\nExamples:\n%s", command->examples);
+        return STATUS_OK;
+    }
+    if (options.operand_count > command->operands_max)
+        return FAIL(STATUS_USAGE, "'%s' is one argument too many; usage: %s", options.operands[command->operands_max], usage.text);
+    if (options.operand_count < command->operands_min)
+        return FAIL(STATUS_USAGE, "an argument is missing; usage: %s", usage.text);
+    return command->function(&options);
+}
+
+static enum status dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return FAIL(STATUS_USAGE, "name a command");
+    }
+    struct label names = {""};
+    for (const struct command *command = commands; command < commands + LENGTH(commands); command++) {
+        if (text_equal(argv[1], command->name))
+            return run_command(command, argc - 1, argv + 1);
+        TEXT_APPEND(names.text, "%s%s", command == commands ? "" : ", ", command->name);
+    }
+    if (text_equal(argv[1], "--version"))
+        printf("countbench %s\n", embedded_version);
+    else if (text_listed("--help,-h,help", argv[1]))
+        print_overview(stdout);
+    else
+        return FAIL(STATUS_USAGE, "'%s' is not a command; the commands are %s", argv[1], names.text);
+    return STATUS_OK;
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit should fail like a full disk */
+    enum status status = dispatch(argc, argv);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK)
+        status = FAIL(STATUS_MACHINE, "cannot write the output: %s", strerror(errno));
+    if (status != STATUS_OK)
+        fprintf(stderr, "countbench: %s\n", failure_text());
+    return (int)status;
+}

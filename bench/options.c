@@ -1,0 +1,169 @@
+#include "options.h"
+
+#include "harness/base/memory.h"
+#include "harness/base/number.h"
+#include "harness/device/select.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+struct row {
+    const char *name, *argument;
+    unsigned commands;
+    const char *help;
+    enum status (*take)(const struct row *row, const char *text, void *field);
+    size_t offset;
+    double least, most;
+    const char *const *choices;
+};
+
+static enum status invalid(const struct row *row, const char *text, const char *valid)
+{
+    return FAIL(STATUS_USAGE, "--%s: '%s' is not valid; the valid values are %s", row->name, text, valid);
+}
+
+static enum status take_flag(const struct row *row, const char *text, void *field)
+{
+    (void)row, (void)text;
+    *(bool *)field = true;
+    return STATUS_OK;
+}
+
+static enum status take_text(const struct row *row, const char *text, void *field)
+{
+    *(const char **)field = text;
+    return *text ? STATUS_OK : FAIL(STATUS_USAGE, "--%s needs a value that is not empty", row->name);
+}
+
+static enum status take_axis(const struct row *row, const char *text, void *field)
+{
+    enum axis axis = (enum axis)((row->offset - offsetof(struct options, axes)) / sizeof text);
+    *(const char **)field = text;
+    return axis_parse(axis, text, &(struct axis_values){0});
+}
+
+static enum status take_number(const struct row *row, const char *text, void *field)
+{
+    double *value = field;
+    bool whole = text_equal(row->argument, "N");
+    if (number_parse(text, value) && *value >= row->least && *value <= row->most && (!whole || *value == floor(*value)))
+        return STATUS_OK;
+    return invalid(row, text, text_f("%snumbers from %g to %s", whole ? "whole " : "", row->least, text_count(row->most).text).text);
+}
+
+static enum status take_choice(const struct row *row, const char *text, void *field)
+{
+    *(int *)field = text_index(row->choices, text);
+    return *(int *)field >= 0 ? STATUS_OK : invalid(row, text, text_joined(row->choices).text);
+}
+
+static enum status take_device(const struct row *row, const char *text, void *field)
+{
+    double index = DEVICE_CPU;
+    if (!text_equal(text, "cpu") && !(number_parse(text, &index) && index < 1000 && index == floor(index)))
+        return invalid(row, text, "cpu, or a GPU's number from 0");
+    *(int *)field = (int)index;
+    return STATUS_OK;
+}
+
+#define INTO(field) .offset = offsetof(struct options, field)
+#define MEASURING (FOR_RUN)
+#define KEY_FILES (FOR_RUN)
+
+/* clang-format off */
+static const struct row rows[] = {
+    {"quick", NULL, FOR_RUN, "a small sweep, in 3 processes", take_flag, INTO(quick)},
+    {"full", NULL, FOR_RUN, "the default sweeps, and more sizes and types", take_flag, INTO(full)},
+    {"quick", NULL, FOR_VERIFY, "only the small inputs, as for compute-sanitizer", take_flag, INTO(quick)},
+    {"full", NULL, FOR_VERIFY, "2^32 + 5 events on the CPU too (a GPU always gets them)", take_flag, INTO(full)},
+    {"suite", "LIST", FOR_RUN, "counting", take_text, INTO(suites)},
+    {"sweep", "LIST", FOR_RUN, "counters, threads, hit_rate, events and others; `list` names them", take_text, INTO(sweeps)},
+    {"strategy", "LIST", MEASURING | FOR_VERIFY, "only these; `list` names them", take_text, INTO(strategies)},
+    {"counters", "LIST", MEASURING, "how many counters, from 1 to 2^26", take_axis, INTO(axes[AXIS_COUNTERS])},
+    {"distribution", "LIST", MEASURING, "uniform, zipf, hot, sorted", take_axis, INTO(axes[AXIS_DISTRIBUTION])},
+    {"source", "LIST", MEASURING, "memory, generated", take_axis, INTO(axes[AXIS_SOURCE])},
+    {"events", "LIST", MEASURING, "how many keys, such as 1e7 or 2^28", take_axis, INTO(axes[AXIS_EVENTS])},
+    {"hit-rate", "LIST", MEASURING, "the share of the keys that name a counter", take_axis, INTO(axes[AXIS_HIT_RATE])},
+    {"counter-type", "LIST", MEASURING, "u32, u64", take_axis, INTO(axes[AXIS_COUNTER_TYPE])},
+    {"threads", "LIST", MEASURING, "threads to launch; a GPU rounds up to whole blocks", take_axis, INTO(axes[AXIS_THREADS])},
+    {"block", "LIST", MEASURING, "threads in a block", take_axis, INTO(axes[AXIS_BLOCK])},
+    {"timing", "LIST", FOR_RUN, "device, wall (launch and synchronise), roundtrip (and copy in and out)", take_axis, INTO(axes[AXIS_TIMING])},
+    {"keys", "FILE", MEASURING, "measure the keys in this file; - is standard input", take_text, INTO(keys.path)},
+    {"key-format", "FORMAT", KEY_FILES, "u8, u16, u32", take_choice, INTO(keys.format), .choices = key_format_names},
+    {"nonzero", NULL, MEASURING, "count the file's non-zero elements, on one counter", take_flag, INTO(keys.nonzero)},
+    {"jit", NULL, FOR_RUN | FOR_VERIFY, "have the driver compile every kernel from PTX", take_flag, INTO(jit)},
+    {"processes", "N", MEASURING, "fresh processes that each measure every case (default 5)", take_number, INTO(processes), 1, 1000},
+    {"max-scratch", "BYTES", MEASURING | FOR_VERIFY, "skip what needs more scratch memory (default 4GiB)", take_number, INTO(scratch_bytes_max), 0, 0x1p50},
+    {"timeout", "SECONDS", MEASURING | FOR_VERIFY, "a case that takes longer has hung (default 120)", take_number, INTO(timeout_s), 0.01, 86400},
+    {"device", "N|cpu", MEASURING | FOR_VERIFY, "default: GPU 0, or the CPU where there is no sign of a GPU", take_device, INTO(device)},
+    {"out", "DIR", FOR_RUN, "where the run's folder is made (default results)", take_text, INTO(out)},
+    {"out", "DIR", FOR_PLOT, "where the pages and pictures go (default plots)", take_text, INTO(out)},
+    {"help", NULL, ~0u, "show this help", take_flag, INTO(help)},
+};
+/* clang-format on */
+
+static enum status reject(enum command_bit command, int problem, const char *argument)
+{
+    char valid[1024] = "";
+    for (const struct row *row = rows; row < rows + LENGTH(rows); row++)
+        if (row->commands & command)
+            TEXT_APPEND(valid, " --%s", row->name);
+    if (problem == ':')
+        return FAIL(STATUS_USAGE, "%s needs a value; see --help", argument);
+    bool is_short = optopt > 0 && optopt < UCHAR_MAX;
+    return FAIL(STATUS_USAGE, "%s is not an option here; the options are%s",
+                is_short ? text_f("-%c", optopt).text : argument, valid);
+}
+
+enum status options_parse(enum command_bit command, int argc, char **argv, struct options *options)
+{
+    enum { FIRST_ROW = 256 };
+    struct option table[LENGTH(rows) + 1] = {0}, *entry = table;
+    for (size_t i = 0; i < LENGTH(rows); i++)
+        if (rows[i].commands & command)
+            *entry++ = (struct option){rows[i].name, rows[i].argument != NULL, NULL, FIRST_ROW + (int)i};
+    *options = (struct options){.device = DEVICE_AUTOMATIC,
+                                .scratch_bytes_max = 0x1p32,
+                                .timeout_s = 120,
+                                .keys.format = KEYS_BY_EXTENSION,
+                                .arguments = argv};
+    optind = 0;
+    for (int found; (found = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+        if (found == 'h')
+            options->help = true;
+        else if (found < FIRST_ROW)
+            return reject(command, found, argv[optind - 1]);
+        else {
+            const struct row *row = &rows[found - FIRST_ROW];
+            TRY(row->take(row, optarg, (char *)options + row->offset));
+        }
+    }
+    options->operands = argv + optind;
+    options->operand_count = argc - optind;
+    if (options->quick && options->full)
+        return FAIL(STATUS_USAGE, "--quick and --full exclude each other");
+    return STATUS_OK;
+}
+
+void options_print_help(enum command_bit command, FILE *out)
+{
+    for (const struct row *row = rows; row < rows + LENGTH(rows); row++)
+        if (row->commands & command)
+            fprintf(out, "  --%-22s%s\n", text_f("%s %s", row->name, row->argument ? row->argument : "").text, row->help);
+}
+
+enum status options_check_list(const char *flag, const char *list, const char *const *valid)
+{
+    for (const char *item = list; item; item = strchr(item, ',') ? strchr(item, ',') + 1 : NULL) {
+        struct label name = text_f("%.*s", (int)strcspn(item, ","), item);
+        if (text_index(valid, name.text) >= 0)
+            continue;
+        failure_set("--%s: '%s' is not valid here; the valid values are %s", flag, name.text, *valid ? *valid : "none");
+        while (*valid && *++valid)
+            failure_set("%s, %s", failure_text(), *valid);
+        return STATUS_USAGE;
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,35 @@
+/* The command line. */
+#pragma once
+
+#include "axis.h"
+#include "harness/keys/key_file.h"
+
+#include <stdio.h>
+
+enum command_bit {
+    FOR_LIST = 1 << 0,
+    FOR_RUN = 1 << 1,
+    FOR_VERIFY = 1 << 2,
+    FOR_PLOT = 1 << 3,
+};
+
+struct options {
+    bool help, quick, full, jit;
+    const char *axes[AXES]; /* valid lists, or NULL */
+    const char *strategies, *sweeps, *suites, *out;
+    int device;
+    double processes; /* 0: not given */
+    double scratch_bytes_max, timeout_s;
+    struct key_request keys;
+
+    char **arguments; /* from the command's name on */
+    char **operands;
+    int operand_count;
+};
+
+/* argv[0] is the command's name. */
+enum status options_parse(enum command_bit command, int argc, char **argv, struct options *options);
+void options_print_help(enum command_bit command, FILE *out);
+
+/* Checks that each item of an option's list is one of `valid`, which ends with NULL. A NULL list passes. */
+enum status options_check_list(const char *flag, const char *list, const char *const *valid);

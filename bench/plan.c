@@ -1,0 +1,195 @@
+#include "plan.h"
+
+#include "harness/base/memory.h"
+#include "kernels/registry.h"
+#include "sweeps.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+struct planner {
+    const struct options *options;
+    const struct target *target;
+    const struct key_array *file;
+    bool on_gpu;
+    enum effort effort;
+    struct case_list *list;
+    void *names; /* a search tree of the cases so far */
+};
+
+const struct strategy *const *plan_strategies(const struct target *target)
+{
+    return target->device == &device_cpu ? registry_cpu : registry_gpu;
+}
+
+enum status plan_check_strategies(const struct options *options, const struct target *target)
+{
+    const char *names[256] = {0};
+    for (size_t i = 0; plan_strategies(target)[i] && i + 1 < LENGTH(names); i++)
+        names[i] = plan_strategies(target)[i]->name;
+    return options_check_list("strategy", options->strategies, names);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+static void add_unless_present(struct planner *planner, const struct bench_case *c)
+{
+    char *name = text_new("%s", case_name(c).text);
+    if (*(char **)memory_checked(tsearch(name, &planner->names, compare_names)) == name)
+        *APPEND(planner->list->cases, planner->list->count) = *c;
+    else
+        free(name);
+}
+
+/* The workload gets its ceiling if any strategy is measured on it. */
+static void add_workload(struct planner *planner, const struct sweep *sweep, const struct workload *workload)
+{
+    const char *wanted = planner->options->strategies;
+    struct bench_case c = {.workload = *workload, .workload_events = workload->stream.events}, ceiling = {0};
+    bool any = false;
+    c.sweep = text_f("%s", sweep->name);
+    for (const struct strategy *const *strategy = plan_strategies(planner->target); *strategy; strategy++) {
+        c.strategy = *strategy;
+        c.workload.stream.events = sweep->shortened ? sweep_shortened_events(*strategy, workload) : c.workload_events;
+        if (case_is_ceiling(&c))
+            ceiling = c;
+        if ((wanted && !text_listed(wanted, c.strategy->name)) ||
+            (sweep->strategies && !text_listed(sweep->strategies, c.strategy->name)))
+            continue;
+        add_unless_present(planner, &c);
+        any = true;
+    }
+    if (any && ceiling.strategy)
+        add_unless_present(planner, &ceiling);
+}
+
+static struct workload workload_at(const struct planner *planner, const double *point, bool jit)
+{
+    struct workload w = {
+        .stream = {(enum distribution)point[AXIS_DISTRIBUTION], (uint32_t)point[AXIS_COUNTERS], point[AXIS_HIT_RATE],
+                   (uint64_t)point[AXIS_EVENTS], planner->file},
+        .source = (enum source)point[AXIS_SOURCE],
+        .counter_type = (enum counter_type)point[AXIS_COUNTER_TYPE],
+        .threads = (uint32_t)point[AXIS_THREADS],
+        .block = (uint32_t)point[AXIS_BLOCK],
+        .timing = (enum timing)point[AXIS_TIMING],
+        .jit = jit,
+    };
+    uint64_t timeable = sweep_default_events(planner->on_gpu, planner->effort, w.source);
+    if (planner->file) {
+        w.stream.distribution = DISTRIBUTION_FILE;
+        w.stream.counters = w.stream.counters ? w.stream.counters : planner->file->counters;
+        timeable = MAX(timeable / planner->file->count, 1) * planner->file->count; /* whole copies */
+    }
+    w.stream.counters = MAX(w.stream.counters, 1);
+    w.stream.events = w.stream.events ? w.stream.events : timeable;
+    return w;
+}
+
+static enum status add_sweep(struct planner *planner, struct sweep sweep)
+{
+    const struct options *options = planner->options;
+    struct axis_values axes[AXES];
+    size_t points = 1;
+    for (enum axis axis = 0; axis < AXES; axis++) {
+        const char *list = options->axes[axis] ? options->axes[axis] : sweep.axes[axis];
+        axes[axis] = (struct axis_values){1, {axis == AXIS_HIT_RATE}};
+        if (list)
+            TRY(axis_parse(axis, list, &axes[axis]));
+        points *= axes[axis].count;
+    }
+    if (points > 10000)
+        return FAIL(STATUS_USAGE, "these lists make %zu workloads; the most is 10000", points);
+    sweep.shortened &= !options->axes[AXIS_EVENTS];
+
+    for (size_t index = 0; index < points; index++) {
+        double point[AXES];
+        size_t rest = index;
+        for (int axis = AXES - 1; axis >= 0; rest /= axes[axis--].count)
+            point[axis] = axes[axis].values[rest % axes[axis].count];
+        /* On one counter every distribution is the same stream, which is measured once unless it was asked for. */
+        bool repeats = point[AXIS_COUNTERS] == 1 && point[AXIS_DISTRIBUTION] != axes[AXIS_DISTRIBUTION].values[0];
+        bool asked = options->axes[AXIS_COUNTERS] && axes[AXIS_COUNTERS].count == 1 && options->axes[AXIS_DISTRIBUTION];
+        bool filtered_out = point[AXIS_COUNTERS] == 1 && point[AXIS_DISTRIBUTION] && !options->axes[AXIS_COUNTERS];
+        if ((repeats && !asked) || filtered_out)
+            continue;
+        struct workload workload = workload_at(planner, point, sweep.jit || options->jit);
+        add_workload(planner, &sweep, &workload);
+    }
+    return STATUS_OK;
+}
+
+/* An axis on the command line narrows the run to the one sweep that it belongs to. NULL: all of them. */
+static const char *chosen_sweeps(const struct options *options)
+{
+    if (options->sweeps)
+        return options->sweeps;
+    if (options->axes[AXIS_THREADS])
+        return "threads";
+    if (options->axes[AXIS_HIT_RATE])
+        return "hit_rate";
+    for (enum axis axis = 0; axis < AXES; axis++)
+        if (options->axes[axis])
+            return "counters";
+    return NULL;
+}
+
+static enum status add_sweeps(struct planner *planner)
+{
+    const struct options *options = planner->options;
+    const struct sweep *sweeps = planner->on_gpu ? gpu_sweeps : cpu_sweeps;
+    const char *chosen = chosen_sweeps(options), *names[32] = {0};
+    size_t count = 0;
+    for (const struct sweep *sweep = sweeps; sweep->name; sweep++)
+        if (sweep->efforts & planner->effort && text_index(names, sweep->name) < 0)
+            names[count++] = sweep->name;
+    TRY(options_check_list("sweep", options->sweeps, names));
+
+    for (const struct sweep *sweep = sweeps; sweep->name; sweep++) {
+        if (!(sweep->efforts & planner->effort) || (chosen && !text_listed(chosen, sweep->name)))
+            continue;
+        struct sweep wanted = *sweep;
+        if (chosen && options->strategies) /* naming both a sweep and a strategy is a clear wish */
+            wanted.strategies = NULL;
+        TRY(add_sweep(planner, wanted));
+    }
+    return STATUS_OK;
+}
+
+static enum status add_key_file(struct planner *planner)
+{
+    const struct options *options = planner->options;
+    const char *source = options->axes[AXIS_SOURCE];
+    if (options->axes[AXIS_DISTRIBUTION] || options->axes[AXIS_HIT_RATE] || options->sweeps ||
+        (source && !text_equal(source, "memory")))
+        return FAIL(STATUS_USAGE, "--keys is a workload of its own, read from memory; it does not go with "
+                                  "--distribution, --hit-rate, --sweep or --source generated");
+    struct axis_values counters = {0};
+    if (options->axes[AXIS_COUNTERS])
+        TRY(axis_parse(AXIS_COUNTERS, options->axes[AXIS_COUNTERS], &counters));
+    for (size_t i = 0; i < counters.count; i++)
+        if (counters.values[i] < planner->file->counters)
+            return FAIL(STATUS_USAGE, "--counters %.0f would drop keys: the file needs %u or more", counters.values[i],
+                        planner->file->counters);
+    return add_sweep(planner, (struct sweep){.name = "keys"});
+}
+
+enum status plan_cases(const struct options *options, const struct target *target, const struct key_array *file,
+                       struct case_list *list)
+{
+    struct planner planner = {options, target, file, target->device != &device_cpu,
+                              options->quick ? QUICK : options->full ? FULL : DEFAULT, list, NULL};
+    *list = (struct case_list){0};
+    TRY(options_check_list("suite", options->suites, (const char *const[]){"counting", NULL}));
+    TRY(plan_check_strategies(options, target));
+    if (!planner.on_gpu && (options->jit || options->axes[AXIS_BLOCK]))
+        return FAIL(STATUS_USAGE, "--jit and --block are for a GPU, and this run is on the CPU");
+    enum status status = file ? add_key_file(&planner) : add_sweeps(&planner);
+    tdestroy(planner.names, free);
+    TRY(status);
+    return list->count ? STATUS_OK : FAIL(STATUS_USAGE, "these options leave nothing to measure");
+}

@@ -1,0 +1,34 @@
+/* Measures cases in fresh processes into a run's folder. */
+#pragma once
+
+#include "harness/measure/reference.h"
+#include "harness/measure/supervisor.h"
+#include "harness/results/writer.h"
+#include "options.h"
+#include "progress.h"
+
+struct recording {
+    struct target target;
+    struct key_array file; /* of --keys */
+    struct case_list list;
+    struct reference_set references;
+    struct measure_settings settings;
+    struct run_writer writer;
+    struct progress progress;
+    unsigned processes; /* so far */
+    enum case_status worst;
+};
+
+struct measure_settings recording_settings(const struct options *options, bool timed);
+
+/* Loads the key file and finds the device. The caller then fills in the list, and in any case frees the recording. */
+enum status recording_prepare(struct recording *recording, const struct options *options);
+
+/* Makes the folder under `parent`, and the right answers for the list. */
+enum status recording_start(struct recording *recording, const struct options *options, const char *parent);
+
+/* Measures the list, or a part of it, in this many more processes. */
+enum status recording_measure(struct recording *recording, const struct case_list *cases, unsigned processes);
+
+enum status recording_complete(struct recording *recording);
+void recording_free(struct recording *recording);

@@ -1,0 +1,25 @@
+/* What a run measures, as data. */
+#pragma once
+
+#include "axis.h"
+#include "harness/measure/case.h"
+
+enum effort { QUICK = 1, DEFAULT = 2, FULL = 4 };
+
+/* Every combination of the axes' values, for each of the strategies. */
+struct sweep {
+    const char *name;
+    unsigned efforts;
+    /* An axis that is left out has its first value: memory, uniform, 1 counter, u32, all hits, the strategy's own
+     * launch shape, device time; the events are those of sweep_default_events. */
+    const char *axes[AXES];
+    const char *strategies; /* NULL: all */
+    bool shortened;         /* slow baselines take sweep_shortened_events */
+    bool jit;
+};
+
+/* Each ends with a sweep that has no name. */
+extern const struct sweep gpu_sweeps[], cpu_sweeps[];
+
+uint64_t sweep_default_events(bool on_gpu, enum effort effort, enum source source);
+uint64_t sweep_shortened_events(const struct strategy *strategy, const struct workload *workload);

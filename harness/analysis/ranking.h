@@ -1,0 +1,29 @@
+/* Which strategy wins a workload. */
+#pragma once
+
+#include "harness/results/run.h"
+
+enum { RANKED_MAX = 64 };
+
+struct ranking {
+    const struct record *first, *end; /* all the workload's cases */
+    const struct record *ceiling;     /* or NULL */
+    /* The exact strategies that counted right, fastest first. The first `tied` cannot be told from the winner. */
+    const struct record *ranked[RANKED_MAX];
+    size_t count, tied;
+};
+
+/* Steps through the counting workloads of a run, starting from a zeroed ranking. */
+bool ranking_next(const struct run *run, struct ranking *ranking);
+
+/* Within 1%, or with overlapping ranges over the processes. */
+bool ranking_tie(const struct record *faster, const struct record *slower);
+
+/* Of the strategies tied for first place, the one that comes first in the registry, where the simplest stand. */
+const struct record *ranking_simplest(const struct ranking *ranking);
+
+/* The workload's timed case of this strategy, or NULL. */
+const struct record *ranking_find(const struct ranking *ranking, const char *strategy);
+
+/* A strategy's position in the registry, whether or not this build has it; unknown names come after. */
+int strategy_position(const char *name);

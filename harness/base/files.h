@@ -1,0 +1,21 @@
+/* Files and folders, with errors that name them. */
+#pragma once
+
+#include "status.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+struct path {
+    char text[PATH_MAX];
+};
+
+struct path path_join(const char *folder, const char *name);
+
+/* mkdir -p */
+enum status folder_make(const char *folder);
+
+enum status file_create(const char *path, FILE **file);
+
+/* Closes a file that was written; this is where a full disk shows. */
+enum status file_finish(const char *path, FILE *file);

@@ -1,0 +1,124 @@
+#include "text.h"
+
+#include "memory.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+
+void text_set(char *buffer, size_t size, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(buffer, size, format, arguments);
+    va_end(arguments);
+}
+
+struct label text_f(const char *format, ...)
+{
+    struct label label;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label.text, sizeof label.text, format, arguments);
+    va_end(arguments);
+    return label;
+}
+
+char *text_new(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return memory_checked(length < 0 ? NULL : text);
+}
+
+char *text_trim(char *text)
+{
+    while (isspace((unsigned char)*text))
+        text++;
+    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]);)
+        *--end = '\0';
+    return text;
+}
+
+void text_make_printable(char *text)
+{
+    for (; *text; text++)
+        if (iscntrl((unsigned char)*text))
+            *text = ' ';
+}
+
+struct label text_slug(const char *text)
+{
+    struct label slug = {""};
+    size_t length = 0;
+    for (; *text && length < 120; text++) {
+        if (isalnum((unsigned char)*text) || (length && (*text == '.' || *text == '_')))
+            slug.text[length++] = *text;
+        else if (length && slug.text[length - 1] != '-')
+            slug.text[length++] = '-';
+    }
+    if (length && slug.text[length - 1] == '-')
+        slug.text[--length] = '\0';
+    return length ? slug : text_f("unnamed");
+}
+
+bool text_listed(const char *list, const char *item)
+{
+    for (size_t length;; list += length + 1) {
+        length = strcspn(list, ",");
+        if (length == strlen(item) && strncmp(list, item, length) == 0)
+            return true;
+        if (!list[length])
+            return false;
+    }
+}
+
+int text_index(const char *const *names, const char *name)
+{
+    for (int i = 0; names[i]; i++)
+        if (text_equal(names[i], name))
+            return i;
+    return -1;
+}
+
+struct label text_joined(const char *const *names)
+{
+    struct label joined = {""};
+    for (int i = 0; names[i]; i++)
+        TEXT_APPEND(joined.text, "%s%s", i ? ", " : "", names[i]);
+    return joined;
+}
+
+struct label text_count(double count)
+{
+    int exponent;
+    return count > 65536 && frexp(count, &exponent) == 0.5 ? text_f("2^%d", exponent - 1) : text_f("%.12g", count);
+}
+
+struct label text_figure(double value)
+{
+    double size = fabs(value);
+    return size >= 99.95 || size == 0 ? text_f("%.0f", value)
+                                      : text_f("%.*f", (int)fmin(2 - floor(log10(size * 1.0005)), 9), value);
+}
+
+static struct label with_unit(double value, double step, const char *const units[4])
+{
+    int unit = 0;
+    for (; unit < 3 && value >= step; unit++)
+        value /= step;
+    return text_f("%s %s", value == floor(value) ? text_f("%.0f", value).text : text_figure(value).text, units[unit]);
+}
+
+struct label text_duration(double ns)
+{
+    return with_unit(ns, 1000, (const char *const[]){"ns", "us", "ms", "s"});
+}
+
+struct label text_bytes(double bytes)
+{
+    return with_unit(bytes, 1024, (const char *const[]){"B", "KiB", "MiB", "GiB"});
+}

@@ -1,0 +1,143 @@
+/* The host's own processors as a device. */
+#include "device.h"
+
+#include "harness/base/clock.h"
+#include "harness/base/text.h"
+#include "select.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+static double started_ns;
+
+static uint32_t usable_cpus(void)
+{
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    return (uint32_t)CPU_COUNT(&allowed);
+}
+
+static struct label model_name(const char *otherwise)
+{
+    struct label model = text_f("%s", otherwise);
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (!file)
+        return model;
+    for (char line[256]; fgets(line, sizeof line, file);)
+        if (sscanf(line, "model name : %100[^\n]", model.text) == 1)
+            break;
+    fclose(file);
+    return model;
+}
+
+static enum status describe(int index, struct device_facts *facts)
+{
+    (void)index;
+    struct utsname system;
+    uname(&system);
+    /* malloc promises more than there is, so the limit has to be stated. */
+    facts->memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
+    device_fact(facts, "gpu", "CPU %s", model_name(system.machine).text);
+    device_fact(facts, "gpu_uuid", "CPU-%s", target_host().text);
+    device_fact(facts, "driver_version", "none");
+    device_fact(facts, "kernel_driver_version", "none");
+    device_fact(facts, "toolkit_version", "none");
+    device_fact(facts, "cpu_count", "%u", usable_cpus());
+    return STATUS_OK;
+}
+
+static enum status open_cpu(int index, bool jit, struct device_limits *limits)
+{
+    (void)index, (void)jit;
+    *limits = (struct device_limits){.sm_count = usable_cpus(), .sm_ids = (uint32_t)sysconf(_SC_NPROCESSORS_CONF)};
+    return STATUS_OK;
+}
+
+static void *allocate(size_t bytes)
+{
+    void *memory;
+    return posix_memalign(&memory, 256, bytes) == 0 ? memory : NULL;
+}
+
+static enum status fill(void *memory, int byte, size_t bytes)
+{
+    memset(memory, byte, bytes);
+    return STATUS_OK;
+}
+
+static enum status copy(void *to, const void *from, size_t bytes)
+{
+    memcpy(to, from, bytes);
+    return STATUS_OK;
+}
+
+static enum status generate(uint32_t *keys, const struct key_generator *generator, uint64_t events)
+{
+    for (uint64_t i = 0; i < events; i++)
+        keys[i] = generator_key(generator, i);
+    return STATUS_OK;
+}
+
+static enum status compare(const struct count_job *job, const uint64_t *expected, struct difference *difference)
+{
+    *difference = (struct difference){0};
+    for (uint32_t key = 0; key < job->counters; key++) {
+        uint64_t total = job->counter_type == COUNTER_U64 ? ((const uint64_t *)job->totals)[key]
+                                                          : ((const uint32_t *)job->totals)[key];
+        difference->sum += total;
+        if (total != expected[key]) {
+            difference->wrong_counters++;
+            difference->wrong_key = key;
+        }
+    }
+    return STATUS_OK;
+}
+
+static enum status nothing_to_do(void)
+{
+    return STATUS_OK;
+}
+
+static enum status start_timer(void)
+{
+    started_ns = clock_now_ns();
+    return STATUS_OK;
+}
+
+static enum status stop_timer(double *time_ns)
+{
+    *time_ns = clock_now_ns() - started_ns;
+    return STATUS_OK;
+}
+
+static enum status observe_clock(double *mhz)
+{
+    *mhz = 0; /* not measured */
+    return STATUS_OK;
+}
+
+static const char *error_text(int launch_result)
+{
+    return strerror(launch_result);
+}
+
+const struct device device_cpu = {
+    .kind = "cpu",
+    .placement_bytes = 64 << 10,
+    .describe = describe,
+    .open = open_cpu,
+    .allocate = allocate,
+    .release = free,
+    .fill = fill,
+    .copy = copy,
+    .generate = generate,
+    .compare = compare,
+    .evict_cache = nothing_to_do,
+    .wait = nothing_to_do,
+    .start_timer = start_timer,
+    .stop_timer = stop_timer,
+    .observe_clock = observe_clock,
+    .error_text = error_text,
+};

@@ -1,0 +1,138 @@
+/* An NVIDIA GPU as a device. Everything runs on the default stream. */
+#include "cuda_internal.h"
+
+#include <stdlib.h>
+
+static struct {
+    cudaEvent_t start, stop;
+    struct cuda_mailbox *mailbox;
+    struct difference *difference;
+    void *eviction;
+    size_t eviction_bytes;
+} gpu;
+
+static enum status open_gpu(int index, bool jit, struct device_limits *limits)
+{
+    if (jit)
+        setenv("CUDA_FORCE_PTX_JIT", "1", 1);
+    else
+        unsetenv("CUDA_FORCE_PTX_JIT");
+    CUDA_TRY(cudaSetDevice(index));
+    CUDA_TRY(device_limits_query(limits));
+    CUDA_TRY(cudaEventCreate(&gpu.start));
+    CUDA_TRY(cudaEventCreate(&gpu.stop));
+    CUDA_TRY(cudaHostAlloc((void **)&gpu.mailbox, sizeof *gpu.mailbox, cudaHostAllocMapped));
+    CUDA_TRY(cudaMalloc((void **)&gpu.difference, sizeof *gpu.difference));
+    gpu.eviction_bytes = 2 * (size_t)limits->l2_bytes;
+    CUDA_TRY(cudaMalloc(&gpu.eviction, gpu.eviction_bytes));
+    CUDA_TRY(cudaMemset(gpu.eviction, 0, gpu.eviction_bytes));
+    return STATUS_OK;
+}
+
+static void *allocate(size_t bytes)
+{
+    void *memory;
+    if (cudaMalloc(&memory, bytes) == cudaSuccess)
+        return memory;
+    cudaGetLastError(); /* or the next launch would report it */
+    return NULL;
+}
+
+static void release(void *memory)
+{
+    cudaFree(memory);
+}
+
+static enum status fill(void *memory, int byte, size_t bytes)
+{
+    CUDA_TRY(cudaMemsetAsync(memory, byte, bytes, NULL));
+    return STATUS_OK;
+}
+
+static enum status copy(void *to, const void *from, size_t bytes)
+{
+    CUDA_TRY(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+    return STATUS_OK;
+}
+
+static enum status generate(uint32_t *keys, const struct key_generator *generator, uint64_t events)
+{
+    CUDA_TRY(cuda_queue_generate(keys, generator, events));
+    return STATUS_OK;
+}
+
+static enum status compare(const struct count_job *job, const uint64_t *expected, struct difference *difference)
+{
+    TRY(fill(gpu.difference, 0, sizeof *difference));
+    CUDA_TRY(cuda_queue_compare(job, expected, gpu.difference));
+    return copy(difference, gpu.difference, sizeof *difference);
+}
+
+/* By reading: writing would leave dirty lines for the timed kernel to pay for. */
+static enum status evict_cache(void)
+{
+    CUDA_TRY(cuda_queue_read(gpu.eviction, gpu.eviction_bytes));
+    return STATUS_OK;
+}
+
+static enum status wait_for_gpu(void)
+{
+    CUDA_TRY(cudaStreamSynchronize(NULL));
+    return STATUS_OK;
+}
+
+/* The gate holds the stream until all the work is queued. A kernel's first launch may load its module, which waits for
+ * the gate, so every kernel must have run once without it. */
+static enum status start_timer(void)
+{
+    gpu.mailbox->gate_open = gpu.mailbox->gate_timed_out = 0;
+    CUDA_TRY(cuda_queue_gate(gpu.mailbox));
+    CUDA_TRY(cudaEventRecord(gpu.start, NULL));
+    return STATUS_OK;
+}
+
+static enum status stop_timer(double *time_ns)
+{
+    float ms;
+    CUDA_TRY(cudaEventRecord(gpu.stop, NULL));
+    gpu.mailbox->gate_open = 1;
+    CUDA_TRY(cudaEventSynchronize(gpu.stop));
+    if (gpu.mailbox->gate_timed_out)
+        return FAIL(STATUS_MACHINE, "launches are blocking (CUDA_LAUNCH_BLOCKING, a debugger or a profiler), so "
+                                    "nothing can be timed; such tools work on `countbench verify`");
+    CUDA_TRY(cudaEventElapsedTime(&ms, gpu.start, gpu.stop));
+    *time_ns = ms * 1e6;
+    return STATUS_OK;
+}
+
+static enum status observe_clock(double *mhz)
+{
+    CUDA_TRY(cuda_queue_clock(gpu.mailbox));
+    TRY(wait_for_gpu());
+    *mhz = gpu.mailbox->clock_mhz;
+    return STATUS_OK;
+}
+
+static const char *error_text(int launch_result)
+{
+    return cudaGetErrorString((cudaError_t)launch_result);
+}
+
+const struct device device_cuda = {
+    .kind = "gpu",
+    .placement_bytes = 64 << 20,
+    .describe = cuda_describe,
+    .open = open_gpu,
+    .allocate = allocate,
+    .release = release,
+    .fill = fill,
+    .copy = copy,
+    .generate = generate,
+    .compare = compare,
+    .evict_cache = evict_cache,
+    .wait = wait_for_gpu,
+    .start_timer = start_timer,
+    .stop_timer = stop_timer,
+    .observe_clock = observe_clock,
+    .error_text = error_text,
+};

@@ -1,0 +1,39 @@
+/* Shared by the files that make up the CUDA device. */
+#pragma once
+
+#include "device.h"
+
+#include <cuda_runtime_api.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CUDA_TRY(call)                                                                                                 \
+    do {                                                                                                               \
+        cudaError_t error_ = (cudaError_t)(call);                                                                      \
+        if (error_ != cudaSuccess)                                                                                     \
+            return FAIL(STATUS_MACHINE, "%s: %s", #call, cudaGetErrorString(error_));                                  \
+    } while (0)
+
+/* Host memory that the device can read and write. */
+struct cuda_mailbox {
+    volatile int gate_open, gate_timed_out;
+    volatile double clock_mhz;
+};
+
+enum status cuda_describe(int index, struct device_facts *facts);
+
+/* Adds what only NVML knows about the GPU with this UUID; "unknown" where it does not answer. */
+void cuda_describe_with_nvml(const char *uuid, struct device_facts *facts);
+
+/* These queue the harness's own kernels on the default stream. */
+cudaError_t cuda_queue_generate(uint32_t *keys, const struct key_generator *generator, uint64_t events);
+cudaError_t cuda_queue_compare(const struct count_job *job, const uint64_t *expected, struct difference *difference);
+cudaError_t cuda_queue_read(void *zeroes, size_t bytes);
+cudaError_t cuda_queue_gate(struct cuda_mailbox *mailbox);
+cudaError_t cuda_queue_clock(struct cuda_mailbox *mailbox);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,19 @@
+/* A user's keys. Every key in the file is loaded, or the file is refused with the place and the remedy. */
+#pragma once
+
+#include "harness/base/status.h"
+#include "key_array.h"
+
+#include <stdbool.h>
+
+enum key_format { KEYS_U8, KEYS_U16, KEYS_U32, KEYS_BY_EXTENSION };
+extern const char *const key_format_names[];
+
+struct key_request {
+    const char *path; /* "-" is standard input */
+    enum key_format format;
+    bool nonzero; /* a non-zero element becomes key 0, and a zero becomes a miss */
+};
+
+/* The caller frees array->keys whatever this returns. */
+enum status key_file_load(const struct key_request *request, struct key_array *array);

@@ -1,0 +1,18 @@
+/* How many samples a case gets in one process, and how they become its one time. */
+#pragma once
+
+#include "case.h"
+
+enum { SAMPLES_MAX = 2048 };
+
+struct sampling {
+    bool by_mean; /* each placement of the counters has its own time, and the mean over them is what is wanted */
+    double started_ns, sum, sum_of_squares;
+    uint32_t count;
+    double times_ns[SAMPLES_MAX];
+};
+
+void sampling_start(struct sampling *sampling, bool by_mean);
+bool sampling_wants_more(const struct sampling *sampling);
+void sampling_add(struct sampling *sampling, double time_ns);
+void sampling_finish(struct sampling *sampling, struct outcome *outcome);

@@ -1,0 +1,35 @@
+/* A worker's device memory: the keys, the right answer, and guarded room for totals and scratch. */
+#pragma once
+
+#include "case.h"
+#include "harness/device/select.h"
+
+struct arena {
+    char *start;
+    size_t bytes;
+};
+
+struct workspace {
+    const struct device *device;
+    struct device_limits limits;
+    uint64_t random;
+    struct arena shift, keys, expected, totals, scratch;
+    const struct reference *in_keys, *in_expected; /* what those arenas hold now */
+    uint32_t key_offset;
+};
+
+enum status workspace_open(struct workspace *space, const struct target *target, bool jit, uint64_t seed);
+void workspace_close(struct workspace *space);
+
+/* Makes room for a job. False if the device has too little memory. */
+bool workspace_reserve(struct workspace *space, const struct workload *workload, size_t scratch_bytes);
+
+/* Brings in the case's keys and answer, and points job->keys at the keys. */
+enum status workspace_load(struct workspace *space, const struct bench_case *c, struct count_job *job);
+
+/* Points job->totals and job->scratch at new random places, and poisons them and the guard bytes around them. */
+enum status workspace_place(struct workspace *space, struct count_job *job, size_t scratch_bytes);
+
+/* Sets *damaged to the name of a buffer whose guard bytes were written, or NULL. */
+enum status workspace_check_guards(struct workspace *space, const struct count_job *job, size_t scratch_bytes,
+                                   const char **damaged);

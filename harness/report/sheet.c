@@ -1,0 +1,139 @@
+#include "sheet.h"
+
+#include "harness/base/memory.h"
+#include "harness/base/text.h"
+#include "harness/results/csv.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+void sheet_add_heading(struct sheet *sheet, const char *heading, int numeric)
+{
+    if (numeric && sheet->columns < 64)
+        sheet->numeric |= 1ul << sheet->columns;
+    sheet->columns++;
+    sheet_add(sheet, "%s", heading);
+}
+
+void sheet_start(struct sheet *sheet, const char *headings)
+{
+    *sheet = (struct sheet){0};
+    struct label copy = text_f("%s", headings);
+    for (char *rest = copy.text, *heading; (heading = strsep(&rest, "|"));)
+        sheet_add_heading(sheet, heading + (*heading == '>'), *heading == '>');
+}
+
+static char *formatted(const char *format, va_list arguments)
+{
+    char *text;
+    text = memory_checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    text_make_printable(text);
+    return text;
+}
+
+void sheet_add(struct sheet *sheet, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    *APPEND(sheet->cells, sheet->count) = formatted(format, arguments);
+    va_end(arguments);
+}
+
+void print_escaped(FILE *out, enum format format, const char *text)
+{
+    for (const char *c = text; *c; c++) {
+        bool inside_word = *c == '_' && c > text && isalnum((unsigned char)c[-1]) && isalnum((unsigned char)c[1]);
+        if ((format == FORMAT_HTML && strchr("<>&\"'", *c)) || (format == FORMAT_MARKDOWN && strchr("<>&@", *c)))
+            fprintf(out, "&#%d;", *c);
+        else if (format == FORMAT_MARKDOWN && strchr("\\`*_[]|~#$!", *c) && !inside_word)
+            fprintf(out, "\\%c", *c);
+        else
+            putc(*c, out);
+    }
+}
+
+void print_paragraph(FILE *out, enum format format, const char *text, ...)
+{
+    va_list arguments;
+    va_start(arguments, text);
+    char *paragraph = formatted(text, arguments);
+    va_end(arguments);
+    fputs(format == FORMAT_HTML ? "<p>" : "", out);
+    print_escaped(out, format, paragraph);
+    fputs(format == FORMAT_HTML ? "</p>\n" : format == FORMAT_MARKDOWN ? "\n\n" : "\n", out);
+    free(paragraph);
+}
+
+static bool is_numeric(const struct sheet *sheet, size_t cell)
+{
+    return cell % sheet->columns < 64 && sheet->numeric >> cell % sheet->columns & 1;
+}
+
+static bool ends_row(const struct sheet *sheet, size_t cell)
+{
+    return (cell + 1) % sheet->columns == 0;
+}
+
+static void print_text(const struct sheet *sheet, FILE *out)
+{
+    int *widths = memory_zeroed(sheet->columns, sizeof *widths), owed = 0;
+    for (size_t i = 0; i < sheet->count; i++)
+        widths[i % sheet->columns] = MAX(widths[i % sheet->columns], (int)strlen(sheet->cells[i]));
+    for (size_t i = 0; i < sheet->count; i++) {
+        int slack = widths[i % sheet->columns] - (int)strlen(sheet->cells[i]);
+        owed += is_numeric(sheet, i) ? slack : 0;
+        if (*sheet->cells[i]) {
+            fprintf(out, "%*s%s", owed, "", sheet->cells[i]);
+            owed = 0;
+        }
+        owed = ends_row(sheet, i) ? 0 : owed + 2 + (is_numeric(sheet, i) ? 0 : slack);
+        fputs(ends_row(sheet, i) ? "\n" : "", out);
+    }
+    free(widths);
+}
+
+static void print_markdown(const struct sheet *sheet, FILE *out)
+{
+    for (size_t i = 0; i < sheet->count; i++) {
+        fputs("| ", out);
+        print_escaped(out, FORMAT_MARKDOWN, sheet->cells[i]);
+        fputs(ends_row(sheet, i) ? " |\n" : " ", out);
+        for (size_t column = 0; i + 1 == sheet->columns && column <= i; column++)
+            fprintf(out, "|%s%s", is_numeric(sheet, column) ? "--:" : "---", column == i ? "|\n" : "");
+    }
+    putc('\n', out);
+}
+
+static void print_html(const struct sheet *sheet, FILE *out)
+{
+    fputs("<div class=\"sheet\"><table>\n", out);
+    for (size_t i = 0; i < sheet->count; i++) {
+        const char *tag = i < sheet->columns ? "th" : "td";
+        fprintf(out, "%s<%s%s>", i % sheet->columns ? "" : "<tr>", tag, is_numeric(sheet, i) ? " class=\"n\"" : "");
+        print_escaped(out, FORMAT_HTML, sheet->cells[i]);
+        fprintf(out, "</%s>%s", tag, ends_row(sheet, i) ? "</tr>\n" : "");
+    }
+    fputs("</table></div>\n", out);
+}
+
+/* Numeric columns hold only the program's own numbers, whose minus signs must not be guarded. */
+static void print_csv(const struct sheet *sheet, FILE *out)
+{
+    for (size_t i = 0; i < sheet->count; i++)
+        if (is_numeric(sheet, i))
+            fprintf(out, "%s%c", sheet->cells[i], ends_row(sheet, i) ? '\n' : ',');
+        else
+            csv_write_text(out, sheet->cells[i], ends_row(sheet, i) ? '\n' : ',');
+}
+
+void sheet_finish(struct sheet *sheet, FILE *out, enum format format)
+{
+    static void (*const printers[])(const struct sheet *, FILE *) = {print_text, print_markdown, print_csv, print_html};
+    if (sheet_rows(sheet) || format == FORMAT_CSV)
+        printers[format](sheet, out);
+    for (size_t i = 0; i < sheet->count; i++)
+        free(sheet->cells[i]);
+    free(sheet->cells);
+}

@@ -1,0 +1,29 @@
+/* A table that is filled once and printed for a terminal, as Markdown or as HTML. Cells are always plain text. */
+#pragma once
+
+#include <stdio.h>
+
+enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_HTML };
+
+struct sheet {
+    size_t columns, count;
+    char **cells;
+    unsigned long numeric; /* a bit for each right-aligned column */
+};
+
+/* `headings` is separated by '|'; a heading that starts with '>' is right-aligned. */
+void sheet_start(struct sheet *sheet, const char *headings);
+void sheet_add_heading(struct sheet *sheet, const char *heading, int numeric);
+__attribute__((format(printf, 2, 3))) void sheet_add(struct sheet *sheet, const char *format, ...);
+
+static inline size_t sheet_rows(const struct sheet *sheet)
+{
+    return sheet->count / sheet->columns - 1;
+}
+
+/* Prints the sheet, unless it has no rows, and frees it. */
+void sheet_finish(struct sheet *sheet, FILE *out, enum format format);
+
+/* Text that means nothing special in the format. */
+void print_escaped(FILE *out, enum format format, const char *text);
+__attribute__((format(printf, 3, 4))) void print_paragraph(FILE *out, enum format format, const char *text, ...);

@@ -1,0 +1,89 @@
+#include "winners.h"
+
+#include "harness/analysis/axes.h"
+#include "harness/analysis/ranking.h"
+#include "harness/base/memory.h"
+
+#include <stdlib.h>
+
+void winners_sheet(const struct run *run, struct sheet *sheet)
+{
+    sheet_start(sheet, "workload|winner|>G events/s|>of ceiling|tied with");
+    for (struct ranking ranking = {0}; ranking_next(run, &ranking);) {
+        if (!ranking.count)
+            continue;
+        const struct record *winner = ranking.ranked[0];
+        sheet_add(sheet, "%s", axis_describe_rest(winner, ALONG_NOTHING).text);
+        sheet_add(sheet, "%s", winner->strategy);
+        sheet_add(sheet, "%s", text_figure(record_rate(winner)).text);
+        sheet_add(sheet, "%s",
+                  ranking.ceiling ? text_f("%.0f%%", 100 * record_rate(winner) / record_rate(ranking.ceiling)).text : "");
+        struct label tied = {""};
+        for (size_t i = 1; i < ranking.tied && i < 3; i++)
+            TEXT_APPEND(tied.text, "%s%s", i > 1 ? ", " : "", ranking.ranked[i]->strategy);
+        if (ranking.tied > 3)
+            TEXT_APPEND(tied.text, " +%zu", ranking.tied - 3);
+        sheet_add(sheet, "%s", tied.text);
+    }
+}
+
+struct lead {
+    struct label line; /* the workload without the axis */
+    const char *sweep, *leader;
+    char story[1024];
+    int points;
+};
+
+static bool is_tied_first(const struct ranking *ranking, const char *strategy)
+{
+    for (size_t i = 0; i < ranking->tied; i++)
+        if (text_equal(ranking->ranked[i]->strategy, strategy))
+            return true;
+    return false;
+}
+
+/* A leader keeps its place for as long as it is tied for first, so that noise makes no crossovers. */
+static void follow(struct lead *lead, const struct ranking *ranking, enum plot_axis axis)
+{
+    if (lead->points++ && is_tied_first(ranking, lead->leader))
+        return;
+    lead->leader = ranking_simplest(ranking)->strategy;
+    TEXT_APPEND(lead->story, "%s%s from %s", lead->points > 1 ? "; " : "", lead->leader,
+                text_count(axis_value(ranking->first, axis)).text);
+}
+
+void crossovers_sheet(const struct run *run, struct sheet *sheet)
+{
+    struct lead *leads = NULL;
+    size_t count = 0;
+    for (struct ranking ranking = {0}; ranking_next(run, &ranking);) {
+        enum plot_axis axis = axis_of_sweep(run, ranking.first);
+        if (!ranking.count || axis == ALONG_NOTHING)
+            continue;
+        struct label line = text_f("%s (%s)", axis_name(axis), axis_describe_rest(ranking.first, axis).text);
+        size_t i = 0;
+        while (i < count && !(text_equal(leads[i].line.text, line.text) && text_equal(leads[i].sweep, ranking.first->sweep)))
+            i++;
+        if (i == count)
+            *APPEND(leads, count) = (struct lead){.line = line, .sweep = ranking.first->sweep};
+        follow(&leads[i], &ranking, axis);
+    }
+    sheet_start(sheet, "along|fastest");
+    for (size_t i = 0; i < count; i++)
+        if (leads[i].points > 1) {
+            sheet_add(sheet, "%s", leads[i].line.text);
+            sheet_add(sheet, "%s", leads[i].story);
+        }
+    free(leads);
+}
+
+void trouble_sheet(const struct run *run, enum case_status mildest, enum case_status worst, struct sheet *sheet)
+{
+    sheet_start(sheet, "status|case|reason");
+    for (const struct record *record = run->records; record < run->records + run->count; record++)
+        if (record->status >= mildest && record->status <= worst) {
+            sheet_add(sheet, "%s", case_status_names[record->status]);
+            sheet_add(sheet, "%s", record->name);
+            sheet_add(sheet, "%s", record->note);
+        }
+}

@@ -1,0 +1,14 @@
+/* A run's answer, in tables. */
+#pragma once
+
+#include "harness/results/run.h"
+#include "sheet.h"
+
+/* A row for each workload: the fastest exact strategy, and those tied with it. */
+void winners_sheet(const struct run *run, struct sheet *sheet);
+
+/* A row for each sweep: where along it the lead changes hands. */
+void crossovers_sheet(const struct run *run, struct sheet *sheet);
+
+/* A row for each case whose status is in this range, with the reason. */
+void trouble_sheet(const struct run *run, enum case_status mildest, enum case_status worst, struct sheet *sheet);

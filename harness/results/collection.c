@@ -1,0 +1,58 @@
+#include "collection.h"
+
+#include "harness/base/files.h"
+#include "harness/base/memory.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+bool folder_is_run(const char *folder)
+{
+    return access(path_join(folder, ENVIRONMENT_FILE).text, F_OK) == 0 ||
+           access(path_join(folder, MEASUREMENTS_FILE).text, F_OK) == 0;
+}
+
+static int compare_start(const void *left, const void *right)
+{
+    const struct run *a = left, *b = right;
+    int order = strcmp(run_setting(a, "started"), run_setting(b, "started"));
+    return order ? order : strcmp(a->folder, b->folder);
+}
+
+static enum status visit(struct collection *collection, FTS *walk, FTSENT *entry)
+{
+    if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS)
+        return FAIL(STATUS_USAGE, "cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
+    if (entry->fts_info != FTS_D || !folder_is_run(entry->fts_path))
+        return STATUS_OK;
+    fts_set(walk, entry, FTS_SKIP);
+    return run_load(entry->fts_path, APPEND(collection->runs, collection->count));
+}
+
+enum status collection_add(struct collection *collection, const char *path)
+{
+    size_t before = collection->count;
+    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL, NULL);
+    if (!walk)
+        return FAIL(STATUS_USAGE, "cannot read '%s': %s", path, strerror(errno));
+    enum status status = STATUS_OK;
+    for (FTSENT *entry; status == STATUS_OK && (entry = fts_read(walk));)
+        status = visit(collection, walk, entry);
+    fts_close(walk);
+    TRY(status);
+    if (collection->count == before)
+        return FAIL(STATUS_USAGE, "there is no run in %s; a run is a folder with %s and %s", path, ENVIRONMENT_FILE,
+                    MEASUREMENTS_FILE);
+    qsort(collection->runs + before, collection->count - before, sizeof *collection->runs, compare_start);
+    return STATUS_OK;
+}
+
+void collection_free(struct collection *collection)
+{
+    for (size_t i = 0; i < collection->count; i++)
+        run_free(&collection->runs[i]);
+    free(collection->runs);
+    *collection = (struct collection){0};
+}

@@ -1,0 +1,15 @@
+/* The runs under one or more folders. */
+#pragma once
+
+#include "run.h"
+
+struct collection {
+    struct run *runs; /* oldest first within each folder given */
+    size_t count;
+};
+
+bool folder_is_run(const char *folder);
+
+/* Adds the run at `path`, or every run beneath it; finding none is an error. */
+enum status collection_add(struct collection *collection, const char *path);
+void collection_free(struct collection *collection);

@@ -1,0 +1,122 @@
+#include "table.h"
+
+#include "harness/base/text.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { TITLE_ROWS_MAX = 10 };
+
+static enum status locate_columns(struct table *table, int *found)
+{
+    *found = 0;
+    for (int name = 0; table->names[name]; name++) {
+        table->position[name] = -1;
+        for (size_t i = 0; i < table->csv.count; i++) {
+            if (strcasecmp(table->csv.fields[i], table->names[name]) != 0)
+                continue;
+            if (table->position[name] >= 0)
+                return CSV_FAIL(&table->csv, "there are two columns named %s", table->names[name]);
+            table->position[name] = (int)i;
+            ++*found;
+        }
+    }
+    return STATUS_OK;
+}
+
+static enum status read_header(struct table *table, int required)
+{
+    int found = 0;
+    for (int row = 0; found < 2; row++) {
+        TRY(csv_next(&table->csv));
+        if (!table->csv.count || row == TITLE_ROWS_MAX)
+            return FAIL(STATUS_USAGE, "%s:1: there is no header row with the columns %s and %s", table->csv.name,
+                        table->names[0], table->names[1]);
+        TRY(locate_columns(table, &found));
+    }
+    for (int name = 0; name < required; name++)
+        if (table->position[name] < 0)
+            return CSV_FAIL(&table->csv, "the column %s is missing", table->names[name]);
+    for (table->width = table->csv.count; !*table->csv.fields[table->width - 1];)
+        table->width--;
+    return STATUS_OK;
+}
+
+static enum status read_rows(struct table *table, enum status (*on_row)(struct table *, void *), void *context)
+{
+    for (size_t header_fields = table->csv.count;;) {
+        TRY(csv_next(&table->csv));
+        size_t count = table->csv.count;
+        if (!count)
+            return STATUS_OK;
+        while (count > header_fields && !*table->csv.fields[count - 1])
+            count--;
+        if (count < table->width || count > header_fields)
+            return CSV_FAIL(&table->csv, "the row has %zu fields and the header %zu; %s", count, table->width,
+                            count < table->width ? "is the file truncated?" : "is there a decimal comma or a lost quote?");
+        TRY(on_row(table, context));
+    }
+}
+
+enum status table_read(const char *path, const char *const *names, int required,
+                       enum status (*on_row)(struct table *table, void *context), void *context)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return FAIL(STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
+    struct table table = {.names = names};
+    enum status status = csv_open(&table.csv, file, path, false);
+    if (status == STATUS_OK)
+        status = read_header(&table, required);
+    if (status == STATUS_OK)
+        status = read_rows(&table, on_row, context);
+    csv_close(&table.csv);
+    fclose(file);
+    return status;
+}
+
+const char *table_text(const struct table *table, int column)
+{
+    return table->position[column] < 0 ? "" : csv_unguard(table->csv.fields[table->position[column]]);
+}
+
+/* 1,234 or 1.234: a fraction in one country and a thousand in the next. */
+static bool could_be_grouped(const char *text)
+{
+    size_t before = strspn(text, "0123456789");
+    return before >= 1 && before <= 3 && text[0] != '0' && (text[before] == ',' || text[before] == '.') &&
+           strspn(text + before + 1, "0123456789") == 3 && !text[before + 4];
+}
+
+enum status table_number(const struct table *table, int column, double *value)
+{
+    const char *text = table_text(table, column), *name = table->names[column];
+    if (!*text)
+        return STATUS_OK;
+    char digits[64], *end;
+    strncpy(digits, text, sizeof digits - 1);
+    digits[sizeof digits - 1] = '\0';
+    char *comma = strchr(digits, ',');
+    if ((comma || table->csv.separator == ';') && could_be_grouped(text))
+        return CSV_FAIL(&table->csv, "%s is '%s', which may have a decimal comma or a thousands separator; save "
+                                     "numbers with a decimal point and no separators", name, text);
+    if (comma)
+        *comma = '.';
+    double number = strtod(digits, &end);
+    if (end != digits + strlen(text) || !isfinite(number) || number < 0 || number > 1e30)
+        return CSV_FAIL(&table->csv, "%s is '%.40s', which is not a plain number of 0 or more%s", name, text,
+                        comma ? "; save it without thousands separators" : "");
+    *value = number;
+    return STATUS_OK;
+}
+
+enum status table_choice(const struct table *table, int column, const char *const *choices, int *choice)
+{
+    for (*choice = 0; choices[*choice]; ++*choice)
+        if (strcasecmp(choices[*choice], table_text(table, column)) == 0)
+            return STATUS_OK;
+    return CSV_FAIL(&table->csv, "%s is '%.40s'; it must be one of %s", table->names[column], table_text(table, column),
+                    text_joined(choices).text);
+}

@@ -1,0 +1,18 @@
+/* Writes a run's folder. Whenever the program stops, the files hold whole rows and say whether the run is complete. */
+#pragma once
+
+#include "environment.h"
+#include "harness/base/files.h"
+#include "harness/measure/case.h"
+
+struct run_writer {
+    struct path folder;
+    struct environment environment;
+    size_t rows;
+};
+
+/* Makes `parent`/<gpu>/<run>/ for the environment that the caller has filled in. */
+enum status writer_start(struct run_writer *writer, const char *parent);
+enum status writer_add(struct run_writer *writer, const struct bench_case *c, unsigned process,
+                       const struct outcome *outcome);
+enum status writer_complete(struct run_writer *writer);

@@ -1,0 +1,68 @@
+// Steps that a warp or a block takes together.
+#pragma once
+
+#include "launch.cuh"
+
+// Every lane gets the sum.
+template <class Value>
+__device__ __forceinline__ Value warp_sum(Value value)
+{
+#if __CUDA_ARCH__ >= 800
+    if constexpr (sizeof value == sizeof(uint32_t))
+        value = __reduce_add_sync(ALL_LANES, value);
+    else
+#endif
+        for (uint32_t distance = WARP / 2; distance; distance /= 2)
+            value += __shfl_xor_sync(ALL_LANES, value, distance);
+    return value;
+}
+
+// Every thread gets the sum. Call it once a kernel.
+template <class Value>
+__device__ __forceinline__ Value block_sum(Value value)
+{
+    __shared__ Value of_warp[WARP];
+    uint32_t lane = threadIdx.x % WARP;
+    value = warp_sum(value);
+    if (lane == 0)
+        of_warp[threadIdx.x / WARP] = value;
+    __syncthreads();
+    return warp_sum(lane < blockDim.x / WARP ? of_warp[lane] : Value(0));
+}
+
+// The block's dynamic shared memory.
+__device__ __forceinline__ uint32_t *shared_words()
+{
+    extern __shared__ uint4 dynamic_shared[];
+    return reinterpret_cast<uint32_t *>(dynamic_shared);
+}
+
+// The same, with the first `words` zeroed and ready for use.
+__device__ __forceinline__ uint32_t *zeroed_shared_words(uint32_t words)
+{
+    uint32_t *shared = shared_words();
+    for (uint32_t i = threadIdx.x; i < words; i += blockDim.x)
+        shared[i] = 0;
+    __syncthreads();
+    return shared;
+}
+
+// Waits for the block to finish counting, then adds its counts to the totals.
+template <class Counter>
+__device__ __forceinline__ void merge_block(const uint32_t *counts, uint32_t counters, Counter *totals)
+{
+    __syncthreads();
+    for (uint32_t i = threadIdx.x; i < counters; i += blockDim.x)
+        if (uint32_t count = counts[i])
+            atomicAdd(&totals[i], Counter(count));
+}
+
+// The plan of a strategy that keeps one 32-bit copy of the counters in each block's shared memory.
+inline const char *plan_shared_copy(const count_job *job, count_plan *plan)
+{
+    plan->shared_bytes = job->counters * sizeof(uint32_t);
+    if (plan->shared_bytes > job->device.shared_bytes_per_block)
+        return "the counters do not fit in shared memory";
+    plan_shape(job, plan);
+    return unless_block_wraps(job, plan->blocks);
+}

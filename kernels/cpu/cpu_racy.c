@@ -1,0 +1,30 @@
+/* WRONG ON PURPOSE: all threads use a plain ++ on one array, and overwrite each other. */
+#include "team.h"
+
+#include <string.h>
+
+static void count(struct cpu_share share)
+{
+    const struct count_job job = *share.job;
+    for (uint64_t i = share.first; i < share.end; i++) {
+        uint32_t key = cpu_key(&job, i);
+        if (key < job.counters)
+            cpu_add_plain(&job, job.totals, key);
+    }
+}
+
+static int launch(const struct count_job *job, const struct count_plan *plan)
+{
+    memset(job->totals, 0, totals_bytes(job));
+    return cpu_run_team(job, plan, count);
+}
+
+const struct strategy strategy_cpu_racy = {
+    .name = "cpu_racy",
+    .family = "racy",
+    .summary = "CPU: plain ++ on one shared array; loses events",
+    .exactness = RACY,
+    .in_kernel = true,
+    .plan = cpu_plan_team,
+    .launch = launch,
+};

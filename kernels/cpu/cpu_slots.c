@@ -1,0 +1,37 @@
+/* A copy for each CPU, so the machine bounds the memory however many threads run. A thread may move between asking
+ * where it is and adding, so the add is atomic; it is cheap because the line is almost never shared. */
+#include "team.h"
+
+#include <sched.h>
+
+static void count(struct cpu_share share)
+{
+    const struct count_job job = *share.job;
+    for (uint64_t i = share.first; i < share.end; i++) {
+        uint32_t key = cpu_key(&job, i);
+        if (key < job.counters)
+            cpu_add_atomic(&job, cpu_copy(&job, (uint32_t)sched_getcpu() % job.device.sm_ids), key);
+    }
+}
+
+static const char *plan_copies(const struct count_job *job, struct count_plan *plan)
+{
+    const char *unfit = cpu_plan_team(job, plan);
+    plan->scratch_bytes = job->device.sm_ids * cpu_copy_bytes(job);
+    return unfit;
+}
+
+static int launch(const struct count_job *job, const struct count_plan *plan)
+{
+    return cpu_run_on_copies(job, plan, count);
+}
+
+const struct strategy strategy_cpu_slots = {
+    .name = "cpu_slots",
+    .family = "slots",
+    .summary = "CPU: a copy for each CPU, updated with atomics",
+    .exactness = EXACT,
+    .in_kernel = true,
+    .plan = plan_copies,
+    .launch = launch,
+};

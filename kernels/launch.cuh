@@ -1,0 +1,107 @@
+// Host-side helpers that every strategy uses: choosing a launch shape, and picking the template instance for a job.
+#pragma once
+
+#include "source.cuh"
+
+#include <algorithm>
+
+using u64 = unsigned long long; // the spelling that atomicAdd takes
+
+constexpr uint32_t BLOCK_MAX = 1024;
+
+#define RETURN_IF_ERROR(call)                                                                                          \
+    do {                                                                                                               \
+        if (cudaError_t error_ = static_cast<cudaError_t>(call))                                                       \
+            return error_;                                                                                             \
+    } while (0)
+
+__host__ __device__ constexpr uint64_t divide_up(uint64_t amount, uint64_t unit)
+{
+    return (amount + unit - 1) / unit;
+}
+
+__host__ __device__ constexpr uint64_t round_up(uint64_t amount, uint64_t unit)
+{
+    return divide_up(amount, unit) * unit;
+}
+
+inline cudaStream_t stream_of(const count_job *job)
+{
+    return static_cast<cudaStream_t>(job->stream);
+}
+
+inline cudaError_t zero_totals(const count_job *job)
+{
+    return cudaMemsetAsync(job->totals, 0, totals_bytes(job), stream_of(job));
+}
+
+// Takes the shape that the job asks for. Otherwise: as many blocks as the card holds at once, given
+// plan->shared_bytes, or fewer if the input is too small to feed them.
+inline void plan_shape(const count_job *job, count_plan *plan, uint32_t block = BLOCK_MAX)
+{
+    plan->block = job->block ? job->block : block;
+    if (job->threads) {
+        plan->block = std::min<uint64_t>(plan->block, round_up(job->threads, WARP));
+        plan->blocks = divide_up(job->threads, plan->block);
+        return;
+    }
+    const size_t reserved_bytes = 1024; // what the driver keeps for each block
+    uint64_t per_sm = std::min<uint64_t>(job->device.threads_per_sm / plan->block,
+                                         job->device.shared_bytes_per_sm / (plan->shared_bytes + reserved_bytes));
+    plan->blocks = std::clamp<uint64_t>(divide_up(job->events, 4 * plan->block), 1,
+                                        std::max<uint64_t>(per_sm, 1) * job->device.sm_count);
+}
+
+// For kernels that count in 32 bits inside a block, whatever the type of the totals.
+inline const char *unless_block_wraps(const count_job *job, uint32_t blocks)
+{
+    bool wraps = job->events > UINT32_MAX && job->events / blocks > UINT32_MAX - 8 * BLOCK_MAX;
+    return wraps ? "a block's 32-bit count would wrap; launch more threads" : nullptr;
+}
+
+// Calls body(source, totals) with the types that the job names.
+template <class Body>
+int with_job_types(const count_job *job, Body body)
+{
+    auto with_source = [&](auto source) -> int {
+        if (job->counter_type == COUNTER_U64)
+            return body(source, static_cast<u64 *>(job->totals));
+        return body(source, static_cast<uint32_t *>(job->totals));
+    };
+    if (job->generator)
+        return with_source(generated_source(*job->generator, job->events));
+    return with_source(memory_source(job->keys, job->events));
+}
+
+// kernel<<<blocks, block, shared_bytes, stream>>>(arguments...), opting in to large shared memory if need be.
+template <class... Parameters, class... Arguments>
+cudaError_t launch_kernel(void (*kernel)(Parameters...), const count_job *job, const count_plan &shape,
+                          Arguments... arguments)
+{
+    if (shape.shared_bytes > 32 * 1024)
+        RETURN_IF_ERROR(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shape.shared_bytes));
+    kernel<<<shape.blocks, shape.block, shape.shared_bytes, stream_of(job)>>>(arguments...);
+    return cudaGetLastError();
+}
+
+// The whole of a one-kernel strategy: zero the totals, then kernel(source, counters, totals).
+// pick(source, totals) returns the kernel's instance for those types.
+template <class Pick>
+int zero_and_count(const count_job *job, const count_plan *plan, Pick pick)
+{
+    RETURN_IF_ERROR(zero_totals(job));
+    return with_job_types(job, [&](auto source, auto *totals) {
+        return launch_kernel(pick(source, totals), job, *plan, source, job->counters, totals);
+    });
+}
+
+// The `pick` for a kernel declared as template <class Source, class Counter>.
+#define INSTANCE_OF(kernel)                                                                                            \
+    [](auto source, auto *totals) { return kernel<decltype(source), std::remove_pointer_t<decltype(totals)>>; }
+
+// The plan of a strategy that needs no memory of its own. Small blocks spread a small input over more SMs.
+inline const char *plan_without_memory(const count_job *job, count_plan *plan)
+{
+    plan_shape(job, plan, 256);
+    return nullptr;
+}

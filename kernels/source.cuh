@@ -1,0 +1,121 @@
+// Where keys come from, and the loop that hands them to a kernel.
+//
+// A source is `quads` groups of four keys, read 16 bytes at a time, and up to six loose keys around them. To count
+// something else (a predicate, a computed bucket), write a struct with the same three members.
+#pragma once
+
+#include "strategy.h"
+
+constexpr uint32_t WARP = 32, ALL_LANES = 0xFFFFFFFFu;
+
+struct memory_source {
+    const uint32_t *keys;
+    uint32_t head, loose; // keys before the first 16-byte boundary; those and the ones after the last
+    uint64_t quads;
+
+    memory_source(const uint32_t *first, uint64_t events) : keys(first)
+    {
+        uint64_t to_boundary = (0 - reinterpret_cast<uintptr_t>(first)) % sizeof(uint4) / sizeof(uint32_t);
+        head = to_boundary < events ? to_boundary : events;
+        quads = (events - head) / 4;
+        loose = events - 4 * quads;
+    }
+    __device__ const uint4 *address(uint64_t q) const { return reinterpret_cast<const uint4 *>(keys + head) + q; }
+    // A streaming load: a key is needed once, so it should not push counters out of the caches.
+    __device__ uint4 quad(uint64_t q) const { return __ldcs(address(q)); }
+    __device__ uint32_t loose_key(uint32_t i) const
+    {
+        return i < loose ? keys[i < head ? i : i + 4 * quads] : KEY_MISS;
+    }
+};
+
+struct generated_source {
+    key_generator generator;
+    uint32_t loose;
+    uint64_t quads;
+
+    generated_source(const key_generator &g, uint64_t events) : generator(g), loose(events % 4), quads(events / 4) {}
+    __device__ uint4 hits(distribution d, uint64_t i) const
+    {
+        return {generator_hit(&generator, d, i), generator_hit(&generator, d, i + 1),
+                generator_hit(&generator, d, i + 2), generator_hit(&generator, d, i + 3)};
+    }
+    __device__ uint4 quad(uint64_t q) const
+    {
+        uint64_t i = 4 * q;
+        distribution d = generator.distribution;
+        uint4 keys = d == DISTRIBUTION_UNIFORM ? hits(DISTRIBUTION_UNIFORM, i)
+                     : d == DISTRIBUTION_ZIPF  ? hits(DISTRIBUTION_ZIPF, i)
+                     : d == DISTRIBUTION_HOT   ? hits(DISTRIBUTION_HOT, i)
+                                               : hits(DISTRIBUTION_SORTED, i);
+        if (generator.miss_below)
+            keys = {unless_miss(keys.x, i), unless_miss(keys.y, i + 1), unless_miss(keys.z, i + 2),
+                    unless_miss(keys.w, i + 3)};
+        return keys;
+    }
+    __device__ uint32_t unless_miss(uint32_t key, uint64_t i) const
+    {
+        return generator_misses(&generator, i) ? KEY_MISS : key;
+    }
+    __device__ uint32_t loose_key(uint32_t i) const
+    {
+        return i < loose ? generator_key(&generator, 4 * quads + i) : KEY_MISS;
+    }
+};
+
+// The loose keys count as two more quads, padded with misses.
+constexpr uint32_t LOOSE_QUADS = 2;
+
+// Quad q for any q: past the end it is all misses.
+template <class Source>
+__device__ __forceinline__ uint4 padded_quad(const Source &source, uint64_t q)
+{
+    if (q < source.quads)
+        return source.quad(q);
+    if (q >= source.quads + LOOSE_QUADS)
+        return {KEY_MISS, KEY_MISS, KEY_MISS, KEY_MISS};
+    uint32_t i = 4 * (q - source.quads);
+    return {source.loose_key(i), source.loose_key(i + 1), source.loose_key(i + 2), source.loose_key(i + 3)};
+}
+
+// The threads that share one reading of the stream, in whole warps.
+struct team {
+    uint32_t rank, size;
+};
+
+__device__ __forceinline__ team whole_grid()
+{
+    return {blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x};
+}
+
+// Calls visit(uint4) on this thread's share of the stream, with IN_FLIGHT loads issued before the first is used.
+// All lanes of a warp make the same number of calls, so visit may use warp-wide intrinsics.
+template <int IN_FLIGHT = 2, class Source, class Visit>
+__device__ __forceinline__ void for_each_quad(const Source &source, Visit visit, team readers = whole_grid())
+{
+    uint64_t q = readers.rank, stride = readers.size;
+    for (; (q | (WARP - 1)) + (IN_FLIGHT - 1) * stride < source.quads; q += IN_FLIGHT * stride) {
+        uint4 quads[IN_FLIGHT];
+#pragma unroll
+        for (int i = 0; i < IN_FLIGHT; i++)
+            quads[i] = source.quad(q + i * stride);
+#pragma unroll
+        for (int i = 0; i < IN_FLIGHT; i++)
+            visit(quads[i]);
+    }
+    for (; q - readers.rank % WARP < source.quads + LOOSE_QUADS; q += stride)
+        visit(padded_quad(source, q));
+}
+
+// The same, a key at a time. Misses are passed on too.
+template <int IN_FLIGHT = 2, class Source, class Visit>
+__device__ __forceinline__ void for_each_key(const Source &source, Visit visit, team readers = whole_grid())
+{
+    auto visit_four = [&](uint4 quad) {
+        visit(quad.x);
+        visit(quad.y);
+        visit(quad.z);
+        visit(quad.w);
+    };
+    for_each_quad<IN_FLIGHT>(source, visit_four, readers);
+}

@@ -1,0 +1,78 @@
+/* The contract between a counting strategy and whatever calls it. Valid C11 and C++. */
+#pragma once
+
+#include "generator.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define COUNTERS_MAX (1u << 26)
+
+enum counter_type { COUNTER_U32, COUNTER_U64 };
+enum exactness { EXACT, UNGUARANTEED, RACY };
+
+struct device_limits {
+    uint32_t compute_capability; /* of the code that runs: 90 for sm_90; 0 on a CPU */
+    uint32_t sm_count;           /* on a CPU, the CPUs this process may use */
+    uint32_t sm_ids;             /* %nsmid, which may exceed sm_count */
+    uint32_t warp_ids;           /* %nwarpid */
+    uint32_t threads_per_sm;
+    uint32_t shared_bytes_per_block;
+    uint32_t shared_bytes_per_sm;
+    uint32_t l2_bytes;
+};
+
+/* Describes the current CUDA device. Returns a cudaError_t. */
+int device_limits_query(struct device_limits *limits);
+
+struct count_job {
+    const uint32_t *keys;                  /* in device memory; a key of `counters` or more is skipped */
+    const struct key_generator *generator; /* if set, keys are computed and `keys` is not read */
+    uint64_t events;
+    uint32_t counters;
+    enum counter_type counter_type;
+    void *totals;            /* `counters` values, overwritten */
+    void *scratch;           /* count_plan.scratch_bytes with any contents; both are aligned as by cudaMalloc */
+    uint32_t threads, block; /* 0 leaves the choice to the strategy */
+    void *stream;            /* a cudaStream_t */
+    struct device_limits device;
+};
+
+struct count_plan {
+    uint32_t blocks, block;
+    size_t shared_bytes; /* for each block */
+    size_t scratch_bytes;
+};
+
+/* A strategy never allocates, times, verifies, prints or waits for the device. */
+struct strategy {
+    const char *name;
+    const char *family; /* where the counting happens; "ceiling" is reserved, see ceiling.cu */
+    const char *summary;
+    enum exactness exactness;
+    bool in_kernel;         /* sees each key once and stores none, so it can live inside another kernel */
+    bool address_sensitive; /* its time depends on where in global memory the counters lie */
+    /* Fills in the zeroed plan and returns NULL, or returns why the job does not fit. */
+    const char *(*plan)(const struct count_job *job, struct count_plan *plan);
+    /* Queues all the work, zeroing included. Returns a cudaError_t (an errno on a CPU). */
+    int (*launch)(const struct count_job *job, const struct count_plan *plan);
+};
+
+static inline size_t counter_bytes(enum counter_type type)
+{
+    return type == COUNTER_U64 ? sizeof(uint64_t) : sizeof(uint32_t);
+}
+
+static inline size_t totals_bytes(const struct count_job *job)
+{
+    return job->counters * counter_bytes(job->counter_type);
+}
+
+#ifdef __cplusplus
+}
+#endif

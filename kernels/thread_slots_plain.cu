@@ -1,0 +1,41 @@
+// thread_slots with a plain ++, which L1 can serve.
+//
+// NOT GUARANTEED. It is right only while no two live threads share a slot and no thread moves, and the PTX ISA promises
+// neither. Its totals are checked like any others, but a pass says nothing about the next run.
+#include "slots.cuh"
+
+template <class Source, class Counter>
+__global__ void thread_slots_plain(Source source, uint32_t counters, Counter *copies, size_t stride)
+{
+    Counter *mine = copies + thread_slot() * stride;
+    for_each_key(source, [&](uint32_t key) {
+        if (key < counters)
+            mine[key]++;
+    });
+}
+
+static uint32_t slots(const count_job *job)
+{
+    return job->device.sm_ids * job->device.warp_ids * WARP;
+}
+
+static const char *plan_copies(const count_job *job, count_plan *plan)
+{
+    return plan_slots(job, plan, slots(job), 1);
+}
+
+static int launch(const count_job *job, const count_plan *plan)
+{
+    return count_in_slots(job, plan, slots(job), INSTANCE_OF(thread_slots_plain));
+}
+
+extern "C" const strategy strategy_thread_slots_plain = {
+    .name = "thread_slots_plain",
+    .family = "slots",
+    .summary = "thread_slots with plain stores; right only while slots stay private",
+    .exactness = UNGUARANTEED,
+    .in_kernel = true,
+    .address_sensitive = false,
+    .plan = plan_copies,
+    .launch = launch,
+};

@@ -1,0 +1,32 @@
+// The lanes of a warp that hold the same key elect one of them to add for all.
+//
+// Wins over global_atomic when a warp often sees repeats: one counter, a hot key, sorted input. On scattered keys the
+// match finds nothing and only costs. Bound by L2 atomics. Exact because each lane is in exactly one group.
+#include "launch.cuh"
+
+template <class Source, class Counter>
+__global__ void warp_aggregated(Source source, uint32_t counters, Counter *totals)
+{
+    uint32_t lower_lanes = (1u << threadIdx.x % WARP) - 1;
+    for_each_key(source, [&](uint32_t key) {
+        uint32_t same = __match_any_sync(ALL_LANES, key);
+        if (key < counters && !(same & lower_lanes))
+            atomicAdd(&totals[key], Counter(__popc(same)));
+    });
+}
+
+static int launch(const count_job *job, const count_plan *plan)
+{
+    return zero_and_count(job, plan, INSTANCE_OF(warp_aggregated));
+}
+
+extern "C" const strategy strategy_warp_aggregated = {
+    .name = "warp_aggregated",
+    .family = "global",
+    .summary = "lanes with the same key combine, then make one global atomic",
+    .exactness = EXACT,
+    .in_kernel = true,
+    .address_sensitive = true,
+    .plan = plan_without_memory,
+    .launch = launch,
+};

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Measures, then plots. Options go to `countbench run`; the exit status is that of the run.
+# COUNTBENCH names another binary, and COUNTBENCH_PLOTS another folder for the plots.
+set -uo pipefail
+
+root=$(dirname "$(readlink -f "$0")")
+countbench=${COUNTBENCH:-$root/build/countbench}
+plots=${COUNTBENCH_PLOTS:-$root/plots}
+if [ ! -x "$countbench" ]; then
+    echo "run_all.sh: $countbench is not built; run 'make bench' in $root" >&2
+    exit 2
+fi
+
+out=(--out "$root/results")
+for argument; do
+    case $argument in
+    --out | --out=*) out=() ;;
+    -h | --help) exec "$countbench" run --help ;;
+    esac
+done
+
+output=$("$countbench" run "${out[@]}" "$@")
+status=$?
+[ -z "$output" ] || printf '%s\n' "$output"
+run=${output##*$'\n'}
+[ -d "$run" ] || exit "$status"
+
+runs=("$run")
+[ ! -d "$root/results/reference" ] || runs+=("$root/results/reference")
+# The measurements stand without their plots, and `plot` says how to draw them later.
+if page=$("$countbench" plot "${runs[@]}" --out "$plots"); then
+    echo "Open $page" >&2
+elif command -v gnuplot >/dev/null && [ "$status" = 0 ]; then
+    status=4
+fi
+exit "$status"

@@ -1,0 +1,22 @@
+# Horizontal bars on a logarithmic axis. The data has a row for each bar: value, lowest, highest, style.
+# ARG4: the axis's label.  ARG5: the bars' names.  ARG6: the values as text.
+bars = words(ARG5)
+stats data using 2:3 nooutput
+set terminal svg size 980, 130 + 26 * bars dynamic noenhanced font face . '12' background '#ffffff'
+set output picture
+
+left = 10 ** floor(log10(STATS_min_x / 1.5))
+set logscale x
+set format x '%g'
+set xrange [left : STATS_max_y * 2.5]
+set yrange [bars - 0.4 : -0.6]
+set ytics () scale 0
+set for [n = 1:bars] ytics add (word(ARG5, n) n - 1)
+set xlabel ARG4
+set grid xtics ls 100
+set tmargin 3.6
+set lmargin at screen 0.3
+unset key
+plot data using 1:0:(left):1:($0 - 0.35):($0 + 0.35):(colour($4)) with boxxyerror fs solid 0.8 noborder lc rgb variable, \
+     data using 1:0:2:3 with xerrorbars lc rgb '#000000' pt -1, \
+     data using 3:0:(word(ARG6, int($0) + 1)) with labels left offset 0.7, 0

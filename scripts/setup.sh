@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Installs what building, plotting and testing need, if it is missing. The CUDA Toolkit is left to you.
+# Usage: setup.sh [--ci]     --ci adds the linters and the other tools of .ci/run
+set -euo pipefail
+
+missing=()
+# need PACKAGE COMMAND...: the package is missing unless the command succeeds.
+need() {
+    "${@:2}" >/dev/null 2>&1 || missing+=("$1")
+}
+has_header() {
+    echo | cc -E -include "$1" -
+}
+
+need build-essential hash cc c++
+need make command -v make
+need gnuplot-nox command -v gnuplot
+need libcmocka-dev has_header cmocka.h
+case ${1:-} in
+"") ;;
+--ci)
+    need clang-format command -v clang-format
+    need clang-tidy command -v clang-tidy
+    need shellcheck command -v shellcheck
+    ;;
+*)
+    echo "setup.sh: unknown option '$1'; the only one is --ci" >&2
+    exit 2
+    ;;
+esac
+
+if ! command -v nvcc >/dev/null && [ ! -x "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" ]; then
+    echo "setup.sh: no CUDA Toolkit found. To measure a GPU, install 12.9 or newer and set CUDA_HOME."
+fi
+if [ ${#missing[@]} = 0 ]; then
+    echo "setup.sh: nothing to install."
+    exit 0
+fi
+
+as_root=()
+[ "$(id -u)" = 0 ] || as_root=(sudo)
+if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-apt-get}" >/dev/null; then
+    echo "setup.sh: cannot use apt here. Install these (Debian's names) yourself: ${missing[*]}"
+    # Measuring needs only the compilers and make.
+    [[ " ${missing[*]} " != *" build-essential "* && " ${missing[*]} " != *" make "* ]]
+    exit
+fi
+echo "setup.sh: installing with apt: ${missing[*]}"
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
