@@ -24,13 +24,14 @@ static const struct command {
     {"verify", "", 0, 0, FOR_VERIFY, command_verify, "Check every exact strategy on the edge cases; no timing.",
      "  countbench verify\n"
      "  compute-sanitizer --tool racecheck countbench verify --quick\n"},
-    {"plot", " RUN...", 1, INT_MAX, FOR_PLOT, command_plot, "Draw runs, or folders of runs, as SVG plots and an index.html.",
-     "  countbench plot results --out plots\n"},
+    {"plot", " RUN...", 1, INT_MAX, FOR_PLOT, command_plot,
+     "Draw runs, or folders of runs, as SVG plots and an index.html.", "  countbench plot results --out plots\n"},
 };
 
 static void print_overview(FILE *out)
 {
-    fputs("countbench finds the fastest correct way to count on a GPU.\n\nUsage: countbench COMMAND [OPTION]...\n\n", out);
+    fputs("countbench finds the fastest correct way to count on a GPU.\n\nUsage: countbench COMMAND [OPTION]...\n\n",
+          out);
     for (const struct command *command = commands; command < commands + LENGTH(commands); command++)
         fprintf(out, "  %-9s%s\n", command->name, command->summary);
     fputs("\n`countbench COMMAND --help` gives options and examples; `countbench --version` the version.\n"
@@ -51,7 +52,8 @@ static enum status run_command(const struct command *command, int argc, char **a
         return STATUS_OK;
     }
     if (options.operand_count > command->operands_max)
-        return FAIL(STATUS_USAGE, "'%s' is one argument too many; usage: %s", options.operands[command->operands_max], usage.text);
+        return FAIL(STATUS_USAGE, "'%s' is one argument too many; usage: %s", options.operands[command->operands_max],
+                    usage.text);
     if (options.operand_count < command->operands_min)
         return FAIL(STATUS_USAGE, "an argument is missing; usage: %s", usage.text);
     return command->function(&options);

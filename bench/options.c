@@ -50,7 +50,9 @@ static enum status take_number(const struct row *row, const char *text, void *fi
     bool whole = text_equal(row->argument, "N");
     if (number_parse(text, value) && *value >= row->least && *value <= row->most && (!whole || *value == floor(*value)))
         return STATUS_OK;
-    return invalid(row, text, text_f("%snumbers from %g to %s", whole ? "whole " : "", row->least, text_count(row->most).text).text);
+    return invalid(
+        row, text,
+        text_f("%snumbers from %g to %s", whole ? "whole " : "", row->least, text_count(row->most).text).text);
 }
 
 static enum status take_choice(const struct row *row, const char *text, void *field)
@@ -94,7 +96,7 @@ static const struct row rows[] = {
     {"key-format", "FORMAT", KEY_FILES, "u8, u16, u32", take_choice, INTO(keys.format), .choices = key_format_names},
     {"nonzero", NULL, MEASURING, "count the file's non-zero elements, on one counter", take_flag, INTO(keys.nonzero)},
     {"jit", NULL, FOR_RUN | FOR_VERIFY, "have the driver compile every kernel from PTX", take_flag, INTO(jit)},
-    {"processes", "N", MEASURING, "fresh processes that each measure every case (default 5)", take_number, INTO(processes), 1, 1000},
+    {"processes", "N", MEASURING, "fresh processes that each measure every case (default 5; more for noisy GPU cases)", take_number, INTO(processes), 1, 1000},
     {"max-scratch", "BYTES", MEASURING | FOR_VERIFY, "skip what needs more scratch memory (default 4GiB)", take_number, INTO(scratch_bytes_max), 0, 0x1p50},
     {"timeout", "SECONDS", MEASURING | FOR_VERIFY, "a case that takes longer has hung (default 120)", take_number, INTO(timeout_s), 0.01, 86400},
     {"device", "N|cpu", MEASURING | FOR_VERIFY, "default: GPU 0, or the CPU where there is no sign of a GPU", take_device, INTO(device)},
@@ -151,7 +153,8 @@ void options_print_help(enum command_bit command, FILE *out)
 {
     for (const struct row *row = rows; row < rows + LENGTH(rows); row++)
         if (row->commands & command)
-            fprintf(out, "  --%-22s%s\n", text_f("%s %s", row->name, row->argument ? row->argument : "").text, row->help);
+            fprintf(out, "  --%-22s%s\n", text_f("%s %s", row->name, row->argument ? row->argument : "").text,
+                    row->help);
 }
 
 enum status options_check_list(const char *flag, const char *list, const char *const *valid)

@@ -181,8 +181,9 @@ static enum status add_key_file(struct planner *planner)
 enum status plan_cases(const struct options *options, const struct target *target, const struct key_array *file,
                        struct case_list *list)
 {
-    struct planner planner = {options, target, file, target->device != &device_cpu,
-                              options->quick ? QUICK : options->full ? FULL : DEFAULT, list, NULL};
+    struct planner planner = {
+        options, target, file, target->device != &device_cpu, options->quick ? QUICK : options->full ? FULL : DEFAULT,
+        list,    NULL};
     *list = (struct case_list){0};
     TRY(options_check_list("suite", options->suites, (const char *const[]){"counting", NULL}));
     TRY(plan_check_strategies(options, target));

@@ -1,7 +1,10 @@
 #include "recording.h"
 
+#include "harness/base/clock.h"
 #include "harness/base/embedded.h"
+#include "harness/base/memory.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
@@ -75,6 +78,9 @@ static void describe(struct recording *recording, const struct options *options)
 
 enum status recording_start(struct recording *recording, const struct options *options, const char *parent)
 {
+    recording->log_times = memory_zeroed(recording->list.count, sizeof *recording->log_times);
+    for (size_t i = 0; i < recording->list.count; i++)
+        recording->list.cases[i].position = i;
     describe(recording, options);
     TRY(writer_start(&recording->writer, parent));
     TEXT_SET(last_words, "\ncountbench: interrupted; the finished rows are in %s, marked incomplete\n",
@@ -96,6 +102,8 @@ static enum status record_outcome(void *context, const struct bench_case *c, con
         progress_clear();
         fprintf(stderr, "%s: %s: %s\n", case_status_names[outcome->status], case_name(c).text, outcome->note);
     }
+    if (outcome->status == CASE_OK)
+        moments_add(&recording->log_times[c->position], log(outcome->time_ns));
     progress_step(&recording->progress);
     return writer_add(&recording->writer, c, recording->processes, outcome);
 }
@@ -106,12 +114,35 @@ enum status recording_measure(struct recording *recording, const struct case_lis
     enum status status = STATUS_OK;
     progress_start(&recording->progress, processes * cases->count);
     for (unsigned last = recording->processes + processes; status == STATUS_OK && recording->processes < last;) {
-        progress_pass(&recording->progress, text_f("process %u of %u", ++recording->processes, last).text);
+        progress_pass(&recording->progress,
+                      text_f("process %u of %u, %zu cases", ++recording->processes, last, cases->count).text);
         status = supervise_pass(&supervision, cases);
     }
     progress_clear();
     if (status != STATUS_OK)
-        failure_set("%s; the finished rows are in %s, marked incomplete", failure_text(), recording->writer.folder.text);
+        failure_set("%s; the finished rows are in %s, marked incomplete", failure_text(),
+                    recording->writer.folder.text);
+    return status;
+}
+
+enum status recording_settle(struct recording *recording, double budget_ns)
+{
+    const double standard_error_max = 0.003, processes_max = 40; /* two such runs tell 2% from 0 at 4.7 errors */
+    struct case_list noisy = {memory_zeroed(recording->list.count, sizeof *noisy.cases), 0};
+    enum status status = STATUS_OK;
+    for (double end_ns = clock_now_ns() + budget_ns; status == STATUS_OK && clock_now_ns() < end_ns;) {
+        noisy.count = 0;
+        for (size_t i = 0; i < recording->list.count; i++) {
+            const struct moments *times = &recording->log_times[i];
+            if (recording->list.cases[i].strategy->exactness == EXACT && times->count < processes_max &&
+                moments_variance(times) > times->count * standard_error_max * standard_error_max)
+                noisy.cases[noisy.count++] = recording->list.cases[i];
+        }
+        if (!noisy.count || recording->worst >= CASE_FAILED)
+            break;
+        status = recording_measure(recording, &noisy, 1);
+    }
+    free(noisy.cases);
     return status;
 }
 
@@ -126,6 +157,7 @@ void recording_free(struct recording *recording)
 {
     references_free(&recording->references);
     environment_free(&recording->writer.environment);
+    free(recording->log_times);
     free(recording->list.cases);
     free(recording->file.keys);
 }

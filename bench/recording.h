@@ -1,6 +1,7 @@
 /* Measures cases in fresh processes into a run's folder. */
 #pragma once
 
+#include "harness/analysis/statistics.h"
 #include "harness/measure/reference.h"
 #include "harness/measure/supervisor.h"
 #include "harness/results/writer.h"
@@ -15,7 +16,8 @@ struct recording {
     struct measure_settings settings;
     struct run_writer writer;
     struct progress progress;
-    unsigned processes; /* so far */
+    struct moments *log_times; /* of each case, over the processes */
+    unsigned processes;        /* so far */
     enum case_status worst;
 };
 
@@ -29,6 +31,9 @@ enum status recording_start(struct recording *recording, const struct options *o
 
 /* Measures the list, or a part of it, in this many more processes. */
 enum status recording_measure(struct recording *recording, const struct case_list *cases, unsigned processes);
+
+/* Gives more processes to the exact cases whose time is still uncertain, for about this long at most. */
+enum status recording_settle(struct recording *recording, double budget_ns);
 
 enum status recording_complete(struct recording *recording);
 void recording_free(struct recording *recording);

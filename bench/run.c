@@ -1,8 +1,11 @@
 #include "commands.h"
 
+#include "harness/base/clock.h"
 #include "harness/report/winners.h"
 #include "plan.h"
 #include "recording.h"
+
+#include <math.h>
 
 static enum status print_winners(const char *folder)
 {
@@ -30,8 +33,13 @@ static enum status measure(struct recording *recording, const struct options *op
     TRY(recording_prepare(recording, options));
     TRY(plan_cases(options, &recording->target, options->keys.path ? &recording->file : NULL, &recording->list));
     TRY(recording_start(recording, options, options->out ? options->out : "results"));
+    double started_ns = clock_now_ns();
     TRY(recording_measure(recording, &recording->list,
-                          options->processes ? (unsigned)options->processes : options->quick ? 3 : 5));
+                          options->processes ? (unsigned)options->processes
+                          : options->quick   ? 3
+                                             : 5));
+    if (!options->processes && !options->quick && recording->target.device != &device_cpu)
+        TRY(recording_settle(recording, fmax(10e9, 0.6 * (clock_now_ns() - started_ns))));
     TRY(recording_complete(recording));
     TRY(print_winners(recording->writer.folder.text));
     puts(recording->writer.folder.text);

@@ -7,7 +7,8 @@
 #define SOURCES [AXIS_SOURCE] = "memory,generated"
 #define DISTRIBUTIONS [AXIS_DISTRIBUTION] = "uniform,zipf,hot,sorted"
 #define GRID_COUNTERS "1,32,256,4096,60000,2^18,2^20,2^24"
-#define TEXTBOOK "global_atomic,warp_aggregated,shared_atomic,thread_tile,two_pass,sm_slots"
+#define TEXTBOOK "global_atomic,warp_aggregated,shared_atomic,thread_tile,two_pass"
+#define ONE_COUNTER TEXTBOOK ",cub"
 
 /* clang-format off */
 const struct sweep gpu_sweeps[] = {
@@ -16,18 +17,20 @@ const struct sweep gpu_sweeps[] = {
     {"counters", FULL, {DISTRIBUTIONS, [AXIS_COUNTERS] = "8,1024,16384,58113,100000,2^22,2^26"}, .shortened = true},
     {"counters", QUICK, {[AXIS_DISTRIBUTION] = "uniform,hot", [AXIS_COUNTERS] = "1,256,60000,2^20"}, .shortened = true},
     {"threads", DEFAULT | FULL,
-     {[AXIS_SOURCE] = "generated", [AXIS_EVENTS] = "2^24", [AXIS_THREADS] = "32,256,2048,16384,65536,2^18"},
-     TEXTBOOK ",warp_slots,thread_slots,racy_global", .shortened = true},
-    {"threads", QUICK, {[AXIS_SOURCE] = "generated", [AXIS_EVENTS] = "2^22", [AXIS_THREADS] = "32,2048,2^18"},
+     {[AXIS_SOURCE] = "generated", [AXIS_EVENTS] = "2^24", [AXIS_THREADS] = "32,256,2048,16384,65536,2^18",
+      [AXIS_BLOCK] = "256"},
+     TEXTBOOK ",sm_slots,thread_slots,racy_global", .shortened = true},
+    {"threads", QUICK, {[AXIS_SOURCE] = "generated", [AXIS_EVENTS] = "2^22", [AXIS_THREADS] = "32,2048,2^18",
+                        [AXIS_BLOCK] = "256"},
      TEXTBOOK, .shortened = true},
     {"many_threads", DEFAULT | FULL, {[AXIS_COUNTERS] = "60000", [AXIS_EVENTS] = "2^26", [AXIS_THREADS] = "1e7"},
      .strategies = "global_atomic,sm_slots,warp_slots,thread_slots"},
     {"hit_rate", DEFAULT | FULL, {[AXIS_EVENTS] = "2^25", [AXIS_HIT_RATE] = "0.0001,0.001,0.01,0.1,0.5,1"},
-     .strategies = TEXTBOOK ",cub"},
-    {"hit_rate", QUICK, {[AXIS_EVENTS] = "2^23", [AXIS_HIT_RATE] = "0.001,0.1,1"}, .strategies = TEXTBOOK ",cub"},
-    {"events", DEFAULT | FULL, {[AXIS_EVENTS] = "2^8,2^12,2^16,2^20,2^24"}, .strategies = TEXTBOOK ",cub"},
+     .strategies = ONE_COUNTER},
+    {"hit_rate", QUICK, {[AXIS_EVENTS] = "2^23", [AXIS_HIT_RATE] = "0.001,0.1,1"}, .strategies = ONE_COUNTER},
+    {"events", DEFAULT | FULL, {[AXIS_EVENTS] = "2^8,2^12,2^16,2^20,2^23"}, .strategies = ONE_COUNTER},
     {"events", FULL, {[AXIS_COUNTERS] = "4096,60000,2^20", [AXIS_EVENTS] = "2^8,2^12,2^16,2^20,2^24"}, .strategies = NULL},
-    {"events", QUICK, {[AXIS_EVENTS] = "2^8,2^14,2^20"}, .strategies = TEXTBOOK ",cub"},
+    {"events", QUICK, {[AXIS_EVENTS] = "2^8,2^14,2^20"}, .strategies = ONE_COUNTER},
     {"u64", FULL, {DISTRIBUTIONS, [AXIS_COUNTERS] = GRID_COUNTERS, [AXIS_COUNTER_TYPE] = "u64"}, .shortened = true},
     {0},
 };
@@ -50,8 +53,9 @@ uint64_t sweep_default_events(bool on_gpu, enum effort effort, enum source sourc
     return effort == QUICK || source == SOURCE_GENERATED ? 1 << 26 : 1 << 28;
 }
 
-/* One sample of a contended global atomic would take 0.2 s, and its time needs hundreds of placements. Its rate does not
- * depend on the stream's length, except on sorted keys, whose runs grow with it. The first row that matches decides. */
+/* One sample of a contended global atomic would take 0.2 s, and its time needs hundreds of placements. Its rate does
+ * not depend on the stream's length, except where zeroing and merging count, and on sorted keys that span several cache
+ * lines. The first row that matches decides. */
 static const struct shortening {
     const char *strategies, *distributions;
     uint32_t counters_max;
@@ -64,7 +68,12 @@ static const struct shortening {
     {"global_atomic,warp_aggregated", "zipf", 1 << 20, 1 << 21},
     {"global_atomic,warp_aggregated", "zipf,hot", 1 << 24, 1 << 22},
     {"global_atomic,warp_aggregated", "uniform", 1 << 18, 1 << 22},
-    {"racy_global", "uniform,zipf,hot", 1 << 20, 1 << 24},
+    {"global_atomic,warp_aggregated,racy_global,sm_slots", "sorted", 32, 1 << 23},
+    {"racy_global", "uniform,zipf,hot", 1 << 24, 1 << 22},
+    {"sm_slots", "uniform,zipf,hot", 4096, 1 << 23},
+    {"sm_slots", "zipf,hot", 60000, 1 << 25},
+    {"warp_slots", "uniform,zipf,hot", 32, 1 << 24},
+    {"warp_slots", "uniform,zipf,hot", 256, 1 << 26},
 };
 
 uint64_t sweep_shortened_events(const struct strategy *strategy, const struct workload *workload)

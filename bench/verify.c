@@ -23,7 +23,8 @@ static enum status count_outcome(void *context, const struct bench_case *c, cons
         tally->worst = outcome->status;
     if (outcome->status >= CASE_FAILED) {
         progress_clear();
-        printf("%s: %s (%s): %s\n", case_status_names[outcome->status], case_name(c).text, c->sweep.text, outcome->note);
+        printf("%s: %s (%s): %s\n", case_status_names[outcome->status], case_name(c).text, c->sweep.text,
+               outcome->note);
     }
     progress_step(&tally->progress);
     return STATUS_OK;
@@ -56,7 +57,8 @@ static void list_cases(const struct options *options, const struct target *targe
                        struct case_list *list)
 {
     for (const struct strategy *const *strategy = plan_strategies(target); *strategy; strategy++) {
-        if (options->strategies ? !text_listed(options->strategies, (*strategy)->name) : (*strategy)->exactness != EXACT)
+        if (options->strategies ? !text_listed(options->strategies, (*strategy)->name)
+                                : (*strategy)->exactness != EXACT)
             continue;
         for (const struct edge_case *edge = edges->edges; edge < edges->edges + edges->count; edge++) {
             struct bench_case *c = APPEND(list->cases, list->count);
@@ -85,7 +87,8 @@ enum status command_verify(const struct options *options)
     if (status == STATUS_OK) {
         progress_start(&tally.progress, list.count);
         progress_pass(&tally.progress, "checking");
-        status = supervise_pass(&(struct supervision){&target, recording_settings(options, false), count_outcome, &tally}, &list);
+        status = supervise_pass(
+            &(struct supervision){&target, recording_settings(options, false), count_outcome, &tally}, &list);
         progress_clear();
     }
     if (status == STATUS_OK) {

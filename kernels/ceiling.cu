@@ -17,6 +17,9 @@ __global__ void __launch_bounds__(BLOCK_MAX) ceiling(Source source, uint32_t *ch
 static const char *plan_read(const count_job *job, count_plan *plan)
 {
     plan_shape(job, plan);
+    // Short-lived blocks read a little faster than resident ones, as SMs that are served sooner take more of them.
+    if (!job->threads && !job->generator)
+        plan->blocks = std::max<uint64_t>(plan->blocks, job->events / (32 * plan->block));
     plan->scratch_bytes = plan->blocks * sizeof(uint32_t);
     return nullptr;
 }

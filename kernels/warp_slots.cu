@@ -1,7 +1,8 @@
 // A copy of the counters in global memory for each warp slot, found by %smid and %warpid.
 //
 // Only the lanes of one warp contend, but there are thousands of copies: beyond a few hundred counters they fall out
-// of L2, and DRAM bounds the count, the zeroing and the sum. Exact because the updates are atomic, whoever shares a slot.
+// of L2, and DRAM bounds the count, the zeroing and the sum. Exact because the updates are atomic, whoever shares a
+// slot.
 #include "slots.cuh"
 
 template <class Source, class Counter>
@@ -35,7 +36,7 @@ extern "C" const strategy strategy_warp_slots = {
     .summary = "a copy for each warp slot (%smid, %warpid), updated with atomics",
     .exactness = EXACT,
     .in_kernel = true,
-    .address_sensitive = false,
+    .address_sensitive = true,
     .plan = plan_copies,
     .launch = launch,
 };

@@ -3,7 +3,7 @@
 # ARG8: three numbers a line: style, dashed, panel (1, 2, or 0 for both).  ARG9: pairs of x and its label.
 lines = words(ARG7)
 style(n) = int(word(ARG8, 3 * n - 2))
-dashed(n) = int(word(ARG8, 3 * n - 1))
+dashes(n) = 1 + int(word(ARG8, 3 * n - 1))
 panel(n) = int(word(ARG8, 3 * n))
 panels = lines > 12 ? 2 : 1
 
@@ -35,7 +35,7 @@ unset mxtics
 set xlabel ARG4
 set ylabel ARG5
 set grid xtics ytics ls 100
-set key at screen 1, graph 1 top right Left reverse samplen 3 spacing 1.3
+set key at graph 1.01, graph 1 top left Left reverse samplen 3 spacing 1.3
 set errorbars 0.5
 set lmargin 10
 set rmargin at screen 0.71
@@ -52,7 +52,7 @@ do for [shown = panels:1:-1] {
                  lc rgb colour(style(n + 0)) pt -1 notitle, \
              for [n in members] data index (n - 1) using 1:2 with linespoints \
                  lc rgb colour(style(n + 0)) pt marker(style(n + 0)) ps 0.7 lw (style(n + 0) == 0 ? 2.6 : 1.7) \
-                 dt (dashed(n + 0) ? 2 : 1) title word(ARG7, n + 0)
+                 dt dashes(n + 0) title word(ARG7, n + 0)
     }
     unset label
 }

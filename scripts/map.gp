@@ -14,6 +14,6 @@ unset border
 unset key
 cell(list) = word(list, int(column(0)) + 1)
 plot data using 1:2:($1 - 0.485):($1 + 0.485):($2 - 0.46):($2 + 0.46):(colour($3)):xtic(cell(ARG4)):ytic(cell(ARG5)) \
-         with boxxyerror fs transparent solid 0.25 border lc rgb variable, \
+         with boxxyerror lc rgb variable fs transparent solid 0.3 noborder, \
      data using 1:2:(cell(ARG6)) with labels offset 0, 0.5 font face . '10', \
      data using 1:2:(cell(ARG7)) with labels offset 0, -0.5 font face . '10' textcolor rgb '#404040'

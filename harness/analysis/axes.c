@@ -36,12 +36,13 @@ struct label axis_describe_rest(const struct record *r, enum plot_axis omitted)
     if (omitted != ALONG_COUNTERS)
         TEXT_APPEND(words.text, ", %s counter%s", text_count(r->counters).text, r->counters == 1 ? "" : "s");
     if (omitted != ALONG_EVENTS)
-        TEXT_APPEND(words.text, ", %s event%s", text_count(r->workload_events).text, r->workload_events == 1 ? "" : "s");
+        TEXT_APPEND(words.text, ", %s event%s", text_count(r->workload_events).text,
+                    r->workload_events == 1 ? "" : "s");
     TEXT_APPEND(words.text, ", %s", r->source);
     if (omitted != ALONG_HIT_RATE && r->hit_rate != 1)
         TEXT_APPEND(words.text, ", hit rate %g", r->hit_rate);
     if (omitted != ALONG_THREADS && r->threads)
-        TEXT_APPEND(words.text, ", %s threads", text_count(r->threads).text);
+        TEXT_APPEND(words.text, ", %s thread%s", text_count(r->threads).text, r->threads == 1 ? "" : "s");
     if (omitted != ALONG_BLOCK && r->block)
         TEXT_APPEND(words.text, ", blocks of %g", r->block);
     if (!text_equal(r->counter_type, "u32"))

@@ -34,5 +34,6 @@ enum status file_create(const char *path, FILE **file)
 enum status file_finish(const char *path, FILE *file)
 {
     int failed = ferror(file);
-    return fclose(file) == 0 && !failed ? STATUS_OK : FAIL(STATUS_MACHINE, "cannot write %s: %s", path, strerror(errno));
+    return fclose(file) == 0 && !failed ? STATUS_OK
+                                        : FAIL(STATUS_MACHINE, "cannot write %s: %s", path, strerror(errno));
 }

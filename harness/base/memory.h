@@ -1,4 +1,5 @@
-/* Allocation of bookkeeping, whose failure ends the program. Buffers that grow with a workload use malloc and fail softly. */
+/* Allocation of bookkeeping, whose failure ends the program. Buffers that grow with a workload use malloc and fail
+ * softly. */
 #pragma once
 
 #include <stddef.h>

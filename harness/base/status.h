@@ -1,4 +1,5 @@
-/* How functions fail: they return a status, which is also the exit status, and leave a message for whoever reports it. */
+/* How functions fail: they return a status, which is also the exit status, and leave a message for whoever reports it.
+ */
 #pragma once
 
 enum status {

@@ -14,14 +14,16 @@ static enum status read_raw(FILE *file, const struct key_request *request, struc
     size_t width = (size_t)1 << request->format, got;
     for (uint32_t key = 0; (got = fread(&key, 1, width, file)) == width; key = 0) {
         if (!request->nonzero && key >= COUNTERS_MAX)
-            return FAIL(STATUS_USAGE, "%s: offset %" PRIu64 ": key %u is past the limit of 2^26 counters; renumber the keys",
+            return FAIL(STATUS_USAGE,
+                        "%s: offset %" PRIu64 ": key %u is past the limit of 2^26 counters; renumber the keys",
                         request->path, array->count * width, key);
         *APPEND(array->keys, array->count) = !request->nonzero ? key : key ? 0 : KEY_MISS;
     }
     if (ferror(file))
         return FAIL(STATUS_USAGE, "cannot read %s: %s", request->path, strerror(errno));
     if (got)
-        return FAIL(STATUS_USAGE, "%s: the length is not a multiple of %zu bytes; check --key-format", request->path, width);
+        return FAIL(STATUS_USAGE, "%s: the length is not a multiple of %zu bytes; check --key-format", request->path,
+                    width);
     return array->count ? STATUS_OK : FAIL(STATUS_USAGE, "%s has no keys", request->path);
 }
 

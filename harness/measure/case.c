@@ -22,9 +22,9 @@ struct key_generator stream_generator(const struct stream *stream)
 
 static struct label workload_name(const struct workload *w, uint64_t events)
 {
-    struct label name = text_f("%s/%s/k%u/n%" PRIu64 "/%s", source_names[w->source],
-                               distribution_names[w->stream.distribution], w->stream.counters, events,
-                               counter_type_names[w->counter_type]);
+    struct label name =
+        text_f("%s/%s/k%u/n%" PRIu64 "/%s", source_names[w->source], distribution_names[w->stream.distribution],
+               w->stream.counters, events, counter_type_names[w->counter_type]);
     if (w->stream.file)
         TEXT_APPEND(name.text, "/keys-%016" PRIx64, w->stream.file->hash);
     if (w->stream.hit_rate != 1)

@@ -47,6 +47,7 @@ struct bench_case {
     uint64_t workload_events; /* what the sweep asks; a slow baseline may take fewer */
     struct label sweep;
     const struct reference *reference;
+    size_t position; /* in the run's list, of which a pass may measure a part */
 };
 
 struct case_list {

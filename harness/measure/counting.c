@@ -7,6 +7,7 @@
 #include "sampling.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 struct trial {
@@ -16,7 +17,7 @@ struct trial {
     struct count_job job;
     struct outcome *outcome;
     void *host_keys, *host_totals; /* for TIMING_ROUNDTRIP */
-    double events_lost;            /* over all samples */
+    double events_lost;            /* summed over all launches, and at the end their mean */
 };
 
 static enum status launch(struct trial *t)
@@ -105,7 +106,6 @@ static enum status take_samples(struct trial *t)
 {
     struct sampling sampling;
     bool on_device = t->c->workload.timing == TIMING_DEVICE;
-    t->events_lost = 0;
     sampling_start(&sampling, on_device && t->c->strategy->address_sensitive);
     while (t->outcome->status != CASE_MISCOUNT && sampling_wants_more(&sampling)) {
         double time_ns;
@@ -116,7 +116,7 @@ static enum status take_samples(struct trial *t)
         sampling_add(&sampling, time_ns);
     }
     sampling_finish(&sampling, t->outcome);
-    t->events_lost /= sampling.count;
+    t->events_lost /= t->outcome->samples + 1;
     return t->device->observe_clock(&t->outcome->clock_mhz);
 }
 
@@ -190,7 +190,7 @@ enum status counting_measure(struct workspace *space, const struct bench_case *c
     enum status status = run_phases(&t, settings);
     free(t.host_keys);
     free(t.host_totals);
-    outcome->events_lost = (uint64_t)(t.events_lost + 0.5);
+    outcome->events_lost = (uint64_t)ceil(t.events_lost);
     if (outcome->status == CASE_LOSSY)
         TEXT_SET(outcome->note, "lost %s%% of the events",
                  text_figure(100 * t.events_lost / (double)c->reference->hits).text);

@@ -31,7 +31,7 @@ static uint32_t with_invalid_keys(uint64_t index, uint64_t events, uint32_t coun
 {
     uint64_t random = random_mix(events, index);
     uint32_t valid = (uint32_t)(random >> 32) % counters;
-    uint32_t keys[] = {valid, valid, counters - 1, counters, KEY_MISS, valid + (1u << 30), valid + (1u << 31),
+    uint32_t keys[] = {valid,           valid, counters - 1, counters, KEY_MISS, valid + (1u << 30), valid + (1u << 31),
                        counters + valid};
     return keys[random % LENGTH(keys)];
 }

@@ -1,6 +1,5 @@
 #include "sampling.h"
 
-#include "harness/analysis/statistics.h"
 #include "harness/base/clock.h"
 
 #include <math.h>
@@ -11,50 +10,46 @@ struct rule {
     double enough_ns, relative_error, budget_ns;
 };
 
-static const struct rule for_median = {7, 4e6, 0.001, 15e6};
-static const struct rule for_mean = {32, 10e6, 0.004, 100e6};
+enum { LONG_SAMPLE_NS = 20000000 }; /* after this much, fewer than three samples will do */
+
+static const struct rule for_median = {7, 3e6, 0.001, 8e6};
+static const struct rule for_mean = {128, 12e6, 0.004, 50e6};
 
 void sampling_start(struct sampling *sampling, bool by_mean)
 {
     sampling->by_mean = by_mean;
-    sampling->sum = sampling->sum_of_squares = 0;
-    sampling->count = 0;
+    sampling->moments = (struct moments){0};
     sampling->started_ns = clock_now_ns();
 }
 
 static double spread(const struct sampling *sampling)
 {
-    double count = sampling->count, mean = sampling->sum / count;
-    return count < 2 ? 0 : sqrt(fmax(sampling->sum_of_squares - count * mean * mean, 0) / (count - 1)) / mean;
+    return sqrt(moments_variance(&sampling->moments)) / sampling->moments.mean;
 }
 
 bool sampling_wants_more(const struct sampling *sampling)
 {
     const struct rule *rule = sampling->by_mean ? &for_mean : &for_median;
-    if (sampling->count == 0)
-        return true;
-    if (sampling->count == SAMPLES_MAX || sampling->sum > rule->budget_ns)
+    double count = sampling->moments.count, sampled_ns = count * sampling->moments.mean;
+    if (count < 3)
+        return sampled_ns < LONG_SAMPLE_NS;
+    if (count == SAMPLES_MAX || clock_now_ns() - sampling->started_ns > rule->budget_ns)
         return false;
-    if (sampling->count < 3)
+    if (count < rule->samples_min && sampled_ns < rule->enough_ns)
         return true;
-    if (clock_now_ns() - sampling->started_ns > rule->budget_ns)
-        return false;
-    if (sampling->count < rule->samples_min && sampling->sum < rule->enough_ns)
-        return true;
-    return spread(sampling) / sqrt(sampling->count) > rule->relative_error;
+    return spread(sampling) / sqrt(count) > rule->relative_error;
 }
 
 void sampling_add(struct sampling *sampling, double time_ns)
 {
-    sampling->times_ns[sampling->count++] = time_ns;
-    sampling->sum += time_ns;
-    sampling->sum_of_squares += time_ns * time_ns;
+    sampling->times_ns[(size_t)sampling->moments.count] = time_ns;
+    moments_add(&sampling->moments, time_ns);
 }
 
 void sampling_finish(struct sampling *sampling, struct outcome *outcome)
 {
-    outcome->samples = sampling->count;
+    outcome->samples = (uint32_t)sampling->moments.count;
     outcome->spread = spread(sampling);
     outcome->time_ns =
-        sampling->by_mean ? sampling->sum / sampling->count : statistics_median(sampling->times_ns, sampling->count);
+        sampling->by_mean ? sampling->moments.mean : statistics_median(sampling->times_ns, outcome->samples);
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "case.h"
+#include "harness/analysis/statistics.h"
 
 enum { SAMPLES_MAX = 2048 };
 
 struct sampling {
     bool by_mean; /* each placement of the counters has its own time, and the mean over them is what is wanted */
-    double started_ns, sum, sum_of_squares;
-    uint32_t count;
+    double started_ns;
+    struct moments moments;
     double times_ns[SAMPLES_MAX];
 };
 

@@ -39,7 +39,10 @@ static int compare_for_bars(const void *left, const void *right)
 
 static struct label legend_name(const struct record *r)
 {
-    return text_f("%s%s", r->strategy, r->exactness == RACY ? " (racy)" : r->exactness == UNGUARANTEED ? " (unsafe)" : "");
+    return text_f("%s%s", r->strategy,
+                  r->exactness == RACY           ? " (racy)"
+                  : r->exactness == UNGUARANTEED ? " (unsafe)"
+                                                 : "");
 }
 
 /* Crowded plots are split: the strategies that count in global memory on one side, the yardsticks on both. */
@@ -58,7 +61,8 @@ static enum status draw_lines(struct page *page, const struct run *run, const st
     struct figure figure;
     struct words names = {""}, styles = {""}, ticks = {""};
     const char *strategy = NULL, *sweep = slice->records[0]->sweep;
-    TRY(figure_start(&figure, page->folder.text, text_f("%s%s %s", losses ? "lost " : "", sweep, slice->rest.text).text));
+    TRY(figure_start(&figure, page->folder.text,
+                     text_f("%s%s %s", losses ? "lost " : "", sweep, slice->rest.text).text));
     for (size_t i = 0; i < slice->count; i++) {
         const struct record *r = slice->records[i];
         double x = axis_value(r, slice->axis);
@@ -73,16 +77,18 @@ static enum status draw_lines(struct page *page, const struct run *run, const st
         if (losses)
             fprintf(figure.data, "%.12g %g %g %g\n", x, lost_percent(r), lost_percent(r), lost_percent(r));
         else
-            fprintf(figure.data, "%.12g %g %g %g\n", x, record_rate(r), r->events / r->slowest_ns, r->events / r->fastest_ns);
+            fprintf(figure.data, "%.12g %g %g %g\n", x, record_rate(r), r->events / r->slowest_ns,
+                    r->events / r->fastest_ns);
         struct label tick = text_f(" %.11e %s ", x, text_count(x).text);
         if (!strstr(ticks.text, tick.text))
             TEXT_APPEND(ticks.text, "%s", tick.text);
     }
-    struct label title = text_f("%s against %s: %s", losses ? "Events lost" : "Throughput", axis_name(slice->axis), slice->rest.text);
+    struct label title =
+        text_f("%s against %s: %s", losses ? "Events lost" : "Throughput", axis_name(slice->axis), slice->rest.text);
     return page_figure(page, &figure, "lines",
                        (const char *const[]){title.text, chart_device_caption(run).text, axis_name(slice->axis),
-                                             losses ? "% of events lost" : "G events/s", losses ? "x" : "xy", names.text,
-                                             styles.text, ticks.text, NULL});
+                                             losses ? "% of events lost" : "G events/s", losses ? "x" : "xy",
+                                             names.text, styles.text, ticks.text, NULL});
 }
 
 enum status chart_rate_bars(struct page *page, const struct run *run, const char *name, const char *title,
@@ -100,8 +106,9 @@ enum status chart_rate_bars(struct page *page, const struct run *run, const char
         fprintf(figure.data, "%g %g %g %d\n", record_rate(r), r->events / r->slowest_ns, r->events / r->fastest_ns,
                 counting ? strategy_position(r->strategy) : -1);
     }
-    return page_figure(page, &figure, "bars",
-                       (const char *const[]){title, chart_device_caption(run).text, "G events/s", names.text, values.text, NULL});
+    return page_figure(
+        page, &figure, "bars",
+        (const char *const[]){title, chart_device_caption(run).text, "G events/s", names.text, values.text, NULL});
 }
 
 static bool is_plottable(const struct record *r)
@@ -172,10 +179,9 @@ static enum status draw_slices(struct page *page, const struct run *run, bool lo
         if (!introduced || !text_equal(introduced, sweep))
             introduce(page, &slice, losses);
         introduced = sweep;
-        status = slice.axis != ALONG_NOTHING
-                     ? draw_lines(page, run, &slice, losses)
-                     : chart_rate_bars(page, run, text_f("%s %s", sweep, slice.rest.text).text, slice.rest.text,
-                                       slice.records, slice.count);
+        status = slice.axis != ALONG_NOTHING ? draw_lines(page, run, &slice, losses)
+                                             : chart_rate_bars(page, run, text_f("%s %s", sweep, slice.rest.text).text,
+                                                               slice.rest.text, slice.records, slice.count);
     }
     free(slice.records);
     free(taken);

@@ -44,10 +44,11 @@ static enum status write_counting(struct page *page, const struct run *run)
     page_folded_sheet(page, "The winner of every workload", &sheet);
 
     page_heading(page, 2, "Every strategy");
-    print_paragraph(page->out, FORMAT_HTML,
-                    "Higher is faster. The black line is the ceiling: reading the keys and counting nothing. Points are "
-                    "medians over fresh processes, with the range as a bar that is often too small to see. Dashed "
-                    "lines are not exact and never win.");
+    print_paragraph(
+        page->out, FORMAT_HTML,
+        "Higher is faster. The black line is the ceiling: reading the keys and counting nothing. Points are "
+        "medians over fresh processes, with the range as a bar that is often too small to see. Dashed "
+        "lines are not exact and never win.");
     return chart_sweeps(page, run);
 }
 
@@ -123,7 +124,8 @@ static void write_side_by_side(struct page *page, const struct collection *runs)
     }
     if (sheet_rows(&sheet)) {
         page_heading(page, 2, "The GPUs side by side");
-        print_paragraph(page->out, FORMAT_HTML, "The fastest exact strategy (the simplest, in a tie) and its G events/s.");
+        print_paragraph(page->out, FORMAT_HTML,
+                        "The fastest exact strategy (the simplest, in a tie) and its G events/s.");
     }
     sheet_finish(&sheet, page->out, FORMAT_HTML);
     free(gpus);

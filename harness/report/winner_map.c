@@ -39,7 +39,8 @@ static enum status draw_map(struct page *page, const struct run *run, const stru
         words_add(&columns, text_count(winner->counters).text);
         words_add(&rows, winner->distribution);
         words_add(&names, text_f("%s%s", winner->strategy, cell->others_tied ? "*" : "").text);
-        words_add(&figures, text_f("%s G/s, %.0f%%", text_figure(record_rate(winner)).text, 100 * cell->share_of_ceiling).text);
+        words_add(&figures,
+                  text_f("%s G/s, %.0f%%", text_figure(record_rate(winner)).text, 100 * cell->share_of_ceiling).text);
     }
     struct label title = text_f("Fastest exact strategy: %s", cells->map.text);
     return page_figure(page, &figure, "map",
@@ -71,8 +72,9 @@ enum status chart_winner_maps(struct page *page, const struct run *run)
     }
     qsort(cells, count, sizeof *cells, compare_maps);
     if (count)
-        print_paragraph(page->out, FORMAT_HTML, "Each cell has the winner's rate and its share of the ceiling. A star "
-                                                "marks a tie, of which the simplest strategy is shown.");
+        print_paragraph(page->out, FORMAT_HTML,
+                        "Each cell has the winner's rate and its share of the ceiling. A star "
+                        "marks a tie, of which the simplest strategy is shown.");
     enum status status = STATUS_OK;
     for (size_t first = 0, end = 0; first < count && status == STATUS_OK; first = end) {
         while (end < count && text_equal(cells[end].map.text, cells[first].map.text))

@@ -17,7 +17,8 @@ void winners_sheet(const struct run *run, struct sheet *sheet)
         sheet_add(sheet, "%s", winner->strategy);
         sheet_add(sheet, "%s", text_figure(record_rate(winner)).text);
         sheet_add(sheet, "%s",
-                  ranking.ceiling ? text_f("%.0f%%", 100 * record_rate(winner) / record_rate(ranking.ceiling)).text : "");
+                  ranking.ceiling ? text_f("%.0f%%", 100 * record_rate(winner) / record_rate(ranking.ceiling)).text
+                                  : "");
         struct label tied = {""};
         for (size_t i = 1; i < ranking.tied && i < 3; i++)
             TEXT_APPEND(tied.text, "%s%s", i > 1 ? ", " : "", ranking.ranked[i]->strategy);
@@ -62,7 +63,8 @@ void crossovers_sheet(const struct run *run, struct sheet *sheet)
             continue;
         struct label line = text_f("%s (%s)", axis_name(axis), axis_describe_rest(ranking.first, axis).text);
         size_t i = 0;
-        while (i < count && !(text_equal(leads[i].line.text, line.text) && text_equal(leads[i].sweep, ranking.first->sweep)))
+        while (i < count &&
+               !(text_equal(leads[i].line.text, line.text) && text_equal(leads[i].sweep, ranking.first->sweep)))
             i++;
         if (i == count)
             *APPEND(leads, count) = (struct lead){.line = line, .sweep = ranking.first->sweep};

@@ -12,16 +12,60 @@
 
 /* The columns that are read; those before SUITE are required. */
 enum {
-    CASE, PROCESS, STATUS, TIME_NS, STRATEGY, EXACTNESS,
-    SUITE, SWEEP, WORKLOAD, FAMILY, SOURCE, DISTRIBUTION, COUNTER_TYPE, TIMING, CODE,
-    COUNTERS, HIT_RATE, EVENTS, WORKLOAD_EVENTS, THREADS, BLOCK,
-    EVENTS_LOST, SM_CLOCK_MHZ, SCRATCH_BYTES, SHARED_BYTES, NOTE,
+    CASE,
+    PROCESS,
+    STATUS,
+    TIME_NS,
+    STRATEGY,
+    EXACTNESS,
+    SUITE,
+    SWEEP,
+    WORKLOAD,
+    FAMILY,
+    SOURCE,
+    DISTRIBUTION,
+    COUNTER_TYPE,
+    TIMING,
+    CODE,
+    COUNTERS,
+    HIT_RATE,
+    EVENTS,
+    WORKLOAD_EVENTS,
+    THREADS,
+    BLOCK,
+    EVENTS_LOST,
+    SM_CLOCK_MHZ,
+    SCRATCH_BYTES,
+    SHARED_BYTES,
+    NOTE,
 };
-static const char *const columns[] = {
-    "case", "process", "status", "time_ns", "strategy", "exactness",
-    "suite", "sweep", "workload", "family", "source", "distribution", "counter_type", "timing", "code",
-    "counters", "hit_rate", "events", "workload_events", "threads", "block",
-    "events_lost", "sm_clock_mhz", "scratch_bytes", "shared_bytes", "note", NULL};
+static const char *const columns[] = {"case",
+                                      "process",
+                                      "status",
+                                      "time_ns",
+                                      "strategy",
+                                      "exactness",
+                                      "suite",
+                                      "sweep",
+                                      "workload",
+                                      "family",
+                                      "source",
+                                      "distribution",
+                                      "counter_type",
+                                      "timing",
+                                      "code",
+                                      "counters",
+                                      "hit_rate",
+                                      "events",
+                                      "workload_events",
+                                      "threads",
+                                      "block",
+                                      "events_lost",
+                                      "sm_clock_mhz",
+                                      "scratch_bytes",
+                                      "shared_bytes",
+                                      "note",
+                                      NULL};
 
 enum { PROCESSES_MAX = 10000 };
 
@@ -184,7 +228,8 @@ static int compare_records(const void *left, const void *right)
     int order = strcmp(a->suite, b->suite);
     order = order ? order : strcmp(a->sweep, b->sweep);
     order = order ? order : -strcmp(a->source, b->source); /* memory first */
-    order = order ? order : text_index(distribution_names, a->distribution) - text_index(distribution_names, b->distribution);
+    order = order ? order
+                  : text_index(distribution_names, a->distribution) - text_index(distribution_names, b->distribution);
     order = order ? order : (a->counters > b->counters) - (a->counters < b->counters);
     order = order ? order : (a->hit_rate > b->hit_rate) - (a->hit_rate < b->hit_rate);
     order = order ? order : strverscmp(a->workload, b->workload);
@@ -243,8 +288,8 @@ void run_free(struct run *run)
         struct record *r = &run->records[i];
         for (size_t m = 0; m < r->metric_count; m++)
             free(r->metrics[m].name);
-        void *owned[] = {r->name, r->suite, r->sweep, r->workload, r->strategy, r->family, r->source, r->distribution,
-                         r->counter_type, r->timing, r->code, r->note, r->rows, r->metrics};
+        void *owned[] = {r->name,         r->suite,        r->sweep,  r->workload, r->strategy, r->family, r->source,
+                         r->distribution, r->counter_type, r->timing, r->code,     r->note,     r->rows,   r->metrics};
         for (size_t m = 0; m < LENGTH(owned); m++)
             free(owned[m]);
     }

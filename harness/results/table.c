@@ -55,7 +55,8 @@ static enum status read_rows(struct table *table, enum status (*on_row)(struct t
             count--;
         if (count < table->width || count > header_fields)
             return CSV_FAIL(&table->csv, "the row has %zu fields and the header %zu; %s", count, table->width,
-                            count < table->width ? "is the file truncated?" : "is there a decimal comma or a lost quote?");
+                            count < table->width ? "is the file truncated?"
+                                                 : "is there a decimal comma or a lost quote?");
         TRY(on_row(table, context));
     }
 }
@@ -100,8 +101,10 @@ enum status table_number(const struct table *table, int column, double *value)
     digits[sizeof digits - 1] = '\0';
     char *comma = strchr(digits, ',');
     if ((comma || table->csv.separator == ';') && could_be_grouped(text))
-        return CSV_FAIL(&table->csv, "%s is '%s', which may have a decimal comma or a thousands separator; save "
-                                     "numbers with a decimal point and no separators", name, text);
+        return CSV_FAIL(&table->csv,
+                        "%s is '%s', which may have a decimal comma or a thousands separator; save "
+                        "numbers with a decimal point and no separators",
+                        name, text);
     if (comma)
         *comma = '.';
     double number = strtod(digits, &end);

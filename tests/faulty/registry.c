@@ -1,0 +1,88 @@
+/* Stands in for kernels/registry.c in countbench-faulty: strategies that claim to be exact, and go wrong. */
+#include "kernels/registry.h"
+#include "kernels/cpu/team.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+extern const struct strategy strategy_cpu_ceiling, strategy_cpu_atomic;
+
+typedef const struct count_job *job_t;
+typedef const struct count_plan *plan_t;
+
+static int count_with_events(job_t job, plan_t plan, uint64_t events)
+{
+    struct count_job other = *job;
+    other.events = events;
+    return strategy_cpu_atomic.launch(&other, plan);
+}
+
+static int drops_last(job_t job, plan_t plan)
+{
+    return count_with_events(job, plan, job->events - (job->events > 0));
+}
+
+static int reads_past_end(job_t job, plan_t plan)
+{
+    return count_with_events(job, plan, job->events + 1);
+}
+
+static int wrong_on_third_launch(job_t job, plan_t plan)
+{
+    static int launches;
+    return count_with_events(job, plan, job->events - (++launches == 3));
+}
+
+static int never_zeroes(job_t job, plan_t plan)
+{
+    (void)plan;
+    for (uint64_t i = 0; i < job->events; i++)
+        if (cpu_key(job, i) < job->counters)
+            cpu_add_plain(job, job->totals, cpu_key(job, i));
+    return 0;
+}
+
+static int writes_past_end(job_t job, plan_t plan)
+{
+    ((char *)job->totals)[totals_bytes(job)] = 0;
+    return strategy_cpu_atomic.launch(job, plan);
+}
+
+static int crashes(job_t job, plan_t plan)
+{
+    (void)job, (void)plan;
+    return raise(SIGSEGV);
+}
+
+static int hangs(job_t job, plan_t plan)
+{
+    (void)job, (void)plan;
+    return pause();
+}
+
+static int refuses(job_t job, plan_t plan)
+{
+    (void)job, (void)plan;
+    return EIO;
+}
+
+#define FAULTY(function)                                                                                               \
+    &(const struct strategy)                                                                                           \
+    {                                                                                                                  \
+        .name = #function, .family = "faulty", .summary = "", .plan = cpu_plan_team, .launch = (function)              \
+    }
+
+const struct strategy *const registry_gpu[] = {NULL};
+const struct strategy *const registry_cpu[] = {&strategy_cpu_ceiling,
+                                               &strategy_cpu_atomic,
+                                               FAULTY(drops_last),
+                                               FAULTY(reads_past_end),
+                                               FAULTY(wrong_on_third_launch),
+                                               FAULTY(never_zeroes),
+                                               FAULTY(writes_past_end),
+                                               FAULTY(crashes),
+                                               FAULTY(hangs),
+                                               FAULTY(refuses),
+                                               NULL};

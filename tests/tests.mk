@@ -1,0 +1,41 @@
+# The tests run against a CPU-only build with ASan and UBSan, in $(BUILD)/sanitized.
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+TEST_SOURCES := $(wildcard tests/test_*.c)
+TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+TEST_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+LINTED_C := $(C_SOURCES) $(wildcard tests/*.c tests/*/*.c)
+FORMATTED := $(wildcard $(foreach type,c h cu cuh,$(foreach folder,bench harness/* kernels kernels/* tests tests/*,$(folder)/*.$(type))))
+SHELL_SCRIPTS := run_all.sh .ci/run $(wildcard scripts/*.sh scripts/*.sbatch tests/*.sh)
+
+.PHONY: test test-programs test-gpu lint format
+
+test: bench ## the host tests, under ASan and UBSan; they need no GPU
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized NVCC= CFLAGS='$(SANITIZE)' test-programs
+	@tests/run.sh $(BUILD) $(TEST_SOURCES:tests/%.c=%)
+
+test-programs: $(BUILD)/countbench $(BUILD)/countbench-faulty $(TEST_PROGRAMS)
+
+$(BUILD)/countbench-faulty: $(filter-out %/kernels/registry.c.o,$(OBJECTS)) $(BUILD)/tests/faulty/registry.c.o
+	@$(CC) $(CFLAGS) $^ $(HOST_LIBS) -o $@
+
+$(BUILD)/tests/test_%: $(BUILD)/tests/test_%.c.o $(TEST_SUPPORT) $(filter-out %/bench/main.c.o,$(OBJECTS))
+	@$(CC) $(CFLAGS) $^ -lcmocka $(HOST_LIBS) -o $@
+
+test-gpu: bench ## on a GPU: verify, and its small form under compute-sanitizer
+	$(BUILD)/countbench verify --device 0
+	compute-sanitizer --tool memcheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
+	compute-sanitizer --tool racecheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
+
+lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## clang-format, clang-tidy and shellcheck
+	clang-format --dry-run --Werror $(FORMATTED)
+	shellcheck $(SHELL_SCRIPTS)
+
+$(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FORMATTED))
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(HOST_FLAGS) 2>$@.log || { cat $@.log; false; }
+	@touch $@
+
+format: ## rewrite the sources in the project's format
+	@clang-format -i $(FORMATTED)
+
+-include $(wildcard $(BUILD)/tests/*.d $(BUILD)/tests/*/*.d)
