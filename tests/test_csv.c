@@ -21,8 +21,7 @@ static struct label parse(const char *text, bool informal)
 TEST(one_table_in_many_dresses)
 {
     const char *forms[] = {"a,b\n1,2\n",
-                           "\xEF\xBB\xBF"
-                           "a,b\r\n1,2",
+                           "\357\273\277a,b\r\n1,2",
                            "a,b\r1,2\r",
                            "\"a\",\"b\"\n\n,\n\"1\", 2 \n",
                            "a;b\n1;2\n",

@@ -34,16 +34,16 @@ bool ranking_tie(const struct record *faster, const struct record *slower)
 
 bool ranking_next(const struct run *run, struct ranking *ranking)
 {
-    if (!run->count)
+    if (!run->records)
         return false;
     const struct record *first = ranking->end ? ranking->end : run->records, *end = run->records + run->count;
     while (first < end && !text_equal(first->suite, "counting"))
         first++;
     if (first == end)
         return false;
-    *ranking = (struct ranking){.first = first, .end = first};
-    for (; ranking->end < end && text_equal(ranking->end->workload, first->workload); ranking->end++) {
-        const struct record *record = ranking->end;
+    *ranking = (struct ranking){.first = first};
+    for (const struct record *record = first; record < end && text_equal(record->workload, first->workload); record++) {
+        ranking->end = record + 1;
         if (record->status != CASE_OK || record->exactness != EXACT || !record->events)
             continue;
         if (record_is_ceiling(record))

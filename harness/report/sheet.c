@@ -4,6 +4,7 @@
 #include "harness/base/text.h"
 #include "harness/results/csv.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -131,6 +132,7 @@ static void print_csv(const struct sheet *sheet, FILE *out)
 void sheet_finish(struct sheet *sheet, FILE *out, enum format format)
 {
     static void (*const printers[])(const struct sheet *, FILE *) = {print_text, print_markdown, print_csv, print_html};
+    assert(sheet->columns > 0);
     if (sheet_rows(sheet) || format == FORMAT_CSV)
         printers[format](sheet, out);
     for (size_t i = 0; i < sheet->count; i++)
