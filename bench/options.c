@@ -79,7 +79,7 @@ static const struct row rows[] = {
     {"quick", NULL, FOR_RUN, "a small sweep, in 3 processes", take_flag, INTO(quick)},
     {"full", NULL, FOR_RUN, "the default sweeps, and more sizes and types", take_flag, INTO(full)},
     {"quick", NULL, FOR_VERIFY, "only the small inputs, as for compute-sanitizer", take_flag, INTO(quick)},
-    {"full", NULL, FOR_VERIFY, "2^32 + 5 events on the CPU too (a GPU always gets them)", take_flag, INTO(full)},
+    {"full", NULL, FOR_VERIFY, "the longest inputs on the CPU too (a GPU always gets them)", take_flag, INTO(full)},
     {"suite", "LIST", FOR_RUN, "counting", take_text, INTO(suites)},
     {"sweep", "LIST", FOR_RUN, "counters, threads, hit_rate, events and others; `list` names them", take_text, INTO(sweeps)},
     {"strategy", "LIST", MEASURING | FOR_VERIFY, "only these; `list` names them", take_text, INTO(strategies)},

@@ -30,11 +30,39 @@ __device__ __forceinline__ Value block_sum(Value value)
     return warp_sum(lane < blockDim.x / WARP ? of_warp[lane] : Value(0));
 }
 
+// The sum over this lane and those below it.
+__device__ __forceinline__ uint32_t warp_running_sum(uint32_t value)
+{
+#pragma unroll
+    for (uint32_t distance = 1; distance < WARP; distance *= 2) {
+        uint32_t below = __shfl_up_sync(ALL_LANES, value, distance);
+        value += threadIdx.x % WARP >= distance ? below : 0;
+    }
+    return value;
+}
+
+// The sum over the threads before this one. There must be a barrier between two calls.
+__device__ __forceinline__ uint32_t block_sum_before(uint32_t value)
+{
+    __shared__ uint32_t of_warp[WARP];
+    uint32_t lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, running = warp_running_sum(value);
+    if (lane == WARP - 1)
+        of_warp[warp] = running;
+    __syncthreads();
+    return running - value + warp_sum(lane < warp ? of_warp[lane] : 0);
+}
+
 // The block's dynamic shared memory.
 __device__ __forceinline__ uint32_t *shared_words()
 {
     extern __shared__ uint4 dynamic_shared[];
     return reinterpret_cast<uint32_t *>(dynamic_shared);
+}
+
+template <class Element>
+__device__ __forceinline__ Element *shared_at(uint32_t offset_bytes)
+{
+    return reinterpret_cast<Element *>(reinterpret_cast<char *>(shared_words()) + offset_bytes);
 }
 
 // The same, with the first `words` zeroed and ready for use.

@@ -49,8 +49,8 @@ static int call_cub(const count_job *job, void *scratch, size_t &scratch_bytes)
 
 static const char *plan_cub(const count_job *job, count_plan *plan)
 {
-    if (job->threads || job->block)
-        return "chooses its own launch shape";
+    if (const char *unfit = unless_shape_given(job))
+        return unfit;
     // A failure here recurs in launch, which can report it.
     call_cub(job, nullptr, plan->scratch_bytes);
     if (plan->scratch_bytes / counter_bytes(job->counter_type) > INT32_MAX)

@@ -52,6 +52,12 @@ inline void plan_shape(const count_job *job, count_plan *plan, uint32_t block = 
                                         std::max<uint64_t>(per_sm, 1) * job->device.sm_count);
 }
 
+// For a strategy whose blocks depend on each other.
+inline const char *unless_shape_given(const count_job *job)
+{
+    return job->threads || job->block ? "chooses its own launch shape" : nullptr;
+}
+
 // For kernels that count in 32 bits inside a block, whatever the type of the totals.
 inline const char *unless_block_wraps(const count_job *job, uint32_t blocks)
 {

@@ -5,20 +5,31 @@
 // Exact because every update is atomic and the plan refuses a block that could see 2^32 events.
 #include "block.cuh"
 
-template <class Source, class Counter>
+// An atomic under a condition compiles to a branch, so misses go to a spare counter where there is room for one.
+template <bool HAS_SPARE, class Source, class Counter>
 __global__ void __launch_bounds__(BLOCK_MAX) shared_atomic(Source source, uint32_t counters, Counter *totals)
 {
     uint32_t *counts = zeroed_shared_words(counters);
     for_each_key<4>(source, [&](uint32_t key) {
-        if (key < counters)
-            atomicAdd(&counts[key], 1);
+        if (HAS_SPARE || key < counters)
+            atomicAdd(&counts[min(key, counters)], 1);
     });
     merge_block(counts, counters, totals);
 }
 
+static const char *plan_with_spare(const count_job *job, count_plan *plan)
+{
+    const char *unfit = plan_shared_copy(job, plan);
+    plan->shared_bytes = std::min<size_t>(plan->shared_bytes + sizeof(uint32_t), job->device.shared_bytes_per_block);
+    return unfit;
+}
+
 static int launch(const count_job *job, const count_plan *plan)
 {
-    return zero_and_count(job, plan, INSTANCE_OF(shared_atomic));
+    bool has_spare = plan->shared_bytes > job->counters * sizeof(uint32_t);
+    return zero_and_count(job, plan, [&]<class Source, class Counter>(Source, Counter *) {
+        return has_spare ? shared_atomic<true, Source, Counter> : shared_atomic<false, Source, Counter>;
+    });
 }
 
 extern "C" const strategy strategy_shared_atomic = {
@@ -28,6 +39,6 @@ extern "C" const strategy strategy_shared_atomic = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = plan_shared_copy,
+    .plan = plan_with_spare,
     .launch = launch,
 };

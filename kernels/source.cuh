@@ -78,9 +78,25 @@ __device__ __forceinline__ uint4 padded_quad(const Source &source, uint64_t q)
     return {source.loose_key(i), source.loose_key(i + 1), source.loose_key(i + 2), source.loose_key(i + 3)};
 }
 
-// The threads that share one reading of the stream, in whole warps.
+// For a stream that several blocks read at about the same time: L2 should keep a key for the others.
+struct reread_source : memory_source {
+    __device__ uint4 quad(uint64_t q) const { return __ldg(address(q)); }
+};
+
+__device__ __forceinline__ reread_source for_rereading(const memory_source &source)
+{
+    return {source};
+}
+
+__device__ __forceinline__ generated_source for_rereading(const generated_source &source)
+{
+    return source;
+}
+
+// The threads that share one reading of the stream, or of some of its quads. Everything is in whole warps.
 struct team {
     uint32_t rank, size;
+    uint64_t first = 0, end = UINT64_MAX;
 };
 
 __device__ __forceinline__ team whole_grid()
@@ -93,8 +109,8 @@ __device__ __forceinline__ team whole_grid()
 template <int IN_FLIGHT = 2, class Source, class Visit>
 __device__ __forceinline__ void for_each_quad(const Source &source, Visit visit, team readers = whole_grid())
 {
-    uint64_t q = readers.rank, stride = readers.size;
-    for (; (q | (WARP - 1)) + (IN_FLIGHT - 1) * stride < source.quads; q += IN_FLIGHT * stride) {
+    uint64_t q = readers.first + readers.rank, stride = readers.size;
+    for (; (q | (WARP - 1)) + (IN_FLIGHT - 1) * stride < min(source.quads, readers.end); q += IN_FLIGHT * stride) {
         uint4 quads[IN_FLIGHT];
 #pragma unroll
         for (int i = 0; i < IN_FLIGHT; i++)
@@ -103,7 +119,7 @@ __device__ __forceinline__ void for_each_quad(const Source &source, Visit visit,
         for (int i = 0; i < IN_FLIGHT; i++)
             visit(quads[i]);
     }
-    for (; q - readers.rank % WARP < source.quads + LOOSE_QUADS; q += stride)
+    for (; q - readers.rank % WARP < min(source.quads + LOOSE_QUADS, readers.end); q += stride)
         visit(padded_quad(source, q));
 }
 

@@ -6,7 +6,7 @@
 enum edge_size {
     EDGE_SMALL, /* few enough events for compute-sanitizer */
     EDGE_LARGE,
-    EDGE_HUGE, /* more than 2^32 events */
+    EDGE_HUGE, /* minutes of work for a CPU */
 };
 
 struct edge_case {
