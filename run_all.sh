@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Measures, then plots. Options go to `countbench run`; the exit status is that of the run.
+# Measures, then plots. Options go to `countbench run`; the exit status is that of the run, or with
+# --baseline RUN the verdict.
 # COUNTBENCH names another binary, and COUNTBENCH_PLOTS another folder for the plots.
 set -uo pipefail
 
@@ -12,7 +13,13 @@ if [ ! -x "$countbench" ]; then
 fi
 
 out=(--out "$root/results")
+baseline='' threshold=2 previous=''
 for argument; do
+    case $previous=$argument in
+    --baseline=* | *=--baseline=*) baseline=${argument#--baseline=} ;;
+    --threshold=* | *=--threshold=*) threshold=${argument#--threshold=} ;;
+    esac
+    previous=$argument
     case $argument in
     --out | --out=*) out=() ;;
     -h | --help) exec "$countbench" run --help ;;
@@ -32,5 +39,9 @@ if page=$("$countbench" plot "${runs[@]}" --out "$plots"); then
     echo "Open $page" >&2
 elif command -v gnuplot >/dev/null && [ "$status" = 0 ]; then
     status=4
+fi
+if [ -n "$baseline" ] && [ -n "$page" ]; then
+    "$countbench" compare "$baseline" "$run" --threshold "$threshold" --out "$plots/changes" >/dev/null 2>&1
+    echo "Open $plots/changes/index.html" >&2
 fi
 exit "$status"

@@ -7,3 +7,6 @@ enum status command_list(const struct options *options);
 enum status command_run(const struct options *options);
 enum status command_verify(const struct options *options);
 enum status command_plot(const struct options *options);
+enum status command_compare(const struct options *options);
+enum status command_history(const struct options *options);
+enum status command_fleet(const struct options *options);

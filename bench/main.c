@@ -20,12 +20,20 @@ static const struct command {
      "  countbench run --quick\n"
      "  countbench run --source memory                      # the headline grid\n"
      "  countbench run --counters 60000 --distribution zipf --strategy global_atomic,cub\n"
+     "  countbench run --baseline results/GPU/RUN --expect-driver 595.45.04\n"
      "  countbench run --keys book.txt --key-format u8\n"},
     {"verify", "", 0, 0, FOR_VERIFY, command_verify, "Check every exact strategy on the edge cases; no timing.",
      "  countbench verify\n"
      "  compute-sanitizer --tool racecheck countbench verify --quick\n"},
     {"plot", " RUN...", 1, INT_MAX, FOR_PLOT, command_plot,
      "Draw runs, or folders of runs, as SVG plots and an index.html.", "  countbench plot results --out plots\n"},
+    {"compare", " OLD NEW", 2, 2, FOR_COMPARE, command_compare, "Judge NEW against OLD: two runs, or two folders paired by GPU.",
+     "  countbench compare results/GPU/RUN1 results/GPU/RUN2\n"
+     "  countbench compare before/ after/ --threshold 5 --format markdown --out plots/rollout\n"},
+    {"history", " DIR", 1, 1, FOR_HISTORY, command_history, "Follow each GPU model along driver versions.",
+     "  countbench history results\n"},
+    {"fleet", " DIR", 1, 1, FOR_FLEET, command_fleet, "Name the GPUs that miscount, or are slower than their like.",
+     "  countbench fleet /shared/results\n"},
 };
 
 static void print_overview(FILE *out)

@@ -72,6 +72,7 @@ static enum status take_device(const struct row *row, const char *text, void *fi
 
 #define INTO(field) .offset = offsetof(struct options, field)
 #define MEASURING (FOR_RUN)
+#define JUDGING (FOR_COMPARE | FOR_HISTORY | FOR_FLEET)
 #define KEY_FILES (FOR_RUN)
 
 /* clang-format off */
@@ -100,6 +101,12 @@ static const struct row rows[] = {
     {"max-scratch", "BYTES", MEASURING | FOR_VERIFY, "skip what needs more scratch memory (default 4GiB)", take_number, INTO(scratch_bytes_max), 0, 0x1p50},
     {"timeout", "SECONDS", MEASURING | FOR_VERIFY, "a case that takes longer has hung (default 120)", take_number, INTO(timeout_s), 0.01, 86400},
     {"device", "N|cpu", MEASURING | FOR_VERIFY, "default: GPU 0, or the CPU where there is no sign of a GPU", take_device, INTO(device)},
+    {"expect-driver", "VERSION", FOR_RUN, "stop with status 4 if another driver is loaded", take_text, INTO(expected_driver)},
+    {"baseline", "RUN", FOR_RUN, "measure the cases of RUN, compare, and exit with the verdict", take_text, INTO(baseline)},
+    {"threshold", "PERCENT", FOR_RUN | JUDGING, "the smallest change that matters (default 2)", take_number, INTO(threshold_percent), 0.01, 1000},
+    {"format", "FORMAT", JUDGING, "text, markdown, csv", take_choice, INTO(format), .choices = format_names},
+    {"out", "DIR", FOR_COMPARE, "also draw the changes there", take_text, INTO(out)},
+    {"out", "DIR", FOR_HISTORY, "where the charts go (default plots/history)", take_text, INTO(out)},
     {"out", "DIR", FOR_RUN, "where the run's folder is made (default results)", take_text, INTO(out)},
     {"out", "DIR", FOR_PLOT, "where the pages and pictures go (default plots)", take_text, INTO(out)},
     {"help", NULL, ~0u, "show this help", take_flag, INTO(help)},
@@ -129,6 +136,7 @@ enum status options_parse(enum command_bit command, int argc, char **argv, struc
     *options = (struct options){.device = DEVICE_AUTOMATIC,
                                 .scratch_bytes_max = 0x1p32,
                                 .timeout_s = 120,
+.threshold_percent = 2,
                                 .keys.format = KEYS_BY_EXTENSION,
                                 .arguments = argv};
     optind = 0;
@@ -153,7 +161,7 @@ void options_print_help(enum command_bit command, FILE *out)
 {
     for (const struct row *row = rows; row < rows + LENGTH(rows); row++)
         if (row->commands & command)
-            fprintf(out, "  --%-22s%s\n", text_f("%s %s", row->name, row->argument ? row->argument : "").text,
+            fprintf(out, "  --%-23s%s\n", text_f("%s %s", row->name, row->argument ? row->argument : "").text,
                     row->help);
 }
 

@@ -3,6 +3,7 @@
 
 #include "axis.h"
 #include "harness/keys/key_file.h"
+#include "harness/report/sheet.h"
 
 #include <stdio.h>
 
@@ -11,12 +12,17 @@ enum command_bit {
     FOR_RUN = 1 << 1,
     FOR_VERIFY = 1 << 2,
     FOR_PLOT = 1 << 3,
+    FOR_COMPARE = 1 << 4,
+    FOR_HISTORY = 1 << 5,
+    FOR_FLEET = 1 << 6,
 };
 
 struct options {
     bool help, quick, full, jit;
     const char *axes[AXES]; /* valid lists, or NULL */
-    const char *strategies, *sweeps, *suites, *out;
+    const char *strategies, *sweeps, *suites, *out, *baseline, *expected_driver;
+    double threshold_percent;
+    enum format format;
     int device;
     double processes; /* 0: not given */
     double scratch_bytes_max, timeout_s;

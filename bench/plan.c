@@ -117,7 +117,7 @@ static enum status add_sweep(struct planner *planner, struct sweep sweep)
         bool filtered_out = point[AXIS_COUNTERS] == 1 && point[AXIS_DISTRIBUTION] && !options->axes[AXIS_COUNTERS];
         if ((repeats && !asked) || filtered_out)
             continue;
-        struct workload workload = workload_at(planner, point, sweep.jit || options->jit);
+        struct workload workload = workload_at(planner, point, sweep.jit);
         add_workload(planner, &sweep, &workload);
     }
     return STATUS_OK;

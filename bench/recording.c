@@ -32,7 +32,7 @@ static void set_interrupt_handler(void (*handler)(int))
 
 struct measure_settings recording_settings(const struct options *options, bool timed)
 {
-    return (struct measure_settings){timed, (uint64_t)options->scratch_bytes_max, options->timeout_s};
+    return (struct measure_settings){timed, options->jit, (uint64_t)options->scratch_bytes_max, options->timeout_s};
 }
 
 enum status recording_prepare(struct recording *recording, const struct options *options)
@@ -42,7 +42,11 @@ enum status recording_prepare(struct recording *recording, const struct options 
         TRY(key_file_load(&options->keys, &recording->file));
     else if (options->keys.nonzero || options->keys.format != KEYS_BY_EXTENSION)
         return FAIL(STATUS_USAGE, "--nonzero and --key-format describe a file; name it with --keys");
-    return target_select(options->device, &recording->target);
+    TRY(target_select(options->device, &recording->target));
+    const char *driver = device_fact_value(&recording->target.facts, "driver_version");
+    if (options->expected_driver && !text_equal(options->expected_driver, driver))
+        return FAIL(STATUS_MACHINE, "expected driver %s, but the one loaded is %s", options->expected_driver, driver);
+    return STATUS_OK;
 }
 
 static void describe(struct recording *recording, const struct options *options)
@@ -69,7 +73,7 @@ static void describe(struct recording *recording, const struct options *options)
     environment_set(environment, "max_scratch_bytes", text_f("%.0f", options->scratch_bytes_max).text);
     environment_set(environment, "command", command);
     if (options->jit)
-        environment_set(environment, "code", "JIT");
+        environment_set(environment, "code", "forced JIT");
     if (options->keys.path) {
         environment_set(environment, "key_file", options->keys.path);
         environment_set(environment, "key_file_events", text_f("%zu", (size_t)recording->file.count).text);

@@ -1,55 +1,88 @@
 #include "commands.h"
 
+#include "baseline.h"
 #include "harness/base/clock.h"
 #include "harness/report/winners.h"
 #include "plan.h"
-#include "recording.h"
 
 #include <math.h>
 
-static enum status print_winners(const char *folder)
+enum { SKIPPED_ROWS_MAX = 5 };
+
+struct job {
+    struct options options;
+    struct run baseline, finished;
+    struct recording recording;
+};
+
+static void print_summary(const struct run *run)
 {
-    struct run run;
     struct sheet sheet;
-    enum status status = run_load(folder, &run);
-    if (status == STATUS_OK) {
-        size_t skipped = 0;
-        for (size_t i = 0; i < run.count; i++)
-            skipped += run.records[i].status == CASE_SKIPPED;
-        printf("Fastest exact strategies on %s:\n", run_setting(&run, "gpu"));
-        winners_sheet(&run, &sheet);
-        sheet_finish(&sheet, stdout, FORMAT_TEXT);
-        trouble_sheet(&run, skipped <= 5 ? CASE_SKIPPED : CASE_FAILED, CASE_MISCOUNT, &sheet);
-        sheet_finish(&sheet, stdout, FORMAT_TEXT);
-        if (skipped > 5)
-            printf("%zu cases do not fit and were skipped; the results give the reasons.\n", skipped);
-    }
-    run_free(&run);
-    return status;
+    size_t skipped = 0;
+    for (size_t i = 0; i < run->count; i++)
+        skipped += run->records[i].status == CASE_SKIPPED;
+    winners_sheet(run, &sheet);
+    if (sheet_rows(&sheet))
+        printf("Fastest exact strategies on %s:\n", run_setting(run, "gpu"));
+    sheet_finish(&sheet, stdout, FORMAT_TEXT);
+    trouble_sheet(run, skipped <= SKIPPED_ROWS_MAX ? CASE_SKIPPED : CASE_FAILED, CASE_MISCOUNT, &sheet);
+    sheet_finish(&sheet, stdout, FORMAT_TEXT);
+    if (skipped > SKIPPED_ROWS_MAX)
+        printf("%zu cases do not fit and were skipped; the results give the reasons.\n", skipped);
 }
 
-static enum status measure(struct recording *recording, const struct options *options)
+static enum status plan(struct job *job)
 {
+    struct options *options = &job->options;
+    struct recording *recording = &job->recording;
+    if (options->baseline) {
+        TRY(run_load(options->baseline, &job->baseline));
+        TRY(baseline_adopt_options(&job->baseline, options));
+    }
     TRY(recording_prepare(recording, options));
-    TRY(plan_cases(options, &recording->target, options->keys.path ? &recording->file : NULL, &recording->list));
+    if (options->baseline)
+        return baseline_plan(&job->baseline, recording);
+    return plan_cases(options, &recording->target, options->keys.path ? &recording->file : NULL, &recording->list);
+}
+
+static enum status measure(struct job *job)
+{
+    const struct options *options = &job->options;
+    struct recording *recording = &job->recording;
     TRY(recording_start(recording, options, options->out ? options->out : "results"));
     double started_ns = clock_now_ns();
-    TRY(recording_measure(recording, &recording->list,
-                          options->processes ? (unsigned)options->processes
-                          : options->quick   ? 3
-                                             : 5));
+    TRY(recording_measure(recording, &recording->list, options->processes ? (unsigned)options->processes : options->quick ? 3 : 5));
     if (!options->processes && !options->quick && recording->target.device != &device_cpu)
         TRY(recording_settle(recording, fmax(10e9, 0.6 * (clock_now_ns() - started_ns))));
-    TRY(recording_complete(recording));
-    TRY(print_winners(recording->writer.folder.text));
-    puts(recording->writer.folder.text);
-    return supervise_verdict(recording->worst);
+    if (options->baseline)
+        TRY(baseline_decide(&job->baseline, recording, options->threshold_percent));
+    return recording_complete(recording);
+}
+
+static enum status conclude(struct job *job)
+{
+    enum status status = STATUS_OK;
+    TRY(run_load(job->recording.writer.folder.text, &job->finished));
+    if (job->options.baseline) {
+        status = baseline_verdict(&job->baseline, &job->finished, job->options.threshold_percent);
+    } else {
+        print_summary(&job->finished);
+        status = supervise_verdict(job->recording.worst);
+    }
+    puts(job->finished.folder);
+    return status;
 }
 
 enum status command_run(const struct options *options)
 {
-    struct recording recording;
-    enum status status = measure(&recording, options);
-    recording_free(&recording);
+    struct job job = {.options = *options};
+    enum status status = plan(&job);
+    if (status == STATUS_OK)
+        status = measure(&job);
+    if (status == STATUS_OK)
+        status = conclude(&job);
+    recording_free(&job.recording);
+    run_free(&job.baseline);
+    run_free(&job.finished);
     return status;
 }

@@ -63,7 +63,6 @@ static void list_cases(const struct options *options, const struct target *targe
         for (const struct edge_case *edge = edges->edges; edge < edges->edges + edges->count; edge++) {
             struct bench_case *c = APPEND(list->cases, list->count);
             *c = (struct bench_case){.strategy = *strategy, .workload = edge->workload, .sweep = edge->name};
-            c->workload.jit = options->jit;
         }
     }
 }

@@ -49,7 +49,7 @@ struct label axis_describe_rest(const struct record *r, enum plot_axis omitted)
         TEXT_APPEND(words.text, ", %s", r->counter_type);
     if (!text_equal(r->timing, "device"))
         TEXT_APPEND(words.text, ", %s time", r->timing);
-    if (!text_equal(r->code, "native"))
+    if (!text_equal(r->code, "default"))
         TEXT_APPEND(words.text, ", %s", r->code);
     return words;
 }

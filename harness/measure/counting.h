@@ -5,6 +5,7 @@
 
 struct measure_settings {
     bool timed; /* otherwise the case runs once and is only checked */
+    bool jit;   /* for every case, not only those whose workload asks for it */
     uint64_t scratch_bytes_max;
     double timeout_s;
 };

@@ -54,7 +54,8 @@ static void work(const void *argument, int pipe)
     const struct shift *shift = argument;
     struct workspace space;
     struct outcome outcome = {0};
-    if (workspace_open(&space, shift->supervision->target, shift->next->c->workload.jit, fresh_seed()) != STATUS_OK)
+    bool jit = shift->supervision->settings.jit || shift->next->c->workload.jit;
+    if (workspace_open(&space, shift->supervision->target, jit, fresh_seed()) != STATUS_OK)
         set_failed(&outcome);
     child_send(pipe, &outcome, sizeof outcome);
     for (const struct turn *turn = shift->next; turn < shift->end && outcome.status != CASE_FAILED; turn++) {

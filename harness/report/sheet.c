@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+const char *const format_names[] = {"text", "markdown", "csv", NULL};
+
 void sheet_add_heading(struct sheet *sheet, const char *heading, int numeric)
 {
     if (numeric && sheet->columns < 64)

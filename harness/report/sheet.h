@@ -5,6 +5,8 @@
 
 enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_HTML };
 
+extern const char *const format_names[]; /* of those that the command line offers */
+
 struct sheet {
     size_t columns, count;
     char **cells;

@@ -49,6 +49,32 @@ enum status collection_add(struct collection *collection, const char *path)
     return STATUS_OK;
 }
 
+const struct run *collection_find_gpu(const struct collection *collection, const char *uuid)
+{
+    for (size_t i = collection->count; i--;)
+        if (text_equal(run_setting(&collection->runs[i], "gpu_uuid"), uuid))
+            return &collection->runs[i];
+    return NULL;
+}
+
+enum status collection_keep_newest(struct collection *collection)
+{
+    for (size_t i = 0; i < collection->count; i++)
+        if (!*run_setting(&collection->runs[i], "gpu_uuid"))
+            return FAIL(STATUS_USAGE, "%s has no gpu_uuid, by which GPUs are told apart",
+                        path_join(collection->runs[i].folder, ENVIRONMENT_FILE).text);
+    size_t kept = 0;
+    for (size_t i = 0; i < collection->count; i++) {
+        struct run *run = &collection->runs[i];
+        if (collection_find_gpu(collection, run_setting(run, "gpu_uuid")) == run)
+            collection->runs[kept++] = *run;
+        else
+            run_free(run);
+    }
+    collection->count = kept;
+    return STATUS_OK;
+}
+
 void collection_free(struct collection *collection)
 {
     for (size_t i = 0; i < collection->count; i++)

@@ -1,6 +1,5 @@
 #include "run.h"
 
-#include "harness/analysis/statistics.h"
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
 #include "table.h"
@@ -114,7 +113,7 @@ static enum status add_record(struct run *run, const struct table *table)
     r->distribution = copy_text(table, DISTRIBUTION, "");
     r->counter_type = copy_text(table, COUNTER_TYPE, "");
     r->timing = copy_text(table, TIMING, "device");
-    r->code = copy_text(table, CODE, "native");
+    r->code = copy_text(table, CODE, "default");
     if ((run->count & (run->count - 1)) == 0)
         rebuild_index(run);
     else
@@ -146,6 +145,7 @@ static enum status add_time(struct record *record, struct trial_row *row, const 
     TRY(table_number(table, SM_CLOCK_MHZ, &clock_mhz));
     TRY(table_number(table, SCRATCH_BYTES, &record->scratch_bytes));
     TRY(table_number(table, SHARED_BYTES, &record->shared_bytes));
+    moments_add(&record->log_times, log(row->time_ns));
     record->timed_count++;
     record->events_lost += (lost - record->events_lost) / (double)record->timed_count;
     record->clock_mhz += (clock_mhz - record->clock_mhz) / (double)record->timed_count;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "environment.h"
+#include "harness/analysis/statistics.h"
 #include "harness/base/status.h"
 #include "harness/measure/case.h"
 
@@ -28,6 +29,7 @@ struct record {
     struct trial_row *rows;
     size_t row_count, timed_count;
     double time_ns, fastest_ns, slowest_ns; /* the median, least and most over the processes */
+    struct moments log_times;
     double events_lost, clock_mhz;          /* means */
     double scratch_bytes, shared_bytes;
     struct metric *metrics;

@@ -98,7 +98,7 @@ static void print_case(FILE *row, const struct bench_case *c)
     fprintf(row, "%s,%s,%s,%u,%s,%.9g,%" PRIu64 ",%" PRIu64 ",%u,%u,%s,%s,", exactness_names[c->strategy->exactness],
             source_names[w->source], distribution_names[w->stream.distribution], w->stream.counters,
             counter_type_names[w->counter_type], w->stream.hit_rate, w->stream.events, c->workload_events, w->threads,
-            w->block, timing_names[w->timing], w->jit ? "jit" : "native");
+            w->block, timing_names[w->timing], w->jit ? "jit" : "default");
 }
 
 /* Only a case that passed its check, or is known to be lossy, gets a time. */

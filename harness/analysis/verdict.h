@@ -1,0 +1,54 @@
+/* Whether a case got slower. docs/drivers.md states the test. */
+#pragma once
+
+#include "harness/results/run.h"
+
+/* In the order in which they are shown. */
+enum verdict {
+    VERDICT_MISCOUNT,
+    VERDICT_SLOWER,
+    VERDICT_FAILED,
+    VERDICT_MISSING,
+    VERDICT_NEWLY_SKIPPED,
+    VERDICT_NO_BASELINE, /* it failed or miscounted before */
+    VERDICT_UNDECIDED,
+    VERDICT_FASTER,
+    VERDICT_SAME,
+    VERDICT_ADDED,
+    VERDICT_SKIPPED, /* on both sides */
+    VERDICTS
+};
+extern const char *const verdict_names[];
+
+struct change {
+    const struct record *before, *after; /* one may be NULL */
+    size_t group;                        /* the caller's: which GPU, or which driver */
+    bool gates;
+    enum verdict verdict;
+    bool timed;        /* on both sides, so test.difference is the logarithm of the ratio of the times */
+    bool tested;       /* in two or more processes on both sides, so the rest of the test holds too */
+    struct welch test; /* p is corrected once the changes are judged */
+};
+
+struct change_list {
+    struct change *changes;
+    size_t count;
+};
+
+void changes_add(struct change_list *list, size_t group, const struct record *before, const struct record *after);
+
+/* Gives each change its verdict, correcting for their number, and sorts them: by group, then the worst first. */
+void changes_judge(struct change_list *list, double threshold_percent);
+
+static inline const struct record *change_record(const struct change *change)
+{
+    return change->after ? change->after : change->before;
+}
+
+double change_percent(const struct change *change);
+
+/* The uncorrected 90% interval of a change that was tested. */
+void change_interval(const struct change *change, double *low_percent, double *high_percent);
+
+/* Whether the time of this case can decide a verdict. */
+bool record_gates(const struct record *record);

@@ -1,0 +1,21 @@
+# Each case's change against its old time. The data has a row for each: microseconds, change, interval's ends, and
+# 0 same, 1 undecided, 2 faster or 3 slower.  ARG4: the threshold.
+threshold = real(ARG4)
+stats data using 1:2 nooutput
+set terminal svg size 980, 480 dynamic noenhanced font face . '12' background '#ffffff'
+set output picture
+
+reach(value) = 1.2 * (value > 2 * threshold ? value : 2 * threshold)
+set logscale x
+set format x '%g'
+set xrange [STATS_min_x / 1.5 : STATS_max_x * 1.5]
+set yrange [-reach(-STATS_min_y) : reach(STATS_max_y)]
+set object 1 rectangle from graph 0, first -threshold to graph 1, first threshold behind fc rgb '#eeeeee' fs solid noborder
+set xlabel 'old time in microseconds'
+set ylabel '% change in time'
+set grid xtics ytics ls 100
+set key outside right top Left reverse
+set errorbars 0
+set tmargin 3.6
+plot for [v = 0:3] data using 1:($5 == v ? $2 : NaN):3:4 with yerrorbars pt int(word('7 6 11 9', v + 1)) ps 0.5 \
+     lc rgb word('#808080 #e69f00 #1f5fbf #d62728', v + 1) title word('same undecided faster slower', v + 1)
