@@ -65,6 +65,11 @@ static bool rebuild_workload(const struct record *r, const struct key_array *fil
 enum status baseline_plan(const struct run *baseline, struct recording *recording)
 {
     for (const struct record *r = baseline->records; r < baseline->records + baseline->count; r++) {
+        size_t planned = recording->list.count;
+        if (recording->target.device != &device_cpu)
+            plan_probes(r->suite, NULL, r->strategy, &recording->list);
+        if (recording->list.count > planned)
+            continue;
         struct bench_case c = {.sweep = text_f("%s", r->sweep), .workload_events = (uint64_t)fmin(r->workload_events, EVENTS_MAX)};
         for (const struct strategy *const *strategy = plan_strategies(&recording->target); *strategy; strategy++)
             if (text_equal((*strategy)->name, r->strategy))

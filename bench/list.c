@@ -2,7 +2,10 @@
 
 #include "harness/report/sheet.h"
 #include "kernels/registry.h"
+#include "plan.h"
 #include "sweeps.h"
+
+#include <stdlib.h>
 
 static void add_strategies(struct sheet *sheet, const struct strategy *const *strategies, const char *device)
 {
@@ -23,6 +26,19 @@ static void print_sweeps(const struct sweep *sweeps, const char *device)
     putchar('\n');
 }
 
+static void print_probe_groups(const char *suite)
+{
+    struct case_list probes = {0};
+    plan_probes(suite, NULL, NULL, &probes);
+    if (probes.count)
+        printf("Sweeps of --suite %s:", suite);
+    for (const struct bench_case *c = probes.cases; c < probes.cases + probes.count; c++)
+        if (c == probes.cases || !text_equal(c->sweep.text, c[-1].sweep.text))
+            printf(" %s", c->sweep.text);
+    fputs(probes.count ? "\n" : "", stdout);
+    free(probes.cases);
+}
+
 enum status command_list(const struct options *options)
 {
     (void)options;
@@ -36,6 +52,8 @@ enum status command_list(const struct options *options)
         print_sweeps(gpu_sweeps, "GPU");
     else
         puts("Built without the CUDA Toolkit, so there are no GPU strategies.");
+    print_probe_groups("primitives");
+    print_probe_groups("hazards");
     print_sweeps(cpu_sweeps, "CPU");
     return STATUS_OK;
 }

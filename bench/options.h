@@ -18,7 +18,7 @@ enum command_bit {
 };
 
 struct options {
-    bool help, quick, full, jit;
+    bool help, quick, full, jit, profile;
     const char *axes[AXES]; /* valid lists, or NULL */
     const char *strategies, *sweeps, *suites, *out, *baseline, *expected_driver;
     double threshold_percent;

@@ -13,6 +13,7 @@ struct planner {
     const struct target *target;
     const struct key_array *file;
     bool on_gpu;
+    const struct sweep *sweeps;
     enum effort effort;
     struct case_list *list;
     void *names; /* a search tree of the cases so far */
@@ -23,11 +24,14 @@ const struct strategy *const *plan_strategies(const struct target *target)
     return target->device == &device_cpu ? registry_cpu : registry_gpu;
 }
 
-enum status plan_check_strategies(const struct options *options, const struct target *target)
+enum status plan_check_strategies(const struct options *options, const struct target *target, const struct case_list *probes)
 {
     const char *names[256] = {0};
-    for (size_t i = 0; plan_strategies(target)[i] && i + 1 < LENGTH(names); i++)
-        names[i] = plan_strategies(target)[i]->name;
+    size_t count = 0;
+    for (; plan_strategies(target)[count] && count + 1 < LENGTH(names); count++)
+        names[count] = plan_strategies(target)[count]->name;
+    for (size_t i = 0; i < probes->count && count + 1 < LENGTH(names); i++)
+        names[count++] = probes->cases[i].strategy->name;
     return options_check_list("strategy", options->strategies, names);
 }
 
@@ -141,15 +145,8 @@ static const char *chosen_sweeps(const struct options *options)
 static enum status add_sweeps(struct planner *planner)
 {
     const struct options *options = planner->options;
-    const struct sweep *sweeps = planner->on_gpu ? gpu_sweeps : cpu_sweeps;
-    const char *chosen = chosen_sweeps(options), *names[32] = {0};
-    size_t count = 0;
-    for (const struct sweep *sweep = sweeps; sweep->name; sweep++)
-        if (sweep->efforts & planner->effort && text_index(names, sweep->name) < 0)
-            names[count++] = sweep->name;
-    TRY(options_check_list("sweep", options->sweeps, names));
-
-    for (const struct sweep *sweep = sweeps; sweep->name; sweep++) {
+    const char *chosen = chosen_sweeps(options);
+    for (const struct sweep *sweep = planner->sweeps; sweep->name; sweep++) {
         if (!(sweep->efforts & planner->effort) || (chosen && !text_listed(chosen, sweep->name)))
             continue;
         struct sweep wanted = *sweep;
@@ -178,19 +175,53 @@ static enum status add_key_file(struct planner *planner)
     return add_sweep(planner, (struct sweep){.name = "keys"});
 }
 
+static enum status check_names(const struct planner *planner)
+{
+    const struct options *options = planner->options;
+    const char *names[64] = {0};
+    size_t count = 0;
+    struct case_list probes = {0};
+    if (planner->on_gpu)
+        plan_probes(options->suites, NULL, NULL, &probes);
+    for (const struct sweep *sweep = planner->sweeps; sweep->name; sweep++)
+        if (sweep->efforts & planner->effort && text_index(names, sweep->name) < 0)
+            names[count++] = sweep->name;
+    for (size_t i = 0; i < probes.count; i++)
+        if (text_index(names, probes.cases[i].strategy->family) < 0)
+            names[count++] = probes.cases[i].strategy->family;
+    enum status status = plan_check_strategies(options, planner->target, &probes);
+    free(probes.cases);
+    TRY(status);
+    TRY(options_check_list("sweep", options->sweeps, names));
+    TRY(options_check_list("suite", options->suites, (const char *const[]){"counting", "primitives", "hazards", NULL}));
+    if (!planner->on_gpu && (options->jit || options->profile || options->axes[AXIS_BLOCK] || (options->suites && !text_equal(options->suites, "counting"))))
+        return FAIL(STATUS_USAGE, "--jit, --profile, --block and every --suite but counting are for a GPU, and this run is on the CPU");
+    return STATUS_OK;
+}
+
+/* The probes have no axes, so a run that sets one, or is to be quick, has them only if it names them. */
+static bool wants_probes(const struct planner *planner)
+{
+    const struct options *options = planner->options;
+    if (!planner->on_gpu || options->suites || options->sweeps)
+        return planner->on_gpu;
+    return !planner->file && !chosen_sweeps(options) && (!options->quick || options->strategies);
+}
+
 enum status plan_cases(const struct options *options, const struct target *target, const struct key_array *file,
                        struct case_list *list)
 {
-    struct planner planner = {
-        options, target, file, target->device != &device_cpu, options->quick ? QUICK : options->full ? FULL : DEFAULT,
-        list,    NULL};
+    bool on_gpu = target->device != &device_cpu;
+    struct planner planner = {options, target, file, on_gpu, on_gpu ? gpu_sweeps : cpu_sweeps,
+                              options->quick ? QUICK : options->full ? FULL : DEFAULT, list, NULL};
     *list = (struct case_list){0};
-    TRY(options_check_list("suite", options->suites, (const char *const[]){"counting", NULL}));
-    TRY(plan_check_strategies(options, target));
-    if (!planner.on_gpu && (options->jit || options->axes[AXIS_BLOCK]))
-        return FAIL(STATUS_USAGE, "--jit and --block are for a GPU, and this run is on the CPU");
-    enum status status = file ? add_key_file(&planner) : add_sweeps(&planner);
-    tdestroy(planner.names, free);
-    TRY(status);
+    TRY(check_names(&planner));
+    if (!options->suites || text_listed(options->suites, "counting")) {
+        enum status status = file ? add_key_file(&planner) : add_sweeps(&planner);
+        tdestroy(planner.names, free);
+        TRY(status);
+    }
+    if (wants_probes(&planner))
+        plan_probes(options->suites, options->sweeps, options->strategies, list);
     return list->count ? STATUS_OK : FAIL(STATUS_USAGE, "these options leave nothing to measure");
 }

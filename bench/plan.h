@@ -8,8 +8,11 @@
 /* Ends with NULL. */
 const struct strategy *const *plan_strategies(const struct target *target);
 
-/* Checks --strategy against this device's strategies. */
-enum status plan_check_strategies(const struct options *options, const struct target *target);
+/* Checks --strategy against this device's strategies and these probes. */
+enum status plan_check_strategies(const struct options *options, const struct target *target, const struct case_list *probes);
+
+/* Appends the probes that are in all three lists. NULL allows any. */
+void plan_probes(const char *suites, const char *groups, const char *names, struct case_list *list);
 
 /* `file` holds the keys of --keys, or is NULL. The caller frees list->cases. */
 enum status plan_cases(const struct options *options, const struct target *target, const struct key_array *file,

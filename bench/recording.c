@@ -30,14 +30,14 @@ static void set_interrupt_handler(void (*handler)(int))
     }
 }
 
-struct measure_settings recording_settings(const struct options *options, bool timed)
+struct measure_settings recording_settings(const struct options *options, enum purpose purpose)
 {
-    return (struct measure_settings){timed, options->jit, (uint64_t)options->scratch_bytes_max, options->timeout_s};
+    return (struct measure_settings){purpose, options->jit, (uint64_t)options->scratch_bytes_max, options->timeout_s};
 }
 
 enum status recording_prepare(struct recording *recording, const struct options *options)
 {
-    *recording = (struct recording){.settings = recording_settings(options, true)};
+    *recording = (struct recording){.settings = recording_settings(options, TO_TIME)};
     if (options->keys.path)
         TRY(key_file_load(&options->keys, &recording->file));
     else if (options->keys.nonzero || options->keys.format != KEYS_BY_EXTENSION)
@@ -129,6 +129,11 @@ enum status recording_measure(struct recording *recording, const struct case_lis
     return status;
 }
 
+static bool case_time_gates(const struct bench_case *c)
+{
+    return c->strategy->exactness == EXACT && !(c->probe && text_equal(c->suite, "hazards"));
+}
+
 enum status recording_settle(struct recording *recording, double budget_ns)
 {
     const double standard_error_max = 0.003, processes_max = 40; /* two such runs tell 2% from 0 at 4.7 errors */
@@ -138,7 +143,7 @@ enum status recording_settle(struct recording *recording, double budget_ns)
         noisy.count = 0;
         for (size_t i = 0; i < recording->list.count; i++) {
             const struct moments *times = &recording->log_times[i];
-            if (recording->list.cases[i].strategy->exactness == EXACT && times->count < processes_max &&
+            if (case_time_gates(&recording->list.cases[i]) && times->count < processes_max &&
                 moments_variance(times) > times->count * standard_error_max * standard_error_max)
                 noisy.cases[noisy.count++] = recording->list.cases[i];
         }

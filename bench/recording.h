@@ -21,7 +21,7 @@ struct recording {
     enum case_status worst;
 };
 
-struct measure_settings recording_settings(const struct options *options, bool timed);
+struct measure_settings recording_settings(const struct options *options, enum purpose purpose);
 
 /* Loads the key file and finds the device. The caller then fills in the list, and in any case frees the recording. */
 enum status recording_prepare(struct recording *recording, const struct options *options);
@@ -34,6 +34,10 @@ enum status recording_measure(struct recording *recording, const struct case_lis
 
 /* Gives more processes to the exact cases whose time is still uncertain, for about this long at most. */
 enum status recording_settle(struct recording *recording, double budget_ns);
+
+/* Traces or profiles the counting cases in one more process, which adds only metrics. If CUPTI refuses, this says why,
+ * notes it in the environment, and succeeds. */
+enum status recording_inspect(struct recording *recording, enum purpose purpose);
 
 enum status recording_complete(struct recording *recording);
 void recording_free(struct recording *recording);

@@ -2,6 +2,8 @@
 
 #include "baseline.h"
 #include "harness/base/clock.h"
+#include "harness/base/memory.h"
+#include "harness/report/explanations.h"
 #include "harness/report/winners.h"
 #include "plan.h"
 
@@ -25,6 +27,12 @@ static void print_summary(const struct run *run)
     if (sheet_rows(&sheet))
         printf("Fastest exact strategies on %s:\n", run_setting(run, "gpu"));
     sheet_finish(&sheet, stdout, FORMAT_TEXT);
+    void (*const explanations[])(const struct run *, struct sheet *) = {primitives_sheet, hazards_sheet, counters_sheet};
+    for (size_t i = 0; i < LENGTH(explanations); i++) {
+        explanations[i](run, &sheet);
+        fputs(sheet_rows(&sheet) ? "\n" : "", stdout);
+        sheet_finish(&sheet, stdout, FORMAT_TEXT);
+    }
     trouble_sheet(run, skipped <= SKIPPED_ROWS_MAX ? CASE_SKIPPED : CASE_FAILED, CASE_MISCOUNT, &sheet);
     sheet_finish(&sheet, stdout, FORMAT_TEXT);
     if (skipped > SKIPPED_ROWS_MAX)
@@ -56,6 +64,10 @@ static enum status measure(struct job *job)
         TRY(recording_settle(recording, fmax(10e9, 0.6 * (clock_now_ns() - started_ns))));
     if (options->baseline)
         TRY(baseline_decide(&job->baseline, recording, options->threshold_percent));
+    if (recording->target.device->trace)
+        TRY(recording_inspect(recording, TO_TRACE));
+    if (options->profile && recording->target.device->profile)
+        TRY(recording_inspect(recording, TO_PROFILE));
     return recording_complete(recording);
 }
 

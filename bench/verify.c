@@ -71,7 +71,7 @@ enum status command_verify(const struct options *options)
 {
     struct target target;
     TRY(target_select(options->device, &target));
-    TRY(plan_check_strategies(options, &target));
+    TRY(plan_check_strategies(options, &target, &(struct case_list){0}));
 
     struct edge_set edges;
     struct case_list list = {0};
@@ -87,7 +87,7 @@ enum status command_verify(const struct options *options)
         progress_start(&tally.progress, list.count);
         progress_pass(&tally.progress, "checking");
         status = supervise_pass(
-            &(struct supervision){&target, recording_settings(options, false), count_outcome, &tally}, &list);
+            &(struct supervision){&target, recording_settings(options, TO_CHECK), count_outcome, &tally}, &list);
         progress_clear();
     }
     if (status == STATUS_OK) {

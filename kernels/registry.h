@@ -1,7 +1,8 @@
 /* The strategies in this build. Each list ends with NULL. */
 #pragma once
 
-#include "strategy.h"
+#include "probe.h"
 
 extern const struct strategy *const registry_gpu[]; /* empty when built without CUDA */
 extern const struct strategy *const registry_cpu[];
+extern const struct probe_set *const registry_probes[]; /* all for the GPU */

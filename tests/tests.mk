@@ -7,7 +7,7 @@ LINTED_C := $(C_SOURCES) $(wildcard tests/*.c tests/*/*.c)
 FORMATTED := $(wildcard $(foreach type,c h cu cuh,$(foreach folder,bench harness/* kernels kernels/* tests tests/*,$(folder)/*.$(type))))
 SHELL_SCRIPTS := run_all.sh .ci/run $(wildcard scripts/*.sh scripts/*.sbatch tests/*.sh)
 
-.PHONY: test test-programs test-gpu lint format
+.PHONY: test test-programs test-gpu test-slurm audit lint format
 
 test: bench ## the host tests, under ASan and UBSan; they need no GPU
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized NVCC= CFLAGS='$(SANITIZE)' test-programs
@@ -25,6 +25,12 @@ test-gpu: bench ## on a GPU: verify, and its small form under compute-sanitizer
 	$(BUILD)/countbench verify --device 0
 	compute-sanitizer --tool memcheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
 	compute-sanitizer --tool racecheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
+
+audit: bench ## check in the machine code that each kernel measures what its name says; needs no GPU
+	@PATH="$$PATH:$(CUDA_ROOT)/bin" tests/audit.sh $(BUILD)/countbench tests/audit.rules
+
+test-slurm: bench ## scripts/fleet.sbatch against a Slurm of three nodes on loopback; needs root
+	tests/slurm.sh $(BUILD)/countbench
 
 lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## clang-format, clang-tidy and shellcheck
 	clang-format --dry-run --Werror $(FORMATTED)

@@ -16,7 +16,7 @@ static bool same_value(const char *a, const char *b)
 struct sentence causes_other_changes(const struct pairing *pairing)
 {
     static const char expected[] = "format_version,complete,started,command,rows,processes,gpu,gpu_uuid,host,"
-                                   "driver_version,kernel_driver_version,driver_cuda_version,key_file";
+                                   "driver_version,kernel_driver_version,driver_cuda_version,key_file,activity_records,hardware_counters";
     struct sentence changes = {""};
     for (size_t i = 0; pairing->before && pairing->after && i < pairing->after->environment.count; i++) {
         const struct setting *now = &pairing->after->environment.settings[i];

@@ -135,4 +135,6 @@ const struct device device_cuda = {
     .stop_timer = stop_timer,
     .observe_clock = observe_clock,
     .error_text = error_text,
+    .trace = cuda_trace,
+    .profile = cuda_profile,
 };

@@ -24,6 +24,9 @@ struct cuda_mailbox {
 
 enum status cuda_describe(int index, struct device_facts *facts);
 
+enum status cuda_trace(const struct inspected_job *job, struct metrics *metrics);
+enum status cuda_profile(const struct inspected_job *job, struct metrics *metrics);
+
 /* Adds what only NVML knows about the GPU with this UUID; "unknown" where it does not answer. */
 void cuda_describe_with_nvml(const char *uuid, struct device_facts *facts);
 

@@ -3,6 +3,7 @@
 
 #include "harness/base/status.h"
 #include "kernels/strategy.h"
+#include "metrics.h"
 
 /* How a set of totals differs from the reference. */
 struct difference {
@@ -18,6 +19,13 @@ struct device_facts {
     struct {
         char key[32], value[128];
     } facts[32];
+};
+
+/* A job that a profiler may launch as often as it needs. */
+struct inspected_job {
+    enum status (*launch)(void *context, void *stream);
+    void *context;
+    uint64_t events;
 };
 
 struct device {
@@ -39,6 +47,9 @@ struct device {
     enum status (*stop_timer)(double *time_ns);
     enum status (*observe_clock)(double *mhz);
     const char *(*error_text)(int launch_result);
+    /* A job's launches with their times, and its hardware counters. NULL on a CPU. */
+    enum status (*trace)(const struct inspected_job *job, struct metrics *metrics);
+    enum status (*profile)(const struct inspected_job *job, struct metrics *metrics);
 };
 
 extern const struct device device_cpu, device_cuda;

@@ -44,6 +44,8 @@ static struct label workload_name(const struct workload *w, uint64_t events)
 
 struct label case_name(const struct bench_case *c)
 {
+    if (c->probe)
+        return text_f("%s/%s", c->suite, c->strategy->name);
     return text_f("%s/%s", c->strategy->name, workload_name(&c->workload, c->workload.stream.events).text);
 }
 

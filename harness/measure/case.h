@@ -2,8 +2,9 @@
 #pragma once
 
 #include "harness/base/text.h"
+#include "harness/device/metrics.h"
 #include "harness/keys/key_array.h"
-#include "kernels/strategy.h"
+#include "kernels/probe.h"
 
 #define EVENTS_MAX ((uint64_t)1 << 36)
 
@@ -43,6 +44,8 @@ struct workload {
 
 struct bench_case {
     const struct strategy *strategy;
+    const struct probe *probe; /* for a primitive or a hazard, of whose workload only the events mean anything */
+    const char *suite;         /* of the probe */
     struct workload workload;
     uint64_t workload_events; /* what the sweep asks; a slow baseline may take fewer */
     struct label sweep;
@@ -65,6 +68,7 @@ struct outcome {
     struct count_plan plan;
     double clock_mhz;
     char note[256];
+    struct metrics metrics;
 };
 
 bool stream_equal(const struct stream *a, const struct stream *b);

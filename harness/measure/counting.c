@@ -26,6 +26,13 @@ static enum status launch(struct trial *t)
     return result ? FAIL(STATUS_MACHINE, "launch: %s", t->device->error_text(result)) : STATUS_OK;
 }
 
+static enum status launch_on_stream(void *trial, void *stream)
+{
+    struct trial *t = trial;
+    t->job.stream = stream;
+    return launch(t);
+}
+
 static enum status check_checksum(struct trial *t)
 {
     size_t bytes = t->outcome->plan.scratch_bytes;
@@ -144,9 +151,12 @@ static enum status run_phases(struct trial *t, const struct measure_settings *se
 {
     TRY(phase("load", load, t));
     TRY(phase("check", check_once, t));
-    if (settings->timed && t->outcome->status != CASE_MISCOUNT)
-        TRY(phase("samples", take_samples, t));
-    return STATUS_OK;
+    if (settings->purpose == TO_CHECK || t->outcome->status == CASE_MISCOUNT)
+        return STATUS_OK;
+    if (settings->purpose == TO_TIME)
+        return phase("samples", take_samples, t);
+    struct inspected_job job = {launch_on_stream, t, t->job.events};
+    return (settings->purpose == TO_TRACE ? t->device->trace : t->device->profile)(&job, &t->outcome->metrics);
 }
 
 /* Plans the job and finds it memory, or says in the outcome's note why it is skipped. */

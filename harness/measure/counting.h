@@ -3,8 +3,11 @@
 
 #include "workspace.h"
 
+/* A case is always checked. Tracing and profiling disturb timing, so they get processes of their own. */
+enum purpose { TO_CHECK, TO_TIME, TO_TRACE, TO_PROFILE };
+
 struct measure_settings {
-    bool timed; /* otherwise the case runs once and is only checked */
+    enum purpose purpose;
     bool jit;   /* for every case, not only those whose workload asks for it */
     uint64_t scratch_bytes_max;
     double timeout_s;

@@ -86,7 +86,7 @@ enum status references_make(struct reference_set *set, struct case_list *list, u
 {
     *set = (struct reference_set){memory_zeroed(list->count, sizeof *set->references), 0};
     for (struct bench_case *c = list->cases; c < list->cases + list->count; c++) {
-        if (workload_obstacle(&c->workload, memory_bytes))
+        if (c->probe || workload_obstacle(&c->workload, memory_bytes))
             continue;
         struct reference *reference = set->references, *end = set->references + set->count;
         while (reference < end && !stream_equal(&reference->stream, &c->workload.stream))

@@ -5,6 +5,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
 #include "harness/device/trace.h"
+#include "probing.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -43,7 +44,8 @@ static enum status measure(struct workspace *space, const struct supervision *su
         return STATUS_OK;
     }
     trace_begin(case_name(c).text);
-    enum status status = counting_measure(space, c, &supervision->settings, outcome);
+    enum status status = c->probe ? probing_measure(space, c->probe, &supervision->settings, outcome)
+ : counting_measure(space, c, &supervision->settings, outcome);
     trace_end();
     return status;
 }

@@ -96,11 +96,11 @@ enum status chart_rate_bars(struct page *page, const struct run *run, const char
 {
     struct figure figure;
     struct words names = {""}, values = {""};
+    bool counting = text_equal(records[0]->suite, "counting");
     TRY(figure_start(&figure, page->folder.text, name));
     qsort(records, count, sizeof(const struct record *), compare_for_bars);
     for (size_t i = 0; i < count; i++) {
         const struct record *r = records[i];
-        bool counting = text_equal(r->suite, "counting");
         words_add(&names, legend_name(r).text);
         words_add(&values, text_figure(record_rate(r)).text);
         fprintf(figure.data, "%g %g %g %d\n", record_rate(r), r->events / r->slowest_ns, r->events / r->fastest_ns,
@@ -108,7 +108,7 @@ enum status chart_rate_bars(struct page *page, const struct run *run, const char
     }
     return page_figure(
         page, &figure, "bars",
-        (const char *const[]){title, chart_device_caption(run).text, "G events/s", names.text, values.text, NULL});
+        (const char *const[]){title, chart_device_caption(run).text, counting ? "G events/s" : "G operations/s", names.text, values.text, NULL});
 }
 
 static bool is_plottable(const struct record *r)

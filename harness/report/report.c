@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include "charts.h"
+#include "explanations.h"
 #include "harness/analysis/axes.h"
 #include "harness/analysis/ranking.h"
 #include "harness/base/memory.h"
@@ -88,6 +89,8 @@ static enum status write_run(const struct run *run, const char *folder)
     page_link(&page, "../../index.html", "All runs");
     write_warnings(&page, run);
     enum status status = write_counting(&page, run);
+    if (status == STATUS_OK)
+        status = explanations_write(&page, run);
     write_tables(&page, run);
     return page_finish(&page, status);
 }

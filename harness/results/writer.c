@@ -90,11 +90,15 @@ static void print_case(FILE *row, const struct bench_case *c)
 {
     const struct workload *w = &c->workload;
     csv_write_text(row, case_name(c).text, ',');
-    csv_write_text(row, "counting", ',');
+    csv_write_text(row, c->probe ? c->suite : "counting", ',');
     csv_write_text(row, c->sweep.text, ',');
-    csv_write_text(row, case_workload_name(c).text, ',');
+    csv_write_text(row, c->probe ? "" : case_workload_name(c).text, ',');
     csv_write_text(row, c->strategy->name, ',');
     csv_write_text(row, c->strategy->family, ',');
+    if (c->probe) {
+        fprintf(row, "%s,,,,,,%" PRIu64 ",,,,device,default,", exactness_names[c->strategy->exactness], w->stream.events);
+        return;
+    }
     fprintf(row, "%s,%s,%s,%u,%s,%.9g,%" PRIu64 ",%" PRIu64 ",%u,%u,%s,%s,", exactness_names[c->strategy->exactness],
             source_names[w->source], distribution_names[w->stream.distribution], w->stream.counters,
             counter_type_names[w->counter_type], w->stream.hit_rate, w->stream.events, c->workload_events, w->threads,
@@ -127,7 +131,25 @@ enum status writer_add(struct run_writer *writer, const struct bench_case *c, un
     fclose(row);
     enum status status = append(writer, MEASUREMENTS_FILE, text);
     free(text);
-    writer->rows += status == STATUS_OK;
+    TRY(status);
+    writer->rows++;
+    return writer_add_metrics(writer, c, process, &outcome->metrics);
+}
+
+enum status writer_add_metrics(struct run_writer *writer, const struct bench_case *c, unsigned process, const struct metrics *metrics)
+{
+    char *text;
+    size_t length;
+    FILE *rows = memory_checked(open_memstream(&text, &length));
+    for (int i = 0; i < metrics->count; i++) {
+        csv_write_text(rows, case_name(c).text, ',');
+        fprintf(rows, "%u,", process);
+        csv_write_text(rows, metrics->items[i].name, ',');
+        fprintf(rows, "%.12g\n", metrics->items[i].value);
+    }
+    fclose(rows);
+    enum status status = length ? append(writer, METRICS_FILE, text) : STATUS_OK;
+    free(text);
     return status;
 }
 

@@ -74,6 +74,7 @@ static int refuses(job_t job, plan_t plan)
         .name = #function, .family = "faulty", .summary = "", .plan = cpu_plan_team, .launch = (function)              \
     }
 
+const struct probe_set *const registry_probes[] = {NULL};
 const struct strategy *const registry_gpu[] = {NULL};
 const struct strategy *const registry_cpu[] = {&strategy_cpu_ceiling,
                                                &strategy_cpu_atomic,
