@@ -1,6 +1,7 @@
 # `make help` lists the targets and the variables.
 VERSION := 0.1.0
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
 NVCCFLAGS ?= -O3
 
@@ -42,6 +43,8 @@ C_SOURCES := $(if $(NVCC),$(ALL_C),$(filter-out $(CUDA_C),$(ALL_C)))
 CU_SOURCES := $(if $(NVCC),$(wildcard kernels/*.cu kernels/*/*.cu harness/device/*.cu))
 KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.*))
 PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css)
+DISTRIBUTED := Makefile README.md run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
+               harness kernels scripts tests $(wildcard results/reference plots/reference)
 OBJECTS := $(C_SOURCES:%=$(BUILD)/%.o) $(CU_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
 
 HOST_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(CUDA_CPPFLAGS) -pthread -Wall -Wextra $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
@@ -49,7 +52,7 @@ KERNEL_FLAGS := $(strip -std=c++20 $(NVCCFLAGS) $(GENCODE))
 KERNEL_WARNINGS := -Xcompiler -Wall,-Wextra,-Wno-missing-field-initializers $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror)
 HOST_LIBS := -pthread -ldl -lm
 
-.PHONY: bench clean help FORCE
+.PHONY: bench install dist clean help FORCE
 
 bench: $(BUILD)/countbench ## build build/countbench
 	$(if $(NVCC),,@echo "No CUDA Toolkit (nvcc) in use: built the CPU part only. Set CUDA_HOME to measure a GPU.")
@@ -81,6 +84,17 @@ $(BUILD)/%.flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$(FLAGS)' | cmp -s - $@ || echo '$(FLAGS)' >$@
 
+install: bench ## put the program, the kernels' sources and the manual under $(DESTDIR)$(PREFIX)
+	install -D -m 755 $(BUILD)/countbench "$(DESTDIR)$(PREFIX)/bin/countbench"
+	install -D -m 755 scripts/fleet.sbatch "$(DESTDIR)$(PREFIX)/share/countbench/scripts/fleet.sbatch"
+	cp -R README.md docs examples kernels "$(DESTDIR)$(PREFIX)/share/countbench"
+	chmod -R a+rX "$(DESTDIR)$(PREFIX)/share/countbench"
+
+dist: ## pack the sources as build/countbench-VERSION.tar.gz
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/countbench-$(VERSION).tar.gz --transform 's,^,countbench-$(VERSION)/,' --sort=name \
+	    --owner=0 --group=0 --exclude=__pycache__ $(DISTRIBUTED)
+
 clean: ## remove what was built; results and plots stay
 	rm -rf $(BUILD)
 
@@ -91,5 +105,6 @@ help: ## list the targets
 	@echo "CUDA_ARCH=LIST  such as 86,90 (default: the visible GPUs, or else 80,90 and PTX for 75 and newer)"
 	@echo "NVCC=           build the CPU part only"
 
--include tests/tests.mk
+include examples/examples.mk
+include tests/tests.mk
 -include $(OBJECTS:.o=.d)

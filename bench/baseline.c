@@ -19,13 +19,15 @@ enum status baseline_adopt_options(const struct run *baseline, struct options *o
     if (filtered)
         return FAIL(STATUS_USAGE, "--baseline measures the cases of its run; leave out the options that choose cases");
     if (*run_setting(baseline, "key_file") && !options->keys.path)
-        return FAIL(STATUS_USAGE, "the baseline measured the keys in %s; give them again with --keys", run_setting(baseline, "key_file"));
+        return FAIL(STATUS_USAGE, "the baseline measured the keys in %s; give them again with --keys",
+                    run_setting(baseline, "key_file"));
 
     bool on_cpu = text_equal(run_setting(baseline, "device"), "cpu");
     if (options->device == DEVICE_AUTOMATIC)
         options->device = on_cpu ? DEVICE_CPU : 0;
     if (on_cpu != (options->device == DEVICE_CPU))
-        return FAIL(STATUS_USAGE, "the baseline was measured on a %s, and --device names another kind", on_cpu ? "CPU" : "GPU");
+        return FAIL(STATUS_USAGE, "the baseline was measured on a %s, and --device names another kind",
+                    on_cpu ? "CPU" : "GPU");
     number_parse(run_setting(baseline, "max_scratch_bytes"), &options->scratch_bytes_max);
     options->jit |= text_equal(run_setting(baseline, "code"), "forced JIT");
     return STATUS_OK;
@@ -44,14 +46,17 @@ static bool rebuild_workload(const struct record *r, const struct key_array *fil
 {
     int source = text_index(source_names, r->source), distribution = text_index(distribution_names, r->distribution);
     int type = text_index(counter_type_names, r->counter_type), timing = text_index(timing_names, r->timing);
-    double counters = axis_in_name(r, "/k", 0), events = axis_in_name(r, "/n", 0), hit_rate = axis_in_name(r, "/hit", 1);
+    double counters = axis_in_name(r, "/k", 0), events = axis_in_name(r, "/n", 0),
+           hit_rate = axis_in_name(r, "/hit", 1);
     double threads = axis_in_name(r, "/threads", 0), block = axis_in_name(r, "/block", 0);
     bool from_file = distribution == DISTRIBUTION_FILE;
-    if (source < 0 || distribution < 0 || type < 0 || timing < 0 || counters < 1 || counters > COUNTERS_MAX || events < 1 ||
-        events > EVENTS_MAX || hit_rate > 1 || threads > 1 << 30 || block > 1024 || (from_file && !file->count))
+    if (source < 0 || distribution < 0 || type < 0 || timing < 0 || counters < 1 || counters > COUNTERS_MAX ||
+        events < 1 || events > EVENTS_MAX || hit_rate > 1 || threads > 1 << 30 || block > 1024 ||
+        (from_file && !file->count))
         return false;
     *w = (struct workload){
-        .stream = {(enum distribution)distribution, (uint32_t)counters, hit_rate, (uint64_t)events, from_file ? file : NULL},
+        .stream = {(enum distribution)distribution, (uint32_t)counters, hit_rate, (uint64_t)events,
+                   from_file ? file : NULL},
         .source = (enum source)source,
         .counter_type = (enum counter_type)type,
         .threads = (uint32_t)threads,
@@ -70,7 +75,8 @@ enum status baseline_plan(const struct run *baseline, struct recording *recordin
             plan_probes(r->suite, NULL, r->strategy, &recording->list);
         if (recording->list.count > planned)
             continue;
-        struct bench_case c = {.sweep = text_f("%s", r->sweep), .workload_events = (uint64_t)fmin(r->workload_events, EVENTS_MAX)};
+        struct bench_case c = {.sweep = text_f("%s", r->sweep),
+                               .workload_events = (uint64_t)fmin(r->workload_events, EVENTS_MAX)};
         for (const struct strategy *const *strategy = plan_strategies(&recording->target); *strategy; strategy++)
             if (text_equal((*strategy)->name, r->strategy))
                 c.strategy = *strategy;
@@ -84,10 +90,12 @@ enum status baseline_plan(const struct run *baseline, struct recording *recordin
                                                             : "its columns do not agree with its name");
         *APPEND(recording->list.cases, recording->list.count) = c;
     }
-    return recording->list.count ? STATUS_OK : FAIL(STATUS_USAGE, "the baseline has no case that this build can measure");
+    return recording->list.count ? STATUS_OK
+                                 : FAIL(STATUS_USAGE, "the baseline has no case that this build can measure");
 }
 
-static void list_undecided(const struct comparison *comparison, const struct case_list *all, struct case_list *undecided)
+static void list_undecided(const struct comparison *comparison, const struct case_list *all,
+                           struct case_list *undecided)
 {
     for (size_t i = 0; i < comparison->list.count; i++) {
         const struct change *change = &comparison->list.changes[i];

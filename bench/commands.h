@@ -10,3 +10,5 @@ enum status command_plot(const struct options *options);
 enum status command_compare(const struct options *options);
 enum status command_history(const struct options *options);
 enum status command_fleet(const struct options *options);
+enum status command_keys(const struct options *options);
+enum status command_advise(const struct options *options);

@@ -27,13 +27,22 @@ static const struct command {
      "  compute-sanitizer --tool racecheck countbench verify --quick\n"},
     {"plot", " RUN...", 1, INT_MAX, FOR_PLOT, command_plot,
      "Draw runs, or folders of runs, as SVG plots and an index.html.", "  countbench plot results --out plots\n"},
-    {"compare", " OLD NEW", 2, 2, FOR_COMPARE, command_compare, "Judge NEW against OLD: two runs, or two folders paired by GPU.",
+    {"compare", " OLD NEW", 2, 2, FOR_COMPARE, command_compare,
+     "Judge NEW against OLD: two runs, or two folders paired by GPU.",
      "  countbench compare results/GPU/RUN1 results/GPU/RUN2\n"
      "  countbench compare before/ after/ --threshold 5 --format markdown --out plots/rollout\n"},
     {"history", " DIR", 1, 1, FOR_HISTORY, command_history, "Follow each GPU model along driver versions.",
      "  countbench history results\n"},
     {"fleet", " DIR", 1, 1, FOR_FLEET, command_fleet, "Name the GPUs that miscount, or are slower than their like.",
      "  countbench fleet /shared/results\n"},
+    {"keys", " FILE", 1, 1, FOR_KEYS, command_keys, "Describe the keys in a file; - is standard input.",
+     "  countbench keys pixels.npy\n"
+     "  countbench keys visits.csv --column page_id\n"},
+    {"advise", "", 0, 0, FOR_ADVISE, command_advise,
+     "Measure one workload at its own size, and name the strategy to use.",
+     "  countbench advise --keys pixels.npy\n"
+     "  countbench advise --counters 60000 --distribution zipf --events 1e7\n"
+     "  countbench advise --counters 4096 --in-kernel --max-scratch 1MiB\n"},
 };
 
 static void print_overview(FILE *out)

@@ -71,9 +71,9 @@ static enum status take_device(const struct row *row, const char *text, void *fi
 }
 
 #define INTO(field) .offset = offsetof(struct options, field)
-#define MEASURING (FOR_RUN)
+#define MEASURING (FOR_RUN | FOR_ADVISE)
 #define JUDGING (FOR_COMPARE | FOR_HISTORY | FOR_FLEET)
-#define KEY_FILES (FOR_RUN)
+#define KEY_FILES (MEASURING | FOR_KEYS)
 
 /* clang-format off */
 static const struct row rows[] = {
@@ -94,12 +94,15 @@ static const struct row rows[] = {
     {"block", "LIST", MEASURING, "threads in a block", take_axis, INTO(axes[AXIS_BLOCK])},
     {"timing", "LIST", FOR_RUN, "device, wall (launch and synchronise), roundtrip (and copy in and out)", take_axis, INTO(axes[AXIS_TIMING])},
     {"keys", "FILE", MEASURING, "measure the keys in this file; - is standard input", take_text, INTO(keys.path)},
-    {"key-format", "FORMAT", KEY_FILES, "u8, u16, u32", take_choice, INTO(keys.format), .choices = key_format_names},
-    {"nonzero", NULL, MEASURING, "count the file's non-zero elements, on one counter", take_flag, INTO(keys.nonzero)},
+    {"key-format", "FORMAT", KEY_FILES, "u8, u16, u32 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
+    {"column", "NAME|N", KEY_FILES, "the column of a table that holds the keys; numbers start at 1", take_text, INTO(keys.column)},
+    {"in-kernel", NULL, FOR_ADVISE, "rank only what sees each key once, and so can live in your kernel", take_flag, INTO(in_kernel)},
+    {"nonzero", NULL, KEY_FILES, "count the file's non-zero elements, on one counter", take_flag, INTO(keys.nonzero)},
     {"jit", NULL, FOR_RUN | FOR_VERIFY, "have the driver compile every kernel from PTX", take_flag, INTO(jit)},
     {"profile", NULL, FOR_RUN, "also read hardware counters, in a process of their own", take_flag, INTO(profile)},
     {"processes", "N", MEASURING, "fresh processes that each measure every case (default 5; more for noisy GPU cases)", take_number, INTO(processes), 1, 1000},
-    {"max-scratch", "BYTES", MEASURING | FOR_VERIFY, "skip what needs more scratch memory (default 4GiB)", take_number, INTO(scratch_bytes_max), 0, 0x1p50},
+    {"max-scratch", "BYTES", FOR_VERIFY, "skip what needs more scratch memory (default 16GiB; quick, 256MiB)", take_number, INTO(scratch_bytes_max), 0, 0x1p50},
+    {"max-scratch", "BYTES", MEASURING, "skip what needs more scratch memory (default 4GiB)", take_number, INTO(scratch_bytes_max), 0, 0x1p50},
     {"timeout", "SECONDS", MEASURING | FOR_VERIFY, "a case that takes longer has hung (default 120)", take_number, INTO(timeout_s), 0.01, 86400},
     {"device", "N|cpu", MEASURING | FOR_VERIFY, "default: GPU 0, or the CPU where there is no sign of a GPU", take_device, INTO(device)},
     {"expect-driver", "VERSION", FOR_RUN, "stop with status 4 if another driver is loaded", take_text, INTO(expected_driver)},
@@ -109,6 +112,7 @@ static const struct row rows[] = {
     {"out", "DIR", FOR_COMPARE, "also draw the changes there", take_text, INTO(out)},
     {"out", "DIR", FOR_HISTORY, "where the charts go (default plots/history)", take_text, INTO(out)},
     {"out", "DIR", FOR_RUN, "where the run's folder is made (default results)", take_text, INTO(out)},
+    {"out", "DIR", FOR_ADVISE, "keep the measurements there, as a run", take_text, INTO(out)},
     {"out", "DIR", FOR_PLOT, "where the pages and pictures go (default plots)", take_text, INTO(out)},
     {"help", NULL, ~0u, "show this help", take_flag, INTO(help)},
 };
@@ -135,9 +139,9 @@ enum status options_parse(enum command_bit command, int argc, char **argv, struc
         if (rows[i].commands & command)
             *entry++ = (struct option){rows[i].name, rows[i].argument != NULL, NULL, FIRST_ROW + (int)i};
     *options = (struct options){.device = DEVICE_AUTOMATIC,
-                                .scratch_bytes_max = 0x1p32,
+                                .scratch_bytes_max = NAN,
                                 .timeout_s = 120,
-.threshold_percent = 2,
+                                .threshold_percent = 2,
                                 .keys.format = KEYS_BY_EXTENSION,
                                 .arguments = argv};
     optind = 0;
@@ -151,6 +155,8 @@ enum status options_parse(enum command_bit command, int argc, char **argv, struc
             TRY(row->take(row, optarg, (char *)options + row->offset));
         }
     }
+    if (isnan(options->scratch_bytes_max))
+        options->scratch_bytes_max = command != FOR_VERIFY ? 0x1p32 : options->quick ? 0x1p28 : 0x1p34;
     options->operands = argv + optind;
     options->operand_count = argc - optind;
     if (options->quick && options->full)

@@ -15,10 +15,12 @@ enum command_bit {
     FOR_COMPARE = 1 << 4,
     FOR_HISTORY = 1 << 5,
     FOR_FLEET = 1 << 6,
+    FOR_KEYS = 1 << 7,
+    FOR_ADVISE = 1 << 8,
 };
 
 struct options {
-    bool help, quick, full, jit, profile;
+    bool help, quick, full, jit, profile, in_kernel;
     const char *axes[AXES]; /* valid lists, or NULL */
     const char *strategies, *sweeps, *suites, *out, *baseline, *expected_driver;
     double threshold_percent;

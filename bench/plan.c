@@ -24,7 +24,8 @@ const struct strategy *const *plan_strategies(const struct target *target)
     return target->device == &device_cpu ? registry_cpu : registry_gpu;
 }
 
-enum status plan_check_strategies(const struct options *options, const struct target *target, const struct case_list *probes)
+enum status plan_check_strategies(const struct options *options, const struct target *target,
+                                  const struct case_list *probes)
 {
     const char *names[256] = {0};
     size_t count = 0;
@@ -194,8 +195,11 @@ static enum status check_names(const struct planner *planner)
     TRY(status);
     TRY(options_check_list("sweep", options->sweeps, names));
     TRY(options_check_list("suite", options->suites, (const char *const[]){"counting", "primitives", "hazards", NULL}));
-    if (!planner->on_gpu && (options->jit || options->profile || options->axes[AXIS_BLOCK] || (options->suites && !text_equal(options->suites, "counting"))))
-        return FAIL(STATUS_USAGE, "--jit, --profile, --block and every --suite but counting are for a GPU, and this run is on the CPU");
+    if (!planner->on_gpu && (options->jit || options->profile || options->axes[AXIS_BLOCK] ||
+                             (options->suites && !text_equal(options->suites, "counting"))))
+        return FAIL(
+            STATUS_USAGE,
+            "--jit, --profile, --block and every --suite but counting are for a GPU, and this run is on the CPU");
     return STATUS_OK;
 }
 
@@ -212,8 +216,16 @@ enum status plan_cases(const struct options *options, const struct target *targe
                        struct case_list *list)
 {
     bool on_gpu = target->device != &device_cpu;
-    struct planner planner = {options, target, file, on_gpu, on_gpu ? gpu_sweeps : cpu_sweeps,
-                              options->quick ? QUICK : options->full ? FULL : DEFAULT, list, NULL};
+    struct planner planner = {options,
+                              target,
+                              file,
+                              on_gpu,
+                              on_gpu ? gpu_sweeps : cpu_sweeps,
+                              options->quick  ? QUICK
+                              : options->full ? FULL
+                                              : DEFAULT,
+                              list,
+                              NULL};
     *list = (struct case_list){0};
     TRY(check_names(&planner));
     if (!options->suites || text_listed(options->suites, "counting")) {

@@ -9,7 +9,8 @@
 const struct strategy *const *plan_strategies(const struct target *target);
 
 /* Checks --strategy against this device's strategies and these probes. */
-enum status plan_check_strategies(const struct options *options, const struct target *target, const struct case_list *probes);
+enum status plan_check_strategies(const struct options *options, const struct target *target,
+                                  const struct case_list *probes);
 
 /* Appends the probes that are in all three lists. NULL allows any. */
 void plan_probes(const char *suites, const char *groups, const char *names, struct case_list *list);

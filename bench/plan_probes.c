@@ -24,6 +24,7 @@ void plan_probes(const char *suites, const char *groups, const char *names, stru
 {
     for (const struct probe_set *const *set = registry_probes; *set; set++)
         for (const struct probe *probe = (*set)->probes; probe < (*set)->probes + (*set)->count; probe++)
-            if (allows(suites, (*set)->suite) && allows(groups, probe->about.family) && allows(names, probe->about.name))
+            if (allows(suites, (*set)->suite) && allows(groups, probe->about.family) &&
+                allows(names, probe->about.name))
                 add_case(list, *set, probe);
 }

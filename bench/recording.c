@@ -40,8 +40,8 @@ enum status recording_prepare(struct recording *recording, const struct options 
     *recording = (struct recording){.settings = recording_settings(options, TO_TIME)};
     if (options->keys.path)
         TRY(key_file_load(&options->keys, &recording->file));
-    else if (options->keys.nonzero || options->keys.format != KEYS_BY_EXTENSION)
-        return FAIL(STATUS_USAGE, "--nonzero and --key-format describe a file; name it with --keys");
+    else if (options->keys.nonzero || options->keys.column || options->keys.format != KEYS_BY_EXTENSION)
+        return FAIL(STATUS_USAGE, "--nonzero, --column and --key-format describe a file; name it with --keys");
     TRY(target_select(options->device, &recording->target));
     const char *driver = device_fact_value(&recording->target.facts, "driver_version");
     if (options->expected_driver && !text_equal(options->expected_driver, driver))

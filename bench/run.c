@@ -27,7 +27,8 @@ static void print_summary(const struct run *run)
     if (sheet_rows(&sheet))
         printf("Fastest exact strategies on %s:\n", run_setting(run, "gpu"));
     sheet_finish(&sheet, stdout, FORMAT_TEXT);
-    void (*const explanations[])(const struct run *, struct sheet *) = {primitives_sheet, hazards_sheet, counters_sheet};
+    void (*const explanations[])(const struct run *, struct sheet *) = {primitives_sheet, hazards_sheet,
+                                                                        counters_sheet};
     for (size_t i = 0; i < LENGTH(explanations); i++) {
         explanations[i](run, &sheet);
         fputs(sheet_rows(&sheet) ? "\n" : "", stdout);
@@ -59,7 +60,10 @@ static enum status measure(struct job *job)
     struct recording *recording = &job->recording;
     TRY(recording_start(recording, options, options->out ? options->out : "results"));
     double started_ns = clock_now_ns();
-    TRY(recording_measure(recording, &recording->list, options->processes ? (unsigned)options->processes : options->quick ? 3 : 5));
+    TRY(recording_measure(recording, &recording->list,
+                          options->processes ? (unsigned)options->processes
+                          : options->quick   ? 3
+                                             : 5));
     if (!options->processes && !options->quick && recording->target.device != &device_cpu)
         TRY(recording_settle(recording, fmax(10e9, 0.6 * (clock_now_ns() - started_ns))));
     if (options->baseline)

@@ -6,7 +6,8 @@
 //   narrow fields fit                               shared_packed
 //   otherwise                                       partition
 // For the last three, the kernel that zeroes the totals also samples the keys. If they come in runs, the next kernel
-// counts as run_length does instead. Every one of these is exact on every input, so a misleading sample only costs time.
+// counts as run_length does instead. Every one of these is exact on every input, so a misleading sample only costs
+// time.
 #include "partition.cuh"
 #include "run_length.cuh"
 #include "shared_cache.cuh"
@@ -27,7 +28,8 @@ __device__ bool comes_in_runs(const Source &source)
 {
     __shared__ uint32_t sampled[SAMPLES];
     uint64_t stretch = source.quads / SAMPLES;
-    uint4 quad = padded_quad(source, threadIdx.x * stretch + __umul64hi(u64(generator_random(threadIdx.x)) << 32, stretch));
+    uint4 quad =
+        padded_quad(source, threadIdx.x * stretch + __umul64hi(u64(generator_random(threadIdx.x)) << 32, stretch));
     sampled[threadIdx.x] = quad.x;
     auto near = [](uint32_t a, uint32_t b) { return a - b + 1 <= 2; };
     int jumps = __syncthreads_count(!near(quad.x, quad.y) || !near(quad.y, quad.z) || !near(quad.z, quad.w));
@@ -45,7 +47,8 @@ __device__ void zero_words(void *memory, size_t words, team zeroers)
 
 // Block 0 samples while the others zero.
 template <class Source>
-__global__ void auto_prepare(Source source, bool *in_runs, void *totals, size_t total_words, void *scratch, size_t scratch_words)
+__global__ void auto_prepare(Source source, bool *in_runs, void *totals, size_t total_words, void *scratch,
+                             size_t scratch_words)
 {
     if (blockIdx.x == 0) {
         bool verdict = comes_in_runs(source);
@@ -59,7 +62,8 @@ __global__ void auto_prepare(Source source, bool *in_runs, void *totals, size_t 
 }
 
 template <class Source, class Counter>
-__global__ void __launch_bounds__(BLOCK_MAX) auto_cache(Source source, const bool *in_runs, uint32_t counters, uint32_t slots, Counter *totals)
+__global__ void __launch_bounds__(BLOCK_MAX)
+    auto_cache(Source source, const bool *in_runs, uint32_t counters, uint32_t slots, Counter *totals)
 {
     if (*in_runs)
         count_runs(source, counters, totals);
@@ -68,7 +72,8 @@ __global__ void __launch_bounds__(BLOCK_MAX) auto_cache(Source source, const boo
 }
 
 template <uint32_t BITS, class Source, class Counter>
-__global__ void __launch_bounds__(BLOCK_MAX) auto_packed(Source source, const bool *in_runs, packed_layout layout, Counter *totals)
+__global__ void __launch_bounds__(BLOCK_MAX)
+    auto_packed(Source source, const bool *in_runs, packed_layout layout, Counter *totals)
 {
     if (*in_runs)
         count_runs(source, layout.counters, totals);
@@ -84,7 +89,8 @@ __global__ void auto_packed_sum(const bool *in_runs, packed_layout layout, Count
 }
 
 template <class Source, class Counter>
-__global__ void __launch_bounds__(SPLIT_BLOCK, SPLIT_BLOCKS_AN_SM) auto_split(Source source, const bool *in_runs, partition_layout layout, Counter *totals)
+__global__ void __launch_bounds__(SPLIT_BLOCK, SPLIT_BLOCKS_AN_SM)
+    auto_split(Source source, const bool *in_runs, partition_layout layout, Counter *totals)
 {
     if (*in_runs)
         count_runs(source, layout.counters, totals);
@@ -93,7 +99,8 @@ __global__ void __launch_bounds__(SPLIT_BLOCK, SPLIT_BLOCKS_AN_SM) auto_split(So
 }
 
 template <class Counter>
-__global__ void __launch_bounds__(BLOCK_MAX) auto_split_count(const bool *in_runs, partition_layout layout, Counter *totals)
+__global__ void __launch_bounds__(BLOCK_MAX)
+    auto_split_count(const bool *in_runs, partition_layout layout, Counter *totals)
 {
     if (!*in_runs)
         partition_count(layout, totals);
@@ -109,7 +116,8 @@ static route choose(const count_job *job, count_plan *plan)
     if (fits(strategy_shared_atomic.plan))
         return BY_SHARED_ATOMIC;
     // Packing saves and sums every word of shared memory, which takes about as long as a key for every fourth word.
-    if (fits(plan_packed) && packed_lay_out(job, nullptr).windows <= AUTO_WINDOWS && events_an_sm >= plan->shared_bytes / 8)
+    if (fits(plan_packed) && packed_lay_out(job, nullptr).windows <= AUTO_WINDOWS &&
+        events_an_sm >= plan->shared_bytes / 8)
         return BY_PACKED;
     if (fits(plan_partition) && events_an_sm >= TILE_KEYS)
         return BY_PARTITION;
@@ -132,7 +140,8 @@ static int launch_route(const count_job *job, const count_plan &plan, route chos
     bool *in_runs = static_cast<bool *>(job->scratch);
     void *scratch = static_cast<char *>(job->scratch) + VERDICT_BYTES;
     auto prepare = [&](size_t zeroed_bytes) {
-        uint32_t blocks = std::min<size_t>(divide_up(totals_bytes(job) + zeroed_bytes, 64 * SAMPLES), 4 * job->device.sm_count - 1);
+        uint32_t blocks =
+            std::min<size_t>(divide_up(totals_bytes(job) + zeroed_bytes, 64 * SAMPLES), 4 * job->device.sm_count - 1);
         return launch_kernel(auto_prepare<Source>, job, {1 + blocks, SAMPLES}, source, in_runs, job->totals,
                              totals_bytes(job) / sizeof(uint32_t), scratch, zeroed_bytes / sizeof(uint32_t));
     };
@@ -145,8 +154,10 @@ static int launch_route(const count_job *job, const count_plan &plan, route chos
         packed_layout layout = packed_lay_out(job, scratch);
         RETURN_IF_ERROR(prepare(layout.carries_bytes()));
         return with_field_bits(layout, [&](auto bits) {
-            RETURN_IF_ERROR(launch_kernel(auto_packed<bits, Source, Counter>, job, plan, source, in_runs, layout, totals));
-            return launch_kernel(auto_packed_sum<bits, Counter>, job, packed_sum_shape(layout), in_runs, layout, totals);
+            RETURN_IF_ERROR(
+                launch_kernel(auto_packed<bits, Source, Counter>, job, plan, source, in_runs, layout, totals));
+            return launch_kernel(auto_packed_sum<bits, Counter>, job, packed_sum_shape(layout), in_runs, layout,
+                                 totals);
         });
     }
     partition_layout layout = partition_lay_out(job, scratch);
@@ -161,7 +172,8 @@ static int launch(const count_job *job, const count_plan *)
     route chosen = choose(job, &plan);
     if (chosen == BY_SHARED_ATOMIC)
         return strategy_shared_atomic.launch(job, &plan);
-    return with_job_types(job, [&](auto source, auto *totals) { return launch_route(job, plan, chosen, source, totals); });
+    return with_job_types(job,
+                          [&](auto source, auto *totals) { return launch_route(job, plan, chosen, source, totals); });
 }
 
 extern "C" const strategy strategy_auto = {

@@ -12,8 +12,10 @@ struct hot_key {
     template <class Source>
     __device__ explicit hot_key(const Source &source)
     {
-        uint32_t mine = padded_quad(source, generator_random(whole_grid().rank / WARP) / WARP * WARP % (source.quads + 1) +
-                                                threadIdx.x % WARP).x;
+        uint32_t mine =
+            padded_quad(source, generator_random(whole_grid().rank / WARP) / WARP * WARP % (source.quads + 1) +
+                                    threadIdx.x % WARP)
+                .x;
         uint32_t best = __popc(__match_any_sync(ALL_LANES, mine)) * WARP + threadIdx.x % WARP;
         for (uint32_t distance = WARP / 2; distance; distance /= 2)
             best = max(best, __shfl_xor_sync(ALL_LANES, best, distance));

@@ -248,7 +248,8 @@ inline partition_layout partition_lay_out(const count_job *job, void *scratch)
     // Buckets are cut into parts so that the card is filled WAVES times, with some slack for rounding up.
     uint64_t chunks = job->events / CHUNK_KEYS + uint64_t(layout.tiles) * layout.buckets / 2;
     layout.part_chunks = std::max<uint64_t>(chunks * 21 / 20 / (WAVES * device.sm_count), 4 * BLOCK_MAX);
-    uint32_t parts_max = layout.buckets * layout.parts_min + uint64_t(layout.tiles) * layout.tile_chunks / layout.part_chunks;
+    uint32_t parts_max =
+        layout.buckets * layout.parts_min + uint64_t(layout.tiles) * layout.tile_chunks / layout.part_chunks;
     layout.count = {parts_max, BLOCK_MAX, ((1u << layout.low_bits) + 1) * sizeof(uint32_t)};
     layout.split = {std::min(layout.tiles, SPLIT_BLOCKS_AN_SM * device.sm_count), SPLIT_BLOCK,
                     layout.tile_chunks * sizeof(uint4) + 3 * layout.table_bytes};

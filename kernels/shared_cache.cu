@@ -5,7 +5,8 @@
 #include "shared_cache.cuh"
 
 template <class Source, class Counter>
-__global__ void __launch_bounds__(BLOCK_MAX) shared_cache(Source source, uint32_t counters, uint32_t slots, Counter *totals)
+__global__ void __launch_bounds__(BLOCK_MAX)
+    shared_cache(Source source, uint32_t counters, uint32_t slots, Counter *totals)
 {
     cache_count(source, counters, slots, totals);
 }

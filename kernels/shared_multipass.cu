@@ -5,7 +5,8 @@
 #include "window.cuh"
 
 template <class Source, class Counter>
-__global__ void __launch_bounds__(BLOCK_MAX) shared_multipass(Source source, uint32_t first, uint32_t size, Counter *totals)
+__global__ void __launch_bounds__(BLOCK_MAX)
+    shared_multipass(Source source, uint32_t first, uint32_t size, Counter *totals)
 {
     count_window(source, first, size, totals);
 }

@@ -54,7 +54,8 @@ __device__ __forceinline__ void packed_count(const Source &source, const packed_
             bool counts = !hot.takes(keys[i]) && keys[i] - first < size;
             keys[i] = counts ? keys[i] - first : spare;
             uint32_t shift = keys[i] * BITS; // a funnel shift takes it modulo 32
-            before[i] = __funnelshift_r(atomicAdd(&words[keys[i] / FIELDS], __funnelshift_l(0, counts, shift)), 0, shift);
+            before[i] =
+                __funnelshift_r(atomicAdd(&words[keys[i] / FIELDS], __funnelshift_l(0, counts, shift)), 0, shift);
         }
         // Whether any of the four adds found all the bits of `fields` set.
         auto any_full = [&](uint32_t fields) {
@@ -112,14 +113,16 @@ __device__ __forceinline__ void packed_sum(const packed_layout &layout, Counter 
 inline packed_layout packed_lay_out(const count_job *job, void *scratch)
 {
     constexpr uint32_t WORDS_A_BLOCK = 256 / CARRY_COPIES; // of the sum
-    uint32_t words_max = job->device.shared_bytes_per_block / 8 * PACKED_ROOM / sizeof(uint32_t) / WORDS_A_BLOCK * WORDS_A_BLOCK;
+    uint32_t words_max =
+        job->device.shared_bytes_per_block / 8 * PACKED_ROOM / sizeof(uint32_t) / WORDS_A_BLOCK * WORDS_A_BLOCK;
     packed_layout layout = {job->counters, 16};
     while (layout.bits > 4 && divide_up(job->counters, 32 / layout.bits) > words_max)
         layout.bits /= 2;
     uint32_t words = divide_up(job->counters, 32 / layout.bits);
     layout.windows = divide_up(words, words_max);
     layout.window_words = round_up(divide_up(words, layout.windows), WORDS_A_BLOCK);
-    layout.teams = std::clamp<uint64_t>(job->events / (16 * BLOCK_MAX), 1, std::max(job->device.sm_count / layout.windows, 1u));
+    layout.teams =
+        std::clamp<uint64_t>(job->events / (16 * BLOCK_MAX), 1, std::max(job->device.sm_count / layout.windows, 1u));
     layout.carries = static_cast<uint32_t *>(scratch);
     layout.words = reinterpret_cast<uint32_t *>(uintptr_t(scratch) + layout.carries_bytes());
     return layout;

@@ -6,7 +6,8 @@
 #include "window.cuh"
 
 template <class Source, class Counter>
-__global__ void __launch_bounds__(BLOCK_MAX) shared_windows(Source source, uint32_t counters, uint32_t windows, Counter *totals)
+__global__ void __launch_bounds__(BLOCK_MAX)
+    shared_windows(Source source, uint32_t counters, uint32_t windows, Counter *totals)
 {
     uint32_t size = divide_up(counters, windows), first = blockIdx.x % windows * size;
     count_window(for_rereading(source), first, min(size, counters - first), totals, window_team(windows));

@@ -20,14 +20,8 @@ static struct label parse(const char *text, bool informal)
 
 TEST(one_table_in_many_dresses)
 {
-    const char *forms[] = {"a,b\n1,2\n",
-                           "\357\273\277a,b\r\n1,2",
-                           "a,b\r1,2\r",
-                           "\"a\",\"b\"\n\n,\n\"1\", 2 \n",
-                           "a;b\n1;2\n",
-                           "a\tb\n1\t2\n",
-                           "sep=;\na;b\n1;2\n",
-                           "a,b\t\n1,2\t\n"};
+    const char *forms[] = {"a,b\n1,2\n", "\357\273\277a,b\r\n1,2", "a,b\r1,2\r",        "\"a\",\"b\"\n\n,\n\"1\", 2 \n",
+                           "a;b\n1;2\n", "a\tb\n1\t2\n",           "sep=;\na;b\n1;2\n", "a,b\t\n1,2\t\n"};
     for (size_t i = 0; i < LENGTH(forms); i++)
         assert_string_equal(parse(forms[i], false).text, "a|b;1|2;");
     assert_string_equal(parse("# x, y\n a  b \n1 2 # z\n", true).text, "a|b;1|2;");

@@ -3,13 +3,13 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-o
 TEST_SOURCES := $(wildcard tests/test_*.c)
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 TEST_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-LINTED_C := $(C_SOURCES) $(wildcard tests/*.c tests/*/*.c)
-FORMATTED := $(wildcard $(foreach type,c h cu cuh,$(foreach folder,bench harness/* kernels kernels/* tests tests/*,$(folder)/*.$(type))))
+LINTED_C := $(C_SOURCES) $(wildcard tests/*.c tests/*/*.c) $(if $(NVCC),examples/call_auto.c)
+FORMATTED := $(wildcard $(foreach type,c h cu cuh,$(foreach folder,bench examples harness/* kernels kernels/* tests tests/*,$(folder)/*.$(type))))
 SHELL_SCRIPTS := run_all.sh .ci/run $(wildcard scripts/*.sh scripts/*.sbatch tests/*.sh)
 
 .PHONY: test test-programs test-gpu test-slurm audit lint format
 
-test: bench ## the host tests, under ASan and UBSan; they need no GPU
+test: bench examples ## the host tests, under ASan and UBSan; they need no GPU
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized NVCC= CFLAGS='$(SANITIZE)' test-programs
 	@tests/run.sh $(BUILD) $(TEST_SOURCES:tests/%.c=%)
 
@@ -21,8 +21,11 @@ $(BUILD)/countbench-faulty: $(filter-out %/kernels/registry.c.o,$(OBJECTS)) $(BU
 $(BUILD)/tests/test_%: $(BUILD)/tests/test_%.c.o $(TEST_SUPPORT) $(filter-out %/bench/main.c.o,$(OBJECTS))
 	@$(CC) $(CFLAGS) $^ -lcmocka $(HOST_LIBS) -o $@
 
-test-gpu: bench ## on a GPU: verify, and its small form under compute-sanitizer
+test-gpu: bench examples ## on a GPU: verify, the examples, and the small inputs under compute-sanitizer
 	$(BUILD)/countbench verify --device 0
+	$(BUILD)/examples/countbench verify --device 0 --strategy bank_copies
+	$(BUILD)/examples/call_auto
+	$(BUILD)/examples/own_kernel
 	compute-sanitizer --tool memcheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
 	compute-sanitizer --tool racecheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
 
@@ -38,7 +41,7 @@ lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## clang-format, clang-tidy and shellchec
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FORMATTED))
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(HOST_FLAGS) 2>$@.log || { cat $@.log; false; }
+	@clang-tidy --quiet $< -- $(HOST_FLAGS) -Ikernels 2>$@.log || { cat $@.log; false; }
 	@touch $@
 
 format: ## rewrite the sources in the project's format

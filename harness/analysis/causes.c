@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-#define ADD(sentence, ...) (TEXT_APPEND((sentence).text, "%s", *(sentence).text ? "; " : ""), TEXT_APPEND((sentence).text, __VA_ARGS__))
+#define ADD(sentence, ...)                                                                                             \
+    (TEXT_APPEND((sentence).text, "%s", *(sentence).text ? "; " : ""), TEXT_APPEND((sentence).text, __VA_ARGS__))
 
 /* A spreadsheet may have saved 13.0 as 13. */
 static bool same_value(const char *a, const char *b)
@@ -15,8 +16,9 @@ static bool same_value(const char *a, const char *b)
 
 struct sentence causes_other_changes(const struct pairing *pairing)
 {
-    static const char expected[] = "format_version,complete,started,command,rows,processes,gpu,gpu_uuid,host,"
-                                   "driver_version,kernel_driver_version,driver_cuda_version,key_file,activity_records,hardware_counters";
+    static const char expected[] =
+        "format_version,complete,started,command,rows,processes,gpu,gpu_uuid,host,"
+        "driver_version,kernel_driver_version,driver_cuda_version,key_file,activity_records,hardware_counters";
     struct sentence changes = {""};
     for (size_t i = 0; pairing->before && pairing->after && i < pairing->after->environment.count; i++) {
         const struct setting *now = &pairing->after->environment.settings[i];
@@ -116,7 +118,8 @@ static void add_observed_clock(const struct pairing *pairing, struct sentence *s
 
 struct sentence causes_suspects(const struct pairing *pairing)
 {
-    static const char *const limits[] = {"max_sm_clock_mhz", "application_clock_mhz", "memory_clock_mhz", "power_limit_w", "sm_count"};
+    static const char *const limits[] = {"max_sm_clock_mhz", "application_clock_mhz", "memory_clock_mhz",
+                                         "power_limit_w", "sm_count"};
     const struct run *before = pairing->before, *after = pairing->after;
     struct sentence suspects = {""};
     if (!pairing->tally[VERDICT_SLOWER])

@@ -31,7 +31,8 @@ void comparison_add(struct comparison *comparison, const struct run *before, con
             changes_add(&comparison->list, group, NULL, &after->records[i]);
 }
 
-void comparison_add_by_gpu(struct comparison *comparison, const struct collection *before, const struct collection *after)
+void comparison_add_by_gpu(struct comparison *comparison, const struct collection *before,
+                           const struct collection *after)
 {
     for (const struct run *run = before->runs; run < before->runs + before->count; run++)
         comparison_add(comparison, run, collection_find_gpu(after, run_setting(run, "gpu_uuid")));
@@ -50,7 +51,8 @@ static int compare_mean_times(const void *left, const void *right)
 }
 
 /* `found` has room for every peer. NULL if no peer timed the case. */
-static const struct record *median_peer(const struct run **peers, size_t count, const char *name, const struct record **found)
+static const struct record *median_peer(const struct run **peers, size_t count, const char *name,
+                                        const struct record **found)
 {
     size_t timed = 0;
     for (size_t i = 0; i < count; i++) {
@@ -78,14 +80,16 @@ void comparison_add_fleet(struct comparison *comparison, const struct collection
     free(peers);
 }
 
-#define OBJECT(pairing, ...) (TEXT_APPEND((pairing)->reason, "%s", *(pairing)->reason ? "; " : ""), TEXT_APPEND((pairing)->reason, __VA_ARGS__))
+#define OBJECT(pairing, ...)                                                                                           \
+    (TEXT_APPEND((pairing)->reason, "%s", *(pairing)->reason ? "; " : ""), TEXT_APPEND((pairing)->reason, __VA_ARGS__))
 
 static void list_doubts(struct pairing *pairing, double threshold_percent)
 {
     const struct run *before = pairing->before, *after = pairing->after;
     size_t judged = pairing_judged(pairing), undecided = pairing->tally[VERDICT_UNDECIDED], looks_slower = 0;
     for (const struct change *change = pairing->changes; change < pairing->changes + pairing->count; change++)
-        looks_slower += change->gates && change->verdict == VERDICT_UNDECIDED && change_percent(change) > threshold_percent;
+        looks_slower +=
+            change->gates && change->verdict == VERDICT_UNDECIDED && change_percent(change) > threshold_percent;
 
     if (!after)
         OBJECT(pairing, "this GPU is missing from the new results");
@@ -126,7 +130,8 @@ void comparison_judge(struct comparison *comparison)
             pairing->changes = change;
         pairing->tally[change->verdict] += change->gates;
     }
-    for (struct pairing *pairing = comparison->pairings; pairing < comparison->pairings + comparison->count; pairing++) {
+    for (struct pairing *pairing = comparison->pairings; pairing < comparison->pairings + comparison->count;
+         pairing++) {
         conclude(pairing, comparison->threshold_percent);
         if (comparison->status != STATUS_WRONG && pairing->status != STATUS_OK)
             comparison->status = pairing->status;

@@ -6,7 +6,7 @@
 
 struct pairing {
     const struct run *before, *after; /* one may be NULL */
-    bool newcomer; /* a GPU that joined the fleet: it needs no baseline, but must count right */
+    bool newcomer;                    /* a GPU that joined the fleet: it needs no baseline, but must count right */
     const struct change *changes;     /* the worst first */
     size_t count;
     size_t tally[VERDICTS]; /* of the changes that gate */
@@ -26,7 +26,8 @@ struct comparison {
 void comparison_add(struct comparison *comparison, const struct run *before, const struct run *after);
 
 /* Pairs two sets of runs, one for each GPU, by gpu_uuid. */
-void comparison_add_by_gpu(struct comparison *comparison, const struct collection *before, const struct collection *after);
+void comparison_add_by_gpu(struct comparison *comparison, const struct collection *before,
+                           const struct collection *after);
 
 /* Of one model and driver. */
 bool runs_are_alike(const struct run *a, const struct run *b);

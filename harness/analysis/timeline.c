@@ -32,7 +32,8 @@ static void gather_cases(struct timeline *timeline, const struct run **runs, siz
     for (size_t i = 0; i < count; i++) {
         size_t known = timeline->case_count;
         for (const struct record *r = runs[i]->records; r < runs[i]->records + runs[i]->count; r++)
-            if (record_gates(r) && record_timed(r) && !(known && bsearch(&r, timeline->cases, known, sizeof r, compare_names)))
+            if (record_gates(r) && record_timed(r) &&
+                !(known && bsearch(&r, timeline->cases, known, sizeof r, compare_names)))
                 *APPEND(timeline->cases, timeline->case_count) = r;
         if (timeline->case_count > known)
             qsort(timeline->cases, timeline->case_count, sizeof *timeline->cases, compare_names);
@@ -92,9 +93,9 @@ void timeline_make(struct timeline *timeline, const struct collection *all, cons
     gather_cases(timeline, runs, count);
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || compare_drivers(&runs[i - 1], &runs[i]))
-            *APPEND(timeline->eras, timeline->era_count) = (struct era){
-                .driver = run_setting(runs[i], "driver_version"),
-                .records = memory_zeroed(timeline->case_count, sizeof(struct record))};
+            *APPEND(timeline->eras, timeline->era_count) =
+                (struct era){.driver = run_setting(runs[i], "driver_version"),
+                             .records = memory_zeroed(timeline->case_count, sizeof(struct record))};
         pool(timeline, &timeline->eras[timeline->era_count - 1], runs[i]);
     }
     free(runs);

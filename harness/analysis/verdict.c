@@ -8,8 +8,8 @@
 #define SIGNIFICANCE 0.05
 #define CONFIDENCE 0.90
 
-const char *const verdict_names[] = {"miscount", "slower", "failed", "missing", "newly skipped", "no baseline",
-                                     "undecided", "faster", "same", "new", "skipped"};
+const char *const verdict_names[] = {"miscount",  "slower", "failed", "missing", "newly skipped", "no baseline",
+                                     "undecided", "faster", "same",   "new",     "skipped"};
 
 /* A hazard is a demonstration of a few microseconds: its result counts, its time does not. */
 bool record_gates(const struct record *record)
@@ -65,7 +65,8 @@ void change_interval(const struct change *change, double *low_percent, double *h
 static bool clear_of(const struct welch *test, double bound)
 {
     return !test->standard_error || isinf(bound) ||
-           statistics_t_tails((bound - test->difference) / test->standard_error, test->degrees_of_freedom) < 1 - CONFIDENCE;
+           statistics_t_tails((bound - test->difference) / test->standard_error, test->degrees_of_freedom) <
+               1 - CONFIDENCE;
 }
 
 static enum verdict verdict_from_test(const struct change *change, double threshold_percent)

@@ -5,5 +5,6 @@ extern const char embedded_version[];
 extern const char embedded_kernel_flags[];
 extern const char embedded_kernel_hash[]; /* of the sources under kernels/ and the flags */
 
-extern const char embedded_style_gp[], embedded_lines_gp[], embedded_bars_gp[], embedded_map_gp[], embedded_changes_gp[];
+extern const char embedded_style_gp[], embedded_lines_gp[], embedded_bars_gp[], embedded_map_gp[],
+    embedded_changes_gp[];
 extern const char embedded_report_css[];

@@ -119,7 +119,8 @@ enum status cuda_trace(const struct inspected_job *job, struct metrics *metrics)
         first = first ? first : step->start;
         last = step->end;
         if (*step->kernel.text)
-            metrics_add(metrics, text_f("pass%zu_ns:%s", ++traced, step->kernel.text).text, (double)(step->end - step->start));
+            metrics_add(metrics, text_f("pass%zu_ns:%s", ++traced, step->kernel.text).text,
+                        (double)(step->end - step->start));
         else
             memset_ns += (double)(step->end - step->start);
     }

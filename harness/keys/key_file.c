@@ -1,44 +1,113 @@
-#include "key_file.h"
+#include "key_reader.h"
 
-#include "harness/base/memory.h"
 #include "harness/base/text.h"
-#include "kernels/strategy.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
+#include <strings.h>
 
-const char *const key_format_names[] = {"u8", "u16", "u32", NULL};
+const char *const key_format_names[] = {"u8", "u16", "u32", "npy", "text", "csv", "tsv", NULL};
 
-static enum status read_raw(FILE *file, const struct key_request *request, struct key_array *array)
+enum status key_reader_add(struct key_reader *reader, uint64_t magnitude, bool negative)
 {
-    size_t width = (size_t)1 << request->format, got;
-    for (uint32_t key = 0; (got = fread(&key, 1, width, file)) == width; key = 0) {
-        if (!request->nonzero && key >= COUNTERS_MAX)
-            return FAIL(STATUS_USAGE,
-                        "%s: offset %" PRIu64 ": key %u is past the limit of 2^26 counters; renumber the keys",
-                        request->path, array->count * width, key);
-        *APPEND(array->keys, array->count) = !request->nonzero ? key : key ? 0 : KEY_MISS;
+    struct key_array *array = reader->array;
+    if (reader->request->nonzero)
+        magnitude = magnitude ? 0 : KEY_MISS;
+    else if (negative && magnitude)
+        return FAIL(STATUS_USAGE, "the key -%" PRIu64 " is negative; renumber the keys from 0", magnitude);
+    else if (magnitude >= COUNTERS_MAX)
+        return FAIL(STATUS_USAGE,
+                    "the key %" PRIu64 "%s is past the limit of 2^26 counters (keys 0 to %u); renumber the "
+                    "keys from 0, as numpy.unique(keys, return_inverse=True) does",
+                    magnitude, magnitude == UINT64_MAX ? " or more" : "", COUNTERS_MAX - 1);
+    if (array->count == reader->capacity) {
+        uint64_t capacity = reader->capacity + reader->capacity / 2 + 4096;
+        uint32_t *keys = reallocarray(array->keys, capacity, sizeof *keys);
+        if (!keys)
+            return FAIL(STATUS_MACHINE, "there is no memory for more keys");
+        array->keys = keys;
+        reader->capacity = capacity;
     }
-    if (ferror(file))
-        return FAIL(STATUS_USAGE, "cannot read %s: %s", request->path, strerror(errno));
-    if (got)
-        return FAIL(STATUS_USAGE, "%s: the length is not a multiple of %zu bytes; check --key-format", request->path,
-                    width);
-    return array->count ? STATUS_OK : FAIL(STATUS_USAGE, "%s has no keys", request->path);
+    array->keys[array->count++] = (uint32_t)magnitude;
+    return STATUS_OK;
+}
+
+enum status key_read_elements(struct key_reader *reader, struct element_type type, uint64_t offset, uint64_t *bytes)
+{
+    unsigned char block[1 << 16];
+    uint64_t sign = (uint64_t)1 << (8 * type.bytes - 1);
+    *bytes = 0;
+    for (size_t got; (got = fread(block, 1, sizeof block, reader->file)); *bytes += got)
+        for (size_t at = 0; at + type.bytes <= got; at += type.bytes) {
+            uint64_t value = 0;
+            for (unsigned i = 0; i < type.bytes; i++)
+                value = value << 8 | block[at + (type.big_endian ? i : type.bytes - 1 - i)];
+            bool negative = type.is_signed && value & sign;
+            enum status status = key_reader_add(reader, negative ? 2 * sign - value : value, negative);
+            if (status != STATUS_OK)
+                return FAIL(status, "%s: offset %" PRIu64 ": %s", reader->name, offset + *bytes + at, failure_text());
+        }
+    return ferror(reader->file) ? FAIL(STATUS_USAGE, "cannot read %s: %s", reader->name, strerror(errno)) : STATUS_OK;
+}
+
+static enum status read_raw(struct key_reader *reader, enum key_format format)
+{
+    uint64_t bytes;
+    unsigned width = 1u << format;
+    TRY(key_read_elements(reader, (struct element_type){.bytes = width}, 0, &bytes));
+    if (bytes % width)
+        return FAIL(STATUS_USAGE,
+                    "%s: offset %" PRIu64 ": the length, %" PRIu64 " bytes, is not a multiple of %u; the file "
+                    "is truncated, or needs another --key-format",
+                    reader->name, bytes - bytes % width, bytes, width);
+    return STATUS_OK;
+}
+
+static enum status choose_format(const struct key_request *request, enum key_format *format)
+{
+    const char *dot = strrchr(basename(request->path), '.'), *extension = dot ? dot + 1 : "";
+    *format = request->format;
+    if (*format != KEYS_BY_EXTENSION)
+        return STATUS_OK;
+    *format = KEYS_TEXT;
+    if (text_equal(request->path, "-") || strcasecmp(extension, "txt") == 0)
+        return STATUS_OK;
+    for (*format = KEYS_U8; *format < KEYS_BY_EXTENSION; ++*format)
+        if (strcasecmp(extension, key_format_names[*format]) == 0)
+            return STATUS_OK;
+    return FAIL(STATUS_USAGE, "%s: the extension does not tell the format; name it with --key-format: %s",
+                request->path, text_joined(key_format_names).text);
+}
+
+static enum status read_keys(struct key_reader *reader)
+{
+    enum key_format format;
+    TRY(choose_format(reader->request, &format));
+    if (reader->request->column && format < KEYS_TEXT)
+        return FAIL(STATUS_USAGE, "--column is for text tables, and %s is read as %s", reader->name,
+                    key_format_names[format]);
+    TRY(format >= KEYS_TEXT  ? key_read_text(reader)
+        : format == KEYS_NPY ? key_read_npy(reader)
+                             : read_raw(reader, format));
+    if (!reader->array->count)
+        return FAIL(STATUS_USAGE, "%s: the file is empty: it has no keys, and one at least is needed", reader->name);
+    key_array_seal(reader->array);
+    if (reader->request->nonzero)
+        reader->array->counters = 1;
+    return STATUS_OK;
 }
 
 enum status key_file_load(const struct key_request *request, struct key_array *array)
 {
+    bool piped = text_equal(request->path, "-");
+    struct key_reader reader = {request, piped ? "standard input" : request->path,
+                                piped ? stdin : fopen(request->path, "re"), array, 0};
     *array = (struct key_array){0};
-    if (request->format == KEYS_BY_EXTENSION)
-        return FAIL(STATUS_USAGE, "--keys needs --key-format: %s", text_joined(key_format_names).text);
-    FILE *file = fopen(request->path, "re");
-    if (!file)
+    if (!reader.file)
         return FAIL(STATUS_USAGE, "cannot read %s: %s", request->path, strerror(errno));
-    enum status status = read_raw(file, request, array);
-    fclose(file);
-    key_array_seal(array);
-    if (request->nonzero)
-        array->counters = 1;
+    enum status status = read_keys(&reader);
+    if (!piped)
+        fclose(reader.file);
     return status;
 }

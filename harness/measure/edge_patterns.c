@@ -18,7 +18,13 @@ uint32_t pattern_ascending(struct pattern_place at)
 uint32_t pattern_invalid_keys(struct pattern_place at)
 {
     uint32_t valid = random_below(at.index, at.counters);
-    uint32_t keys[] = {valid, valid, at.counters - 1, at.counters, KEY_MISS, valid + (1u << 30), valid + (1u << 31),
+    uint32_t keys[] = {valid,
+                       valid,
+                       at.counters - 1,
+                       at.counters,
+                       KEY_MISS,
+                       valid + (1u << 30),
+                       valid + (1u << 31),
                        at.counters + valid};
     return keys[random_below(~at.index, LENGTH(keys))];
 }
@@ -45,8 +51,8 @@ uint32_t pattern_changing(struct pattern_place at)
     return kind == 1 ? random_below(at.index, at.counters) : at.counters / 3 * (1 + random_below(at.index, 2));
 }
 
-/* Keys that share a bank of 32-, 16- or 4-bit counters, their low bits, a bucket, or a golden-ratio hash slot (multiples
- * of a Fibonacci number). */
+/* Keys that share a bank of 32-, 16- or 4-bit counters, their low bits, a bucket, or a golden-ratio hash slot
+ * (multiples of a Fibonacci number). */
 uint32_t pattern_strided(struct pattern_place at)
 {
     const uint32_t strides[] = {32, 64, 256, 32768, 1, 46368};

@@ -73,7 +73,8 @@ static void conclude(const struct experiment *e, struct outcome *outcome)
     if (outcome->status == CASE_MISCOUNT)
         TEXT_SET(outcome->note, "expected %.0f, observed %.0f", e->worst.expected, e->worst.observed);
     else
-        TEXT_SET(outcome->note, "%s%s", e->probe->about.summary, exact || e->wrong.mean ? "" : " (not observed, not guaranteed)");
+        TEXT_SET(outcome->note, "%s%s", e->probe->about.summary,
+                 exact || e->wrong.mean ? "" : " (not observed, not guaranteed)");
 }
 
 enum status probing_measure(struct workspace *space, const struct probe *probe, const struct measure_settings *settings,
@@ -88,7 +89,8 @@ enum status probing_measure(struct workspace *space, const struct probe *probe, 
         outcome->status = CASE_SKIPPED;
         return STATUS_OK;
     }
-    struct experiment e = {space, probe, .host_copy = memory_checked(aligned_alloc(256, (probe->memory_bytes + 255) / 256 * 256))};
+    struct experiment e = {space, probe,
+                           .host_copy = memory_checked(aligned_alloc(256, (probe->memory_bytes + 255) / 256 * 256))};
     enum status status = try_once(&e, NULL);
     if (status == STATUS_OK && settings->purpose == TO_TIME)
         status = take_samples(&e, outcome);

@@ -45,7 +45,7 @@ static enum status measure(struct workspace *space, const struct supervision *su
     }
     trace_begin(case_name(c).text);
     enum status status = c->probe ? probing_measure(space, c->probe, &supervision->settings, outcome)
- : counting_measure(space, c, &supervision->settings, outcome);
+                                  : counting_measure(space, c, &supervision->settings, outcome);
     trace_end();
     return status;
 }

@@ -106,9 +106,10 @@ enum status chart_rate_bars(struct page *page, const struct run *run, const char
         fprintf(figure.data, "%g %g %g %d\n", record_rate(r), r->events / r->slowest_ns, r->events / r->fastest_ns,
                 counting ? strategy_position(r->strategy) : -1);
     }
-    return page_figure(
-        page, &figure, "bars",
-        (const char *const[]){title, chart_device_caption(run).text, counting ? "G events/s" : "G operations/s", names.text, values.text, NULL});
+    return page_figure(page, &figure, "bars",
+                       (const char *const[]){title, chart_device_caption(run).text,
+                                             counting ? "G events/s" : "G operations/s", names.text, values.text,
+                                             NULL});
 }
 
 static bool is_plottable(const struct record *r)

@@ -24,7 +24,8 @@ static struct label range_of(const struct metric *metric)
 {
     if (!metric)
         return text_f("%s", "");
-    return metric->least == metric->most ? text_f("%.0f", metric->most) : text_f("%.0f to %.0f", metric->least, metric->most);
+    return metric->least == metric->most ? text_f("%.0f", metric->most)
+                                         : text_f("%.0f to %.0f", metric->least, metric->most);
 }
 
 void primitives_sheet(const struct run *run, struct sheet *sheet)
@@ -60,7 +61,10 @@ static void add_hazard(struct sheet *sheet, const struct record *r)
     else if (r->exactness != EXACT)
         sheet_add(sheet, NOT_OBSERVED);
     else /* only these fixes do enough work for a cost to mean anything */
-        sheet_add(sheet, "the fix%s", text_equal(r->sweep, "together") ? text_f(", %s ns an update", text_figure(metric_mean(r, "ns_per_op")).text).text : "");
+        sheet_add(sheet, "the fix%s",
+                  text_equal(r->sweep, "together")
+                      ? text_f(", %s ns an update", text_figure(metric_mean(r, "ns_per_op")).text).text
+                      : "");
 }
 
 void hazards_sheet(const struct run *run, struct sheet *sheet)
@@ -80,8 +84,10 @@ void hazards_sheet(const struct run *run, struct sheet *sheet)
 void counters_sheet(const struct run *run, struct sheet *sheet)
 {
     static const char *const names[] = {"global_atomic_instructions_per_event", "shared_atomic_instructions_per_event",
-                                        "l2_atomic_sectors_per_event", "shared_conflicts_per_event", "dram_bytes_per_event"};
-    sheet_start(sheet, "case, for each event|>global atomics|>shared atomics|>L2 atomic sectors|>shared conflicts|>DRAM bytes");
+                                        "l2_atomic_sectors_per_event", "shared_conflicts_per_event",
+                                        "dram_bytes_per_event"};
+    sheet_start(
+        sheet, "case, for each event|>global atomics|>shared atomics|>L2 atomic sectors|>shared conflicts|>DRAM bytes");
     for (const struct record *r = run->records; r < run->records + run->count; r++) {
         if (!record_metric(r, names[0]))
             continue;
@@ -101,7 +107,8 @@ static void passes_sheet(const struct run *run, struct sheet *sheet)
         char passes[1024] = "";
         for (const struct metric *m = r->metrics; m < r->metrics + r->metric_count; m++)
             if (strchr(m->name, ':'))
-                TEXT_APPEND(passes, "%s%s %s", *passes ? ", " : "", strchr(m->name, ':') + 1, text_duration(m->most).text);
+                TEXT_APPEND(passes, "%s%s %s", *passes ? ", " : "", strchr(m->name, ':') + 1,
+                            text_duration(m->most).text);
         sheet_add(sheet, "%s", r->name);
         sheet_add(sheet, "%.0f", metric_mean(r, "launches_traced"));
         sheet_add(sheet, "%s", text_duration(metric_mean(r, "memset_ns")).text);

@@ -15,7 +15,10 @@ enum { ARGUMENTS_MAX = 9 }; /* gnuplot's limit */
 
 static const struct {
     const char *name, *text;
-} scripts[] = {{"lines", embedded_lines_gp}, {"bars", embedded_bars_gp}, {"map", embedded_map_gp}, {"changes", embedded_changes_gp}};
+} scripts[] = {{"lines", embedded_lines_gp},
+               {"bars", embedded_bars_gp},
+               {"map", embedded_map_gp},
+               {"changes", embedded_changes_gp}};
 
 void words_add(struct words *words, const char *word)
 {

@@ -87,7 +87,8 @@ static enum status draw_families(const struct timeline *timeline, struct page *p
         if (earlier < i)
             continue;
         words_add(&names, first->family);
-        TEXT_APPEND(styles.text, "%d 0 %d ", strategy_position(first->strategy), text_equal(first->suite, "counting") ? 2 : 1);
+        TEXT_APPEND(styles.text, "%d 0 %d ", strategy_position(first->strategy),
+                    text_equal(first->suite, "counting") ? 2 : 1);
         for (size_t era = 0; era < timeline->era_count; era++) {
             double percent = timeline_percent(timeline, era, first->family);
             if (!isnan(percent))
@@ -100,9 +101,9 @@ static enum status draw_families(const struct timeline *timeline, struct page *p
         words_add(&ticks, timeline->eras[era].driver);
     }
     return page_figure(page, &figure, "lines",
-                       (const char *const[]){"Time along driver versions: the geometric mean of each family", timeline->gpu,
-                                             "driver", "% change in time (up is slower)", "linear", names.text, styles.text,
-                                             ticks.text, NULL});
+                       (const char *const[]){"Time along driver versions: the geometric mean of each family",
+                                             timeline->gpu, "driver", "% change in time (up is slower)", "linear",
+                                             names.text, styles.text, ticks.text, NULL});
 }
 
 enum status history_draw(const struct timeline *timeline, struct page *page)

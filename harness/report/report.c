@@ -5,6 +5,7 @@
 #include "harness/analysis/axes.h"
 #include "harness/analysis/ranking.h"
 #include "harness/base/memory.h"
+#include "headline.h"
 #include "winners.h"
 
 #include <stdlib.h>
@@ -30,6 +31,15 @@ static void write_warnings(struct page *page, const struct run *run)
     fputs("</div>\n", page->out);
 }
 
+static enum status write_headline_markdown(const struct page *page, const struct run *run)
+{
+    struct path path = path_join(page->folder.text, "headline.md");
+    FILE *file;
+    TRY(file_create(path.text, &file));
+    headline_print(run, file, FORMAT_MARKDOWN);
+    return file_finish(path.text, file);
+}
+
 static enum status write_counting(struct page *page, const struct run *run)
 {
     struct sheet sheet;
@@ -41,6 +51,11 @@ static enum status write_counting(struct page *page, const struct run *run)
     if (sheet_rows(&sheet))
         page_heading(page, 3, "Where the lead changes hands");
     sheet_finish(&sheet, page->out, FORMAT_HTML);
+    if (headline_exists(run)) {
+        page_heading(page, 3, "Without knowing the distribution");
+        headline_print(run, page->out, FORMAT_HTML);
+        TRY(write_headline_markdown(page, run));
+    }
     winners_sheet(run, &sheet);
     page_folded_sheet(page, "The winner of every workload", &sheet);
 

@@ -43,9 +43,11 @@ static void print_csv(const struct comparison *comparison, FILE *out)
     struct sheet sheet;
     sheet_start(&sheet, "case|verdict|gates|>change_percent|>low_percent|>high_percent|>p_corrected|>old_time_ns|"
                         ">new_time_ns|old_driver|new_driver|old_gpu_uuid|new_gpu_uuid|host|gpu_verdict");
-    for (const struct pairing *pairing = comparison->pairings; pairing < comparison->pairings + comparison->count; pairing++)
+    for (const struct pairing *pairing = comparison->pairings; pairing < comparison->pairings + comparison->count;
+         pairing++)
         for (size_t i = 0; i < pairing->count || i == 0; i++) { /* a missing GPU gets a row too */
-            const struct change *c = pairing->count ? &pairing->changes[i] : &(struct change){.verdict = VERDICT_MISSING, .gates = true};
+            const struct change *c =
+                pairing->count ? &pairing->changes[i] : &(struct change){.verdict = VERDICT_MISSING, .gates = true};
             double low = 0, high = 0;
             if (c->tested)
                 change_interval(c, &low, &high);
@@ -72,7 +74,8 @@ static void print_run(FILE *out, enum format format, const char *side, const str
 {
     if (run)
         print_paragraph(out, format, "%s: driver %s, %s, %s on %s, %s", side, run_setting(run, "driver_version"),
-                        run_setting(run, "gpu_uuid"), run_setting(run, "gpu"), run_setting(run, "host"), run_setting(run, "started"));
+                        run_setting(run, "gpu_uuid"), run_setting(run, "gpu"), run_setting(run, "host"),
+                        run_setting(run, "started"));
 }
 
 static void print_sentence(FILE *out, enum format format, const char *opening, const char *sentence)
@@ -115,7 +118,8 @@ static void print_pairing(const struct pairing *pairing, FILE *out, enum format 
     size_t ungated = pairing->count;
     for (enum verdict verdict = 0; verdict < VERDICTS; ungated -= pairing->tally[verdict++])
         if (pairing->tally[verdict])
-            TEXT_APPEND(tally.text, "%s%zu %s", *tally.text ? ", " : "", pairing->tally[verdict], verdict_names[verdict]);
+            TEXT_APPEND(tally.text, "%s%zu %s", *tally.text ? ", " : "", pairing->tally[verdict],
+                        verdict_names[verdict]);
     if (ungated)
         TEXT_APPEND(tally.text, "%s%zu that never gate", *tally.text ? "; " : "", ungated);
     print_sentence(out, format, "Cases", tally.text);
@@ -129,11 +133,13 @@ static void print_pairing(const struct pairing *pairing, FILE *out, enum format 
 
 static void print_pairings(const struct comparison *comparison, FILE *out, enum format format, bool passes_too)
 {
-    for (const int *status = (const int[]){STATUS_WRONG, STATUS_UNJUDGED, passes_too ? STATUS_OK : -1, -1}; *status >= 0; status++)
+    for (const int *status = (const int[]){STATUS_WRONG, STATUS_UNJUDGED, passes_too ? STATUS_OK : -1, -1};
+         *status >= 0; status++)
         for (size_t i = 0; i < comparison->count; i++)
             if ((int)comparison->pairings[i].status == *status)
                 print_pairing(&comparison->pairings[i], out, format, *status != STATUS_OK || comparison->count == 1);
-    print_paragraph(out, format, "Verdict: %s (threshold %g%%)", status_word(comparison->status), comparison->threshold_percent);
+    print_paragraph(out, format, "Verdict: %s (threshold %g%%)", status_word(comparison->status),
+                    comparison->threshold_percent);
 }
 
 void verdicts_print(const struct comparison *comparison, FILE *out, enum format format)
@@ -169,7 +175,8 @@ void verdicts_print_fleet(const struct comparison *comparison, FILE *out, enum f
         sheet_add(&sheet, "%zu", passed);
     }
     sheet_finish(&sheet, out, format);
-    print_paragraph(out, format, "Each GPU is held against the median of the others of its model and driver, shown as old.");
+    print_paragraph(out, format,
+                    "Each GPU is held against the median of the others of its model and driver, shown as old.");
     fputs(format == FORMAT_TEXT ? "\n" : "", out);
     print_pairings(comparison, out, format, false);
 }
@@ -186,13 +193,17 @@ static enum status draw_pairing(struct page *page, const struct comparison *comp
         if (c->tested)
             change_interval(c, &low, &high);
         fprintf(figure.data, "%g %g %g %g %d\n", exp(c->before->log_times.mean) / 1000, change_percent(c), low, high,
-                c->verdict == VERDICT_SAME ? 0 : c->verdict == VERDICT_UNDECIDED ? 1 : c->verdict == VERDICT_FASTER ? 2 : 3);
+                c->verdict == VERDICT_SAME        ? 0
+                : c->verdict == VERDICT_UNDECIDED ? 1
+                : c->verdict == VERDICT_FASTER    ? 2
+                                                  : 3);
     }
     struct label title = text_f("Change in time from driver %s to %s", run_setting(pairing->before, "driver_version"),
                                 run_setting(pairing->after, "driver_version"));
     struct label caption = text_f("%s on %s", run_setting(pairing->after, "gpu"), run_setting(pairing->after, "host"));
-    return page_figure(page, &figure, "changes",
-                       (const char *const[]){title.text, caption.text, text_f("%f", comparison->threshold_percent).text, NULL});
+    return page_figure(
+        page, &figure, "changes",
+        (const char *const[]){title.text, caption.text, text_f("%f", comparison->threshold_percent).text, NULL});
 }
 
 enum status verdicts_draw(const struct comparison *comparison, const char *folder)
@@ -200,7 +211,8 @@ enum status verdicts_draw(const struct comparison *comparison, const char *folde
     struct page page;
     enum status status = STATUS_OK;
     TRY(page_start(&page, folder, text_f("Comparison: %s", status_word(comparison->status)).text));
-    print_paragraph(page.out, FORMAT_HTML, "Each point is an exact case with its 90%% interval. Above the band is slower.");
+    print_paragraph(page.out, FORMAT_HTML,
+                    "Each point is an exact case with its 90%% interval. Above the band is slower.");
     for (size_t i = 0; i < comparison->count && status == STATUS_OK; i++)
         if (pairing_judged(&comparison->pairings[i]))
             status = draw_pairing(&page, comparison, &comparison->pairings[i]);

@@ -61,6 +61,8 @@ enum status csv_open(struct csv_reader *reader, FILE *file, const char *name, bo
     peek(reader);
     if (strncmp(reader->next, "\xFF\xFE", 2) == 0 || strncmp(reader->next, "\xFE\xFF", 2) == 0)
         return CSV_FAIL(reader, "the file is UTF-16; save it as UTF-8");
+    if (strncmp(reader->next, "\x93NUMPY", 6) == 0)
+        return CSV_FAIL(reader, "this is a .npy file, not text; pass --key-format npy");
     if (strncmp(reader->next, "\xEF\xBB\xBF", 3) == 0)
         reader->next += 3;
     if (strncmp(reader->next, "sep=", 4) == 0 && reader->next[4]) { /* Excel's hint */
@@ -84,9 +86,21 @@ static bool is_padding(const struct csv_reader *reader, int c)
     return c == ' ' || (c == '\t' && reader->separator != '\t');
 }
 
-static bool ends_field(const struct csv_reader *reader, int c)
+/* After a '#': a comment starts a line or stands apart. "item #3" and a spreadsheet's #N/A or #REF! are data. */
+static bool starts_comment(struct csv_reader *reader, bool starts_line)
 {
-    return c == reader->separator || c == '\n' || c == EOF || (reader->informal && c == '#');
+    if (!reader->informal)
+        return false;
+    peek(reader);
+    size_t word = strspn(reader->next, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    bool error_value =
+        strncmp(reader->next, "N/A", 3) == 0 || (word >= 3 && (reader->next[word] == '!' || reader->next[word] == '?'));
+    return !error_value && (starts_line || reader->separator == ' ' || *reader->next == ' ');
+}
+
+static bool ends_field(struct csv_reader *reader, int c, bool starts_line)
+{
+    return c == reader->separator || c == '\n' || c == EOF || (c == '#' && starts_comment(reader, starts_line));
 }
 
 /* Copies a field to *cursor, and leaves in *after the character that ended it. */
@@ -99,7 +113,7 @@ static enum status read_field(struct csv_reader *reader, char **cursor, int *aft
     bool quoted = c == '"';
     if (quoted)
         c = take(reader);
-    for (; quoted || !ends_field(reader, c); c = take(reader)) {
+    for (; quoted || !ends_field(reader, c, out == reader->record); c = take(reader)) {
         if (c == EOF)
             return CSV_FAIL(reader, "a quote is never closed; is the file truncated?");
         if (c == '\0')
@@ -170,4 +184,11 @@ void csv_write_text(FILE *file, const char *text, char after)
 const char *csv_unguard(const char *field)
 {
     return field + (*field == '\'' && needs_guard(field));
+}
+
+bool csv_could_be_grouped(const char *text)
+{
+    size_t before = strspn(text, "0123456789");
+    return before >= 1 && before <= 3 && text[0] != '0' && (text[before] == ',' || text[before] == '.') &&
+           strspn(text + before + 1, "0123456789") == 3 && !text[before + 4];
 }

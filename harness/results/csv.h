@@ -37,3 +37,6 @@ void csv_write_text(FILE *file, const char *text, char after);
 
 /* The text without that apostrophe. */
 const char *csv_unguard(const char *field);
+
+/* 1,234 or 1.234: a fraction in one country and a thousand in the next. */
+bool csv_could_be_grouped(const char *field);

@@ -30,7 +30,7 @@ struct record {
     size_t row_count, timed_count;
     double time_ns, fastest_ns, slowest_ns; /* the median, least and most over the processes */
     struct moments log_times;
-    double events_lost, clock_mhz;          /* means */
+    double events_lost, clock_mhz; /* means */
     double scratch_bytes, shared_bytes;
     struct metric *metrics;
     size_t metric_count;

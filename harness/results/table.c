@@ -83,14 +83,6 @@ const char *table_text(const struct table *table, int column)
     return table->position[column] < 0 ? "" : csv_unguard(table->csv.fields[table->position[column]]);
 }
 
-/* 1,234 or 1.234: a fraction in one country and a thousand in the next. */
-static bool could_be_grouped(const char *text)
-{
-    size_t before = strspn(text, "0123456789");
-    return before >= 1 && before <= 3 && text[0] != '0' && (text[before] == ',' || text[before] == '.') &&
-           strspn(text + before + 1, "0123456789") == 3 && !text[before + 4];
-}
-
 enum status table_number(const struct table *table, int column, double *value)
 {
     const char *text = table_text(table, column), *name = table->names[column];
@@ -100,7 +92,7 @@ enum status table_number(const struct table *table, int column, double *value)
     strncpy(digits, text, sizeof digits - 1);
     digits[sizeof digits - 1] = '\0';
     char *comma = strchr(digits, ',');
-    if ((comma || table->csv.separator == ';') && could_be_grouped(text))
+    if ((comma || table->csv.separator == ';') && csv_could_be_grouped(text))
         return CSV_FAIL(&table->csv,
                         "%s is '%s', which may have a decimal comma or a thousands separator; save "
                         "numbers with a decimal point and no separators",

@@ -96,7 +96,8 @@ static void print_case(FILE *row, const struct bench_case *c)
     csv_write_text(row, c->strategy->name, ',');
     csv_write_text(row, c->strategy->family, ',');
     if (c->probe) {
-        fprintf(row, "%s,,,,,,%" PRIu64 ",,,,device,default,", exactness_names[c->strategy->exactness], w->stream.events);
+        fprintf(row, "%s,,,,,,%" PRIu64 ",,,,device,default,", exactness_names[c->strategy->exactness],
+                w->stream.events);
         return;
     }
     fprintf(row, "%s,%s,%s,%u,%s,%.9g,%" PRIu64 ",%" PRIu64 ",%u,%u,%s,%s,", exactness_names[c->strategy->exactness],
@@ -136,7 +137,8 @@ enum status writer_add(struct run_writer *writer, const struct bench_case *c, un
     return writer_add_metrics(writer, c, process, &outcome->metrics);
 }
 
-enum status writer_add_metrics(struct run_writer *writer, const struct bench_case *c, unsigned process, const struct metrics *metrics)
+enum status writer_add_metrics(struct run_writer *writer, const struct bench_case *c, unsigned process,
+                               const struct metrics *metrics)
 {
     char *text;
     size_t length;

@@ -15,5 +15,6 @@ struct run_writer {
 enum status writer_start(struct run_writer *writer, const char *parent);
 enum status writer_add(struct run_writer *writer, const struct bench_case *c, unsigned process,
                        const struct outcome *outcome);
-enum status writer_add_metrics(struct run_writer *writer, const struct bench_case *c, unsigned process, const struct metrics *metrics);
+enum status writer_add_metrics(struct run_writer *writer, const struct bench_case *c, unsigned process,
+                               const struct metrics *metrics);
 enum status writer_complete(struct run_writer *writer);

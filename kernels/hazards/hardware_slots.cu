@@ -1,5 +1,6 @@
 // May a thread treat (%smid, %warpid, %laneid) as its own? The PTX ISA does not say so. Each warp marks its slot as
-// taken, lingers, and looks again. The lanes of a warp differ in %laneid, so two threads share a slot only if two warps do.
+// taken, lingers, and looks again. The lanes of a warp differ in %laneid, so two threads share a slot only if two warps
+// do.
 #include "../special_registers.cuh"
 #include "hazard.cuh"
 
@@ -34,9 +35,13 @@ __global__ void watch_slots(state *s)
 static void read_shared(const void *memory, finding *found)
 {
     auto *s = static_cast<const state *>(memory);
-    *found = {0, double(s->met_another), 0,
-              {{"largest_smid", double(s->largest_smid)}, {"nsmid", double(s->nsmid)},
-               {"largest_warpid", double(s->largest_warpid)}, {"nwarpid", double(s->nwarpid)}}};
+    *found = {0,
+              double(s->met_another),
+              0,
+              {{"largest_smid", double(s->largest_smid)},
+               {"nsmid", double(s->nsmid)},
+               {"largest_warpid", double(s->largest_warpid)},
+               {"nwarpid", double(s->nwarpid)}}};
 }
 
 static void read_moved(const void *memory, finding *found)
@@ -53,7 +58,8 @@ static void read_counts(const void *memory, finding *found)
 
 constexpr probe question(const char *name, exactness exact, void (*read)(const void *, finding *), const char *summary)
 {
-    return {{name, "hardware_slots", summary, exact}, WARPS, sizeof(state), 0, launch_on_count<watch_slots, state, BLOCKS, BLOCK>, read};
+    return {{name, "hardware_slots", summary, exact},           WARPS, sizeof(state), 0,
+            launch_on_count<watch_slots, state, BLOCKS, BLOCK>, read};
 }
 
 static constexpr probe probes[] = {

@@ -24,6 +24,7 @@ void read_count(const void *memory, finding *found)
 template <auto KERNEL, uint32_t BLOCKS, uint32_t BLOCK, uint32_t EXPECTED, class Count = uint32_t>
 constexpr probe make_hazard(const char *group, const char *name, exactness exact, const char *summary)
 {
-    return {{name, group, summary, exact}, BLOCKS * BLOCK, sizeof(Count), 0, launch_on_count<KERNEL, Count, BLOCKS, BLOCK>,
-            read_count<Count, EXPECTED>};
+    return {
+        {name, group, summary, exact}, BLOCKS * BLOCK, sizeof(Count), 0, launch_on_count<KERNEL, Count, BLOCKS, BLOCK>,
+        read_count<Count, EXPECTED>};
 }

@@ -31,7 +31,12 @@ static int launch(void *memory)
 template <bool ZEROED, bool ATOMIC>
 constexpr probe variant(const char *name, exactness exact, const char *summary)
 {
-    return {{name, "shared_variable", summary, exact}, 1024, 2 * sizeof(uint32_t), 0, launch<ZEROED, ATOMIC>, read_count<uint32_t, 1024>};
+    return {{name, "shared_variable", summary, exact},
+            1024,
+            2 * sizeof(uint32_t),
+            0,
+            launch<ZEROED, ATOMIC>,
+            read_count<uint32_t, 1024>};
 }
 
 static constexpr probe probes[] = {

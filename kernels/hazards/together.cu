@@ -109,14 +109,19 @@ static void read_fix(const void *memory, finding *found)
 template <uint32_t LANES, uint32_t SPACING>
 constexpr probe by_lanes(const char *name, const char *summary)
 {
-    return {{name, "together", summary, UNGUARANTEED}, UPDATES, sizeof(state), 0,
-            launch_on_count<together_by_lanes<LANES, SPACING>, state, WARPS, WARP>, read_consistent};
+    return {{name, "together", summary, UNGUARANTEED},
+            UPDATES,
+            sizeof(state),
+            0,
+            launch_on_count<together_by_lanes<LANES, SPACING>, state, WARPS, WARP>,
+            read_consistent};
 }
 
 template <fix FIX>
 constexpr probe as_one(const char *name, const char *summary)
 {
-    return {{name, "together", summary, EXACT}, UPDATES, sizeof(state), FIX == WIDE_CAS ? 90u : 0u, launch_fix<FIX>, read_fix<FIX>};
+    return {{name, "together", summary, EXACT}, UPDATES,         sizeof(state),
+            FIX == WIDE_CAS ? 90u : 0u,         launch_fix<FIX>, read_fix<FIX>};
 }
 
 static constexpr probe probes[] = {

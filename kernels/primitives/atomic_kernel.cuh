@@ -32,7 +32,10 @@ struct experiment {
 
     __host__ __device__ constexpr uint32_t block() const { return use == CHAINED ? 1 : 256; }
     __host__ __device__ constexpr uint32_t blocks() const { return use != CHAINED ? 1024 : memory == CLUSTER ? 2 : 1; }
-    __host__ __device__ constexpr uint64_t operations() const { return use == CHAINED ? rounds : uint64_t(rounds) * block() * blocks(); }
+    __host__ __device__ constexpr uint64_t operations() const
+    {
+        return use == CHAINED ? rounds : uint64_t(rounds) * block() * blocks();
+    }
 };
 
 constexpr size_t CYCLES_BYTES = 256; // in front of the counters
@@ -59,12 +62,10 @@ __device__ __forceinline__ Value apply(Value *word, uint32_t round, uint32_t one
         return cuda::atomic_ref<Value>(*word).fetch_add(1);
     else {
         Value guess, seen = *static_cast<volatile Value *>(word);
-        do
-            {
+        do {
             guess = seen;
             seen = atomicCAS(word, guess, guess + 1);
-        }
-        while (seen != guess);
+        } while (seen != guess);
         return seen;
     }
 }
@@ -122,9 +123,9 @@ __global__ void primitive(long long *cycles, Value *counters, uint32_t rounds, u
 }
 
 template <class Value, experiment E>
-constexpr size_t counter_words = E.words == SPACED_WORDS                      ? 32 * E.spacing_bytes / sizeof(Value)
-                                 : E.memory == GLOBAL && E.words != OWN_WORD ? 1
-                                                                             : E.blocks() * E.block();
+constexpr size_t counter_words = E.words == SPACED_WORDS                    ? 32 * E.spacing_bytes / sizeof(Value)
+                                 : E.memory == GLOBAL &&E.words != OWN_WORD ? 1
+                                                                            : E.blocks() * E.block();
 
 template <class Value, experiment E>
 int launch_primitive(void *memory)
@@ -132,7 +133,8 @@ int launch_primitive(void *memory)
     cudaLaunchAttribute pairs = {cudaLaunchAttributeClusterDimension};
     pairs.val.clusterDim = {2, 1, 1};
     cudaLaunchConfig_t configuration = {E.blocks(), E.block(), 0, nullptr, &pairs, E.memory == CLUSTER};
-    return cudaLaunchKernelEx(&configuration, primitive<Value, E.memory, E.op, E.words, E.use>, static_cast<long long *>(memory),
+    return cudaLaunchKernelEx(&configuration, primitive<Value, E.memory, E.op, E.words, E.use>,
+                              static_cast<long long *>(memory),
                               reinterpret_cast<Value *>(static_cast<char *>(memory) + CYCLES_BYTES), E.rounds,
                               uint32_t(E.spacing_bytes / sizeof(Value)), 0u);
 }

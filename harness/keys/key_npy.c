@@ -1,0 +1,92 @@
+/* NumPy's .npy, versions 1 to 3 (numpy.lib.format): a magic string, a version, a Python dict, then the elements.
+ * The keys are taken in the order in which they are stored. */
+#include "key_reader.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADER_BYTES_MAX = 1 << 16 };
+
+#define BAD_HEADER(reader, problem)                                                                                    \
+    FAIL(STATUS_USAGE, "%s: offset 0: %s; save the array again with numpy.save", (reader)->name, problem)
+
+/* Where the value of a key of the dict starts; "" if there is none. */
+static const char *value_of(const char *header, const char *key)
+{
+    const char *at = strstr(header, key);
+    return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
+}
+
+static enum status parse_type(const struct key_reader *reader, const char *header, struct element_type *type)
+{
+    const char *text = value_of(header, "descr");
+    if (!*text)
+        return BAD_HEADER(reader, "the header has no descr");
+    size_t length = strcspn(text, "'\"");
+    if (length != 3 || !strchr("<>|=", text[0]) || !strchr("iub", text[1]) || !strchr("1248", text[2]))
+        return FAIL(STATUS_USAGE,
+                    "%s: offset 0: the array's type is '%.*s', and keys are integers; save one field as "
+                    "array.astype('uint32')",
+                    reader->name, (int)(length < 20 ? length : 20), text);
+    *type = (struct element_type){(unsigned)(text[2] - '0'), text[1] == 'i', text[0] == '>'};
+    return STATUS_OK;
+}
+
+static enum status parse_size(const struct key_reader *reader, const char *header, uint64_t *bytes)
+{
+    const char *at = value_of(header, "shape");
+    if (*at++ != '(')
+        return BAD_HEADER(reader, "the header has no shape");
+    for (char *end; isdigit((unsigned char)*(at += strspn(at, " ,L"))); at = end)
+        if (__builtin_mul_overflow(*bytes, strtoull(at, &end, 10), bytes))
+            return BAD_HEADER(reader, "the shape is impossibly large");
+    return *at == ')' ? STATUS_OK : BAD_HEADER(reader, "the shape is malformed");
+}
+
+static enum status read_header(struct key_reader *reader, char *header, uint64_t *offset)
+{
+    unsigned char start[12] = {0};
+    size_t got = fread(start, 1, 10, reader->file);
+    if (memcmp(start, "\x93NUMPY", 6) != 0)
+        return FAIL(STATUS_USAGE,
+                    "%s: offset 0: this is %s, not a .npy file; save one array with numpy.save, or name "
+                    "the format with --key-format",
+                    reader->name,
+                    !got                          ? "empty"
+                    : memcmp(start, "PK", 2) == 0 ? "a zip or .npz archive"
+                                                  : "something else");
+    if (start[6] > 1)
+        got += fread(start + 10, 1, 2, reader->file);
+    if (got < (start[6] > 1 ? 12 : 10))
+        return BAD_HEADER(reader, "the header is truncated");
+    if (start[6] < 1 || start[6] > 3)
+        return BAD_HEADER(reader, "only versions 1 to 3 of .npy are known");
+    size_t length = start[8] | start[9] << 8 | (size_t)start[10] << 16 | (size_t)start[11] << 24;
+    if (length >= HEADER_BYTES_MAX)
+        return BAD_HEADER(reader, "the header is too long");
+    if (fread(header, 1, length, reader->file) != length)
+        return BAD_HEADER(reader, "the header is truncated");
+    header[length] = '\0';
+    *offset = got + length;
+    return STATUS_OK;
+}
+
+enum status key_read_npy(struct key_reader *reader)
+{
+    char header[HEADER_BYTES_MAX];
+    struct element_type type;
+    uint64_t offset, found;
+    TRY(read_header(reader, header, &offset));
+    TRY(parse_type(reader, header, &type));
+    uint64_t promised = type.bytes;
+    TRY(parse_size(reader, header, &promised));
+    TRY(key_read_elements(reader, type, offset, &found));
+    if (found != promised)
+        return FAIL(STATUS_USAGE,
+                    "%s: offset %" PRIu64 ": the header promises %" PRIu64 " bytes of keys and %" PRIu64 " follow; %s",
+                    reader->name, offset + (found < promised ? found : promised), promised, found,
+                    found < promised ? "the file is truncated, so copy or save it again" : "save one array to a file");
+    return STATUS_OK;
+}

@@ -1,0 +1,10 @@
+/* The automatic strategy on the headline grid, against the ceiling and the peer. */
+#pragma once
+
+#include "harness/results/run.h"
+#include "sheet.h"
+
+/* Whether the run has any of it. */
+bool headline_exists(const struct run *run);
+
+void headline_print(const struct run *run, FILE *out, enum format format);
