@@ -28,8 +28,8 @@ comma := ,
 ARCHS := $(patsubst sm_%,%,$(subst $(comma), ,$(or $(CUDA_ARCH),$(VISIBLE_ARCH))))
 # PTX lets the driver compile for cards that have no machine code here.
 PTX_ARCHS := $(or $(ARCHS),75 90)
-GENCODE := $(foreach arch,$(or $(ARCHS),80 90),-gencode arch=compute_$(arch),code=sm_$(arch)) \
-           $(foreach arch,$(PTX_ARCHS),-gencode arch=compute_$(arch),code=compute_$(arch))
+PTX_CODE := $(foreach arch,$(PTX_ARCHS),-gencode arch=compute_$(arch),code=compute_$(arch))
+GENCODE := $(foreach arch,$(or $(ARCHS),80 90),-gencode arch=compute_$(arch),code=sm_$(arch)) $(PTX_CODE)
 CUDA_CPPFLAGS := -DWITH_CUDA $(addprefix -isystem ,$(filter-out /usr/include/,$(CUDA_INCLUDE) $(CUPTI_INCLUDE)) harness/device/cupti_compat)
 # CUPTI is not linked; the run path only tells dlopen where it was.
 CUDA_LDLIBS := $(addprefix -Wl$(comma)-rpath$(comma),$(CUPTI_LIBRARY)) $(addprefix -L,$(CUDA_LIBRARY)) -lcudart_static -lstdc++ -lrt
@@ -65,6 +65,7 @@ $(BUILD)/%.c.o: %.c $(BUILD)/host.flags
 	@echo "cc   $<"
 	@$(CC) $(HOST_FLAGS) -MMD -MP -c $< -o $@
 
+$(BUILD)/kernels/jit.cu.o: private KERNEL_FLAGS := -std=c++20 $(NVCCFLAGS) $(PTX_CODE)
 $(BUILD)/%.cu.o: %.cu $(BUILD)/kernel.flags
 	@mkdir -p $(@D)
 	@echo "nvcc $<"

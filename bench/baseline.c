@@ -3,6 +3,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/number.h"
 #include "harness/report/verdicts.h"
+#include "kernels/registry.h"
 #include "plan.h"
 
 #include <ctype.h>
@@ -75,9 +76,11 @@ enum status baseline_plan(const struct run *baseline, struct recording *recordin
             plan_probes(r->suite, NULL, r->strategy, &recording->list);
         if (recording->list.count > planned)
             continue;
+        bool jit = text_equal(r->code, "jit") && recording->target.device != &device_cpu;
         struct bench_case c = {.sweep = text_f("%s", r->sweep),
                                .workload_events = (uint64_t)fmin(r->workload_events, EVENTS_MAX)};
-        for (const struct strategy *const *strategy = plan_strategies(&recording->target); *strategy; strategy++)
+        for (const struct strategy *const *strategy = jit ? registry_jit : plan_strategies(&recording->target);
+             *strategy; strategy++)
             if (text_equal((*strategy)->name, r->strategy))
                 c.strategy = *strategy;
         if (!c.strategy) {

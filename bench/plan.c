@@ -57,7 +57,8 @@ static void add_workload(struct planner *planner, const struct sweep *sweep, con
     struct bench_case c = {.workload = *workload, .workload_events = workload->stream.events}, ceiling = {0};
     bool any = false;
     c.sweep = text_f("%s", sweep->name);
-    for (const struct strategy *const *strategy = plan_strategies(planner->target); *strategy; strategy++) {
+    for (const struct strategy *const *strategy = workload->jit ? registry_jit : plan_strategies(planner->target);
+         *strategy; strategy++) {
         c.strategy = *strategy;
         c.workload.stream.events = sweep->shortened ? sweep_shortened_events(*strategy, workload) : c.workload_events;
         if (case_is_ceiling(&c))

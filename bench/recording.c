@@ -10,6 +10,10 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+/* Between two runs that are this sure of a case, 2% is 4.7 standard errors. */
+#define SETTLED_ERROR 0.003
+#define SETTLING_PROCESSES_MAX 60
+
 static char last_words[PATH_MAX + 128];
 
 /* The files are always in order, so there is nothing to do but say so. */
@@ -129,24 +133,32 @@ enum status recording_measure(struct recording *recording, const struct case_lis
     return status;
 }
 
-static bool case_time_gates(const struct bench_case *c)
+/* The standard error of a case's mean log time, if its time gates and it may have more processes; otherwise 0. */
+static double reducible_error(const struct recording *recording, size_t position)
 {
-    return c->strategy->exactness == EXACT && !(c->probe && text_equal(c->suite, "hazards"));
+    const struct bench_case *c = &recording->list.cases[position];
+    const struct moments *times = &recording->log_times[position];
+    bool gates = c->strategy->exactness == EXACT && !(c->probe && text_equal(c->suite, "hazards"));
+    if (!gates || !times->count || times->count >= SETTLING_PROCESSES_MAX)
+        return 0;
+    /* A case that will be judged more coarsely than 2% can do with that much more error. */
+    double coarseness = fmax(1, recording->target.device->resolution_ns[c->workload.timing] / exp(times->mean) / 0.02);
+    return sqrt(moments_variance(times) / times->count) / coarseness;
 }
 
 enum status recording_settle(struct recording *recording, double budget_ns)
 {
-    const double standard_error_max = 0.003, processes_max = 40; /* two such runs tell 2% from 0 at 4.7 errors */
     struct case_list noisy = {memory_zeroed(recording->list.count, sizeof *noisy.cases), 0};
     enum status status = STATUS_OK;
     for (double end_ns = clock_now_ns() + budget_ns; status == STATUS_OK && clock_now_ns() < end_ns;) {
+        /* The time goes to the worst first, since one noisy case is enough to leave a comparison open. */
+        double worst = 0;
+        for (size_t i = 0; i < recording->list.count; i++)
+            worst = fmax(worst, reducible_error(recording, i));
         noisy.count = 0;
-        for (size_t i = 0; i < recording->list.count; i++) {
-            const struct moments *times = &recording->log_times[i];
-            if (case_time_gates(&recording->list.cases[i]) && times->count < processes_max &&
-                moments_variance(times) > times->count * standard_error_max * standard_error_max)
+        for (size_t i = 0; i < recording->list.count; i++)
+            if (reducible_error(recording, i) > fmax(SETTLED_ERROR, fmin(worst / 2, 2 * SETTLED_ERROR)))
                 noisy.cases[noisy.count++] = recording->list.cases[i];
-        }
         if (!noisy.count || recording->worst >= CASE_FAILED)
             break;
         status = recording_measure(recording, &noisy, 1);

@@ -32,7 +32,7 @@ const struct sweep gpu_sweeps[] = {
     {"events", FULL, {[AXIS_COUNTERS] = "4096,60000,2^20", [AXIS_EVENTS] = "2^8,2^12,2^16,2^20,2^24"}, .strategies = NULL},
     {"events", QUICK, {[AXIS_EVENTS] = "2^8,2^14,2^20"}, .strategies = ONE_COUNTER},
     /* Finished machine code hardly changes with the driver. Its compiler and its launch path do. */
-    {"jit", DEFAULT | FULL, {SOURCES, [AXIS_COUNTERS] = "256,2^20"}, "shared_atomic,warp_aggregated,partition", .shortened = true, .jit = true},
+    {"jit", DEFAULT | FULL, {SOURCES, [AXIS_COUNTERS] = "256,2^20"}, .jit = true},
     {"wall_clock", DEFAULT | FULL, {[AXIS_EVENTS] = "1", [AXIS_TIMING] = "wall"}, .strategies = "global_atomic"},
     {"wall_clock", DEFAULT | FULL, {[AXIS_COUNTERS] = "256", [AXIS_EVENTS] = "4096", [AXIS_TIMING] = "roundtrip"}, .strategies = "shared_atomic"},
     {"u64", FULL, {DISTRIBUTIONS, [AXIS_COUNTERS] = GRID_COUNTERS, [AXIS_COUNTER_TYPE] = "u64"}, .shortened = true},

@@ -7,7 +7,7 @@ examples: $(if $(NVCC),$(EXAMPLES)/call_auto $(EXAMPLES)/own_kernel $(EXAMPLES)/
 $(EXAMPLES)/%.c.o: private HOST_FLAGS += -Ikernels
 $(EXAMPLES)/%.cu.o: private KERNEL_FLAGS += -Ikernels
 
-$(EXAMPLES)/call_auto: $(EXAMPLES)/call_auto.c.o $(patsubst %,$(BUILD)/kernels/%.cu.o,auto shared_atomic limits)
+$(EXAMPLES)/call_auto: $(EXAMPLES)/call_auto.c.o $(patsubst %,$(BUILD)/kernels/%.cu.o,auto shared_atomic shared_windows limits)
 	@$(CC) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
 
 $(EXAMPLES)/own_kernel: $(EXAMPLES)/own_kernel.cu.o

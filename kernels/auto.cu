@@ -2,24 +2,21 @@
 //
 // The host chooses by size, against the card's own limits:
 //   the counters fit in shared memory               shared_atomic
+//   they fit in two windows, with room to spare     shared_windows
 //   too few events to pay for a second kernel       shared_cache
 //   narrow fields fit                               shared_packed
 //   otherwise                                       partition
 // For the last three, the kernel that zeroes the totals also samples the keys. If they come in runs, the next kernel
-// counts as run_length does instead. Every one of these is exact on every input, so a misleading sample only costs
-// time.
+// counts as run_length does instead. Each is exact on every input, so a misleading sample only costs time.
 #include "partition.cuh"
 #include "run_length.cuh"
 #include "shared_cache.cuh"
 #include "shared_packed.cuh"
 
-extern "C" const strategy strategy_shared_atomic;
+extern "C" const strategy strategy_shared_atomic, strategy_shared_windows;
 
 constexpr uint32_t SAMPLES = 512;
 constexpr size_t VERDICT_BYTES = 256; // at the start of the scratch
-#ifndef AUTO_WINDOWS
-#define AUTO_WINDOWS 2
-#endif
 
 // Runs pay when neighbouring keys are nearly always equal or adjacent, and distant ones seldom are: a stream of a few
 // keys would pile the runs' atomics onto a few addresses.
@@ -89,7 +86,7 @@ __global__ void auto_packed_sum(const bool *in_runs, packed_layout layout, Count
 }
 
 template <class Source, class Counter>
-__global__ void __launch_bounds__(SPLIT_BLOCK, SPLIT_BLOCKS_AN_SM)
+__global__ void __launch_bounds__(SPLIT_BLOCK)
     auto_split(Source source, const bool *in_runs, partition_layout layout, Counter *totals)
 {
     if (*in_runs)
@@ -106,7 +103,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
         partition_count(layout, totals);
 }
 
-enum route { BY_SHARED_ATOMIC, BY_CACHE, BY_PACKED, BY_PARTITION };
+enum route { BY_SHARED_ATOMIC, BY_WINDOWS, BY_CACHE, BY_PACKED, BY_PARTITION };
 
 // Also fills in the route's own plan.
 static route choose(const count_job *job, count_plan *plan)
@@ -115,9 +112,12 @@ static route choose(const count_job *job, count_plan *plan)
     uint64_t events_an_sm = job->events / job->device.sm_count;
     if (fits(strategy_shared_atomic.plan))
         return BY_SHARED_ATOMIC;
-    // Packing saves and sums every word of shared memory, which takes about as long as a key for every fourth word.
-    if (fits(plan_packed) && packed_lay_out(job, nullptr).windows <= AUTO_WINDOWS &&
-        events_an_sm >= plan->shared_bytes / 8)
+    // L2 can feed two windows at the speed of DRAM, so long as they leave L1 room for the loads in flight.
+    if (fits(strategy_shared_windows.plan) && window_count(job) == 2 &&
+        plan->shared_bytes <= job->device.shared_bytes_per_block / 8 * 5)
+        return BY_WINDOWS;
+    // Packing saves and sums every word of shared memory, which pays once an SM has a key for every second word.
+    if (fits(plan_packed) && packed_lay_out(job, nullptr).windows <= 2 && events_an_sm >= plan->shared_bytes / 8)
         return BY_PACKED;
     if (fits(plan_partition) && events_an_sm >= TILE_KEYS)
         return BY_PARTITION;
@@ -128,7 +128,7 @@ static route choose(const count_job *job, count_plan *plan)
 static const char *plan_route(const count_job *job, count_plan *plan)
 {
     route chosen = choose(job, plan);
-    if (chosen != BY_SHARED_ATOMIC)
+    if (chosen >= BY_CACHE)
         plan->scratch_bytes += VERDICT_BYTES;
     const char *unfit = unless_shape_given(job);
     return unfit || chosen != BY_CACHE ? unfit : unless_block_wraps(job, plan->blocks);
@@ -172,6 +172,8 @@ static int launch(const count_job *job, const count_plan *)
     route chosen = choose(job, &plan);
     if (chosen == BY_SHARED_ATOMIC)
         return strategy_shared_atomic.launch(job, &plan);
+    if (chosen == BY_WINDOWS)
+        return strategy_shared_windows.launch(job, &plan);
     return with_job_types(job,
                           [&](auto source, auto *totals) { return launch_route(job, plan, chosen, source, totals); });
 }

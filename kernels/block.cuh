@@ -65,7 +65,7 @@ __device__ __forceinline__ Element *shared_at(uint32_t offset_bytes)
     return reinterpret_cast<Element *>(reinterpret_cast<char *>(shared_words()) + offset_bytes);
 }
 
-// The same, with the first `words` zeroed and ready for use.
+// Dynamic shared memory with the first `words` zeroed and ready for use.
 __device__ __forceinline__ uint32_t *zeroed_shared_words(uint32_t words)
 {
     uint32_t *shared = shared_words();

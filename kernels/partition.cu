@@ -5,8 +5,7 @@
 #include "partition.cuh"
 
 template <class Source, class Counter>
-__global__ void __launch_bounds__(SPLIT_BLOCK, SPLIT_BLOCKS_AN_SM)
-    partition_first(Source source, partition_layout layout, Counter *totals)
+__global__ void __launch_bounds__(SPLIT_BLOCK) partition_first(Source source, partition_layout layout, Counter *totals)
 {
     partition_split(source, layout, totals);
 }

@@ -8,39 +8,23 @@
 
 #include "hot_key.cuh"
 
-#ifndef SPLIT_BLOCK_
-#define SPLIT_BLOCK_ 1024
-#endif
-#ifndef TILE_QUADS_
-#define TILE_QUADS_ 8
-#endif
-#ifndef PREFETCH
-#define PREFETCH 1
-#endif
-#ifndef CHUNKS_IN_FLIGHT
-#define CHUNKS_IN_FLIGHT 4
-#endif
-#ifndef WAVES
-#define WAVES 2
-#endif
-#ifndef BUCKET_BITS
-#define BUCKET_BITS 5
-#endif
-constexpr uint32_t SPLIT_BLOCK = SPLIT_BLOCK_, SPLIT_QUADS = TILE_QUADS_; // threads, and the quads that each holds
-constexpr uint32_t SPLIT_BLOCKS_AN_SM = 8192 / SPLIT_BLOCK / SPLIT_QUADS;
+constexpr uint32_t SPLIT_BLOCK = BLOCK_MAX, SPLIT_QUADS = 8; // threads, and the quads that each holds
 constexpr uint32_t TILE_QUADS = SPLIT_BLOCK * SPLIT_QUADS, TILE_KEYS = 4 * TILE_QUADS;
-constexpr uint32_t BUCKETS_MAX = 2048, LOW_BITS_MAX = 15;
+constexpr uint32_t BUCKETS_MIN = 32, BUCKETS_MAX = 2048, LOW_BITS_MAX = 15;
 
 // A segment is padded to whole 16-byte chunks, so that the second pass needs no bounds. The padding counts into a spare
 // counter, just past the bucket's own.
-constexpr uint32_t CHUNK_KEYS = 8, GROUP = 4;
+constexpr uint32_t CHUNK_KEYS = 8;
+constexpr uint32_t GROUP = 4;            // cursors that a thread advances before it needs the first answer
+constexpr uint32_t CHUNKS_IN_FLIGHT = 4; // loads, for each thread of the second pass
+constexpr uint32_t WAVES = 2;            // times that the second pass fills the card
 
 struct partition_layout {
     uint32_t counters, low_bits, low_mask, buckets;
     uint32_t table_bytes;        // of a word for each bucket, spare ones included
     uint32_t tiles, tile_chunks; // the room that a tile has
     uint32_t parts_min;          // of a bucket that is not empty
-    uint64_t part_chunks;        // what one block of the second pass should get at most
+    uint32_t parts_wanted;       // of all buckets together
     u64 *bucket_chunks;          // [buckets], zeroed
     uint16_t *starts;            // [tiles][buckets + 1]: where each segment starts, in chunks
     uint4 *chunks;               // [tiles][tile_chunks]
@@ -63,15 +47,6 @@ __device__ __forceinline__ void load_tile(const Source &source, uint32_t tile, u
         load([&](uint64_t q) { return source.quad(q); });
     else
         load([&](uint64_t q) { return padded_quad(source, q); });
-}
-
-__device__ __forceinline__ void prefetch_tile(const generated_source &, uint32_t) {}
-
-__device__ __forceinline__ void prefetch_tile(const memory_source &source, uint32_t tile)
-{
-    uint64_t q = uint64_t(tile) * TILE_QUADS + threadIdx.x * 8;
-    if (q < source.quads && threadIdx.x * 8 < TILE_QUADS)
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(source.address(q)));
 }
 
 template <class Source, class Counter>
@@ -97,17 +72,15 @@ __device__ __forceinline__ void partition_split(const Source &source, const part
     uint32_t keys[4 * SPLIT_QUADS];
     load_tile(source, blockIdx.x, keys);
     for (uint32_t tile = blockIdx.x; tile < layout.tiles; tile += gridDim.x) {
-        if (PREFETCH == 1)
-            prefetch_tile(source, tile + gridDim.x);
+        // 1. Count the tile's keys by bucket.
 #pragma unroll
         for (uint32_t &key : keys) {
             key = !hot.takes(key) && key < counters ? key : spare_key;
             atomicAdd(&sizes[key >> low_bits], 1);
         }
-        if (PREFETCH == 2)
-            prefetch_tile(source, tile + gridDim.x);
         __syncthreads();
 
+        // 2. Lay the segments out end to end, each with its last chunk full of padding.
         uint32_t my_chunks = 0;
         for (uint32_t b = first_bucket; b < end_bucket; b++)
             my_chunks += (sizes[b] + CHUNK_KEYS - 1) / CHUNK_KEYS;
@@ -129,9 +102,10 @@ __device__ __forceinline__ void partition_split(const Source &source, const part
             starts[buckets] = chunks_used = start;
         __syncthreads();
 
+        // 3. Move each key's low bits into its segment.
 #pragma unroll
         for (uint32_t group = 0; group < 4 * SPLIT_QUADS; group += GROUP) {
-            uint32_t places[GROUP]; // several atomics go out before the first answer is needed
+            uint32_t places[GROUP];
 #pragma unroll
             for (uint32_t i = 0; i < GROUP; i++)
                 places[i] = atomicAdd(&cursors[keys[group + i] >> same_bits], 1);
@@ -143,6 +117,7 @@ __device__ __forceinline__ void partition_split(const Source &source, const part
         load_tile(source, tile + gridDim.x, keys); // in flight while this tile is stored
         __syncthreads();
 
+        // 4. Store the sorted tile.
         uint4 *stored = layout.chunks + size_t(tile) * layout.tile_chunks;
         for (uint32_t i = threadIdx.x; i < chunks_used; i += SPLIT_BLOCK)
             stored[i] = sorted[i];
@@ -163,11 +138,14 @@ __device__ __forceinline__ assignment find_assignment(const partition_layout &la
 {
     constexpr uint32_t SHARE = BUCKETS_MAX / BLOCK_MAX;
     __shared__ assignment found;
+    u64 chunks[SHARE], my_chunks = 0;
+    for (uint32_t i = 0, b = threadIdx.x * SHARE; i < SHARE; i++, b++)
+        my_chunks += chunks[i] = b < layout.buckets ? layout.bucket_chunks[b] : 0;
+    // A part must also be large enough to pay for zeroing and merging its counters.
+    u64 part_chunks = max(block_sum(my_chunks) / layout.parts_wanted + 1, u64(4 << layout.low_bits) / CHUNK_KEYS);
     uint32_t parts[SHARE], mine = 0;
-    for (uint32_t i = 0, b = threadIdx.x * SHARE; i < SHARE; i++, b++) {
-        u64 chunks = b < layout.buckets ? layout.bucket_chunks[b] : 0;
-        mine += parts[i] = chunks ? layout.parts_min + uint32_t((chunks - 1) / layout.part_chunks) : 0;
-    }
+    for (uint32_t i = 0; i < SHARE; i++)
+        mine += parts[i] = chunks[i] ? layout.parts_min + uint32_t((chunks[i] - 1) / part_chunks) : 0;
     if (threadIdx.x == 0)
         found.parts = 0;
     uint32_t first = block_sum_before(mine);
@@ -234,8 +212,8 @@ inline partition_layout partition_lay_out(const count_job *job, void *scratch)
 {
     const device_limits &device = job->device;
     partition_layout layout = {job->counters};
-    // At least 64 buckets, or the lanes of a warp would queue for their cursors.
-    while (layout.low_bits < LOW_BITS_MAX && (job->counters - 1) >> layout.low_bits >> BUCKET_BITS &&
+    // Tens of buckets at least, or the lanes of a warp would queue for their cursors.
+    while (layout.low_bits < LOW_BITS_MAX && (job->counters - 1) >> layout.low_bits >= BUCKETS_MIN &&
            2 * sizeof(uint32_t) << layout.low_bits < device.shared_bytes_per_block)
         layout.low_bits++;
     layout.buckets = divide_up(job->counters, 1u << layout.low_bits);
@@ -245,13 +223,11 @@ inline partition_layout partition_lay_out(const count_job *job, void *scratch)
     layout.tile_chunks = round_up(TILE_KEYS / CHUNK_KEYS + layout.buckets * (CHUNK_KEYS - 1) / CHUNK_KEYS, 8);
     layout.parts_min = 1 + (job->events >> 31);
 
-    // Buckets are cut into parts so that the card is filled WAVES times, with some slack for rounding up.
-    uint64_t chunks = job->events / CHUNK_KEYS + uint64_t(layout.tiles) * layout.buckets / 2;
-    layout.part_chunks = std::max<uint64_t>(chunks * 21 / 20 / (WAVES * device.sm_count), 4 * BLOCK_MAX);
-    uint32_t parts_max =
-        layout.buckets * layout.parts_min + uint64_t(layout.tiles) * layout.tile_chunks / layout.part_chunks;
+    // With some slack, since each bucket rounds its parts up.
+    layout.parts_wanted = std::max(WAVES * device.sm_count * 20 / 21, 1u);
+    uint32_t parts_max = layout.buckets * layout.parts_min + layout.parts_wanted;
     layout.count = {parts_max, BLOCK_MAX, ((1u << layout.low_bits) + 1) * sizeof(uint32_t)};
-    layout.split = {std::min(layout.tiles, SPLIT_BLOCKS_AN_SM * device.sm_count), SPLIT_BLOCK,
+    layout.split = {std::min(layout.tiles, device.sm_count), SPLIT_BLOCK,
                     layout.tile_chunks * sizeof(uint4) + 3 * layout.table_bytes};
 
     auto carve = [&](size_t bytes) {

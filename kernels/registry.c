@@ -4,6 +4,7 @@
 #define IF_CUDA(entry) entry,
 #else
 #define IF_CUDA(entry)
+const struct strategy *const registry_jit[] = {NULL};
 #endif
 
 #define GPU(name) extern const struct strategy strategy_##name;

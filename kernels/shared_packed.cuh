@@ -15,12 +15,6 @@
 
 // A frequent key carries often, and atomics on one address queue, so the carries have several copies.
 constexpr uint32_t CARRY_COPIES = 4, PACKED_WINDOWS_MAX = 4;
-#ifndef PACKED_FLIGHT
-#define PACKED_FLIGHT 4
-#endif
-#ifndef PACKED_ROOM
-#define PACKED_ROOM 7
-#endif
 
 struct packed_layout {
     uint32_t counters, bits;
@@ -62,7 +56,7 @@ __device__ __forceinline__ void packed_count(const Source &source, const packed_
             return !(~before[0] & fields) || !(~before[1] & fields) || !(~before[2] & fields) || !(~before[3] & fields);
         };
         // A carry runs on through every full field above its own. The loop is the whole warp's: lanes that looped alone
-        // would not join up again, and the warp would run at a tenth of its speed from then on.
+        // would not join up again, and the warp would run at a fraction of its speed from then on.
 #pragma unroll 1
         for (uint32_t step = 0, fields = FULL; step < FIELDS && __any_sync(ALL_LANES, any_full(fields)); step++) {
 #pragma unroll
@@ -72,7 +66,7 @@ __device__ __forceinline__ void packed_count(const Source &source, const packed_
             fields = fields << BITS | FULL;
         }
     };
-    for_each_quad<PACKED_FLIGHT>(for_rereading(source), count_four, window_team(layout.windows));
+    for_each_quad<4>(for_rereading(source), count_four, window_team(layout.windows));
 
     hot.add_to(totals, first, size);
     __syncthreads();
@@ -113,8 +107,7 @@ __device__ __forceinline__ void packed_sum(const packed_layout &layout, Counter 
 inline packed_layout packed_lay_out(const count_job *job, void *scratch)
 {
     constexpr uint32_t WORDS_A_BLOCK = 256 / CARRY_COPIES; // of the sum
-    uint32_t words_max =
-        job->device.shared_bytes_per_block / 8 * PACKED_ROOM / sizeof(uint32_t) / WORDS_A_BLOCK * WORDS_A_BLOCK;
+    uint32_t words_max = job->device.shared_bytes_per_block / 8 * 7 / sizeof(uint32_t) / WORDS_A_BLOCK * WORDS_A_BLOCK;
     packed_layout layout = {job->counters, 16};
     while (layout.bits > 4 && divide_up(job->counters, 32 / layout.bits) > words_max)
         layout.bits /= 2;

@@ -1,8 +1,8 @@
 // A copy of the counters in global memory for each warp slot, found by %smid and %warpid.
 //
 // Only the lanes of one warp contend, but there are thousands of copies: beyond a few hundred counters they fall out
-// of L2, and DRAM bounds the count, the zeroing and the sum. Exact because the updates are atomic, whoever shares a
-// slot.
+// of L2, and DRAM bounds the count, the zeroing and the sum.
+// Exact because the updates are atomic, whoever shares a slot.
 #include "slots.cuh"
 
 template <class Source, class Counter>

@@ -83,13 +83,13 @@ void comparison_add_fleet(struct comparison *comparison, const struct collection
 #define OBJECT(pairing, ...)                                                                                           \
     (TEXT_APPEND((pairing)->reason, "%s", *(pairing)->reason ? "; " : ""), TEXT_APPEND((pairing)->reason, __VA_ARGS__))
 
-static void list_doubts(struct pairing *pairing, double threshold_percent)
+static void list_doubts(struct pairing *pairing)
 {
     const struct run *before = pairing->before, *after = pairing->after;
     size_t judged = pairing_judged(pairing), undecided = pairing->tally[VERDICT_UNDECIDED], looks_slower = 0;
     for (const struct change *change = pairing->changes; change < pairing->changes + pairing->count; change++)
         looks_slower +=
-            change->gates && change->verdict == VERDICT_UNDECIDED && change_percent(change) > threshold_percent;
+            change->gates && change->verdict == VERDICT_UNDECIDED && change_percent(change) > change->threshold_percent;
 
     if (!after)
         OBJECT(pairing, "this GPU is missing from the new results");
@@ -105,18 +105,18 @@ static void list_doubts(struct pairing *pairing, double threshold_percent)
         if (pairing->tally[verdict])
             OBJECT(pairing, "%zu %s", pairing->tally[verdict], verdict_names[verdict]);
     if (looks_slower)
-        OBJECT(pairing, "%zu undecided with an estimate slower than %g%%", looks_slower, threshold_percent);
+        OBJECT(pairing, "%zu undecided with an estimate slower than the threshold", looks_slower);
     if ((double)undecided > UNDECIDED_SHARE_MAX * (double)judged)
         OBJECT(pairing, "%zu of %zu undecided, which is over 5%%; measure with more --processes", undecided, judged);
 }
 
-static void conclude(struct pairing *pairing, double threshold_percent)
+static void conclude(struct pairing *pairing)
 {
     for (enum verdict verdict = VERDICT_MISCOUNT; verdict <= VERDICT_SLOWER; verdict++)
         if (pairing->tally[verdict])
             OBJECT(pairing, "%zu %s", pairing->tally[verdict], verdict_names[verdict]);
     bool wrong = *pairing->reason;
-    list_doubts(pairing, threshold_percent);
+    list_doubts(pairing);
     pairing->status = wrong ? STATUS_WRONG : *pairing->reason ? STATUS_UNJUDGED : STATUS_OK;
 }
 
@@ -132,7 +132,7 @@ void comparison_judge(struct comparison *comparison)
     }
     for (struct pairing *pairing = comparison->pairings; pairing < comparison->pairings + comparison->count;
          pairing++) {
-        conclude(pairing, comparison->threshold_percent);
+        conclude(pairing);
         if (comparison->status != STATUS_WRONG && pairing->status != STATUS_OK)
             comparison->status = pairing->status;
     }

@@ -69,10 +69,10 @@ static bool clear_of(const struct welch *test, double bound)
                1 - CONFIDENCE;
 }
 
-static enum verdict verdict_from_test(const struct change *change, double threshold_percent)
+static enum verdict verdict_from_test(const struct change *change)
 {
-    double percent = change_percent(change), share = threshold_percent / 100;
-    if (fabs(percent) > threshold_percent)
+    double percent = change_percent(change), share = change->threshold_percent / 100;
+    if (fabs(percent) > change->threshold_percent)
         return change->test.p >= SIGNIFICANCE ? VERDICT_UNDECIDED : percent > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
     bool inside = clear_of(&change->test, log1p(share)) && clear_of(&change->test, log1p(-fmin(share, 1)));
     return inside ? VERDICT_SAME : VERDICT_UNDECIDED;
@@ -106,8 +106,12 @@ void changes_judge(struct change_list *list, double threshold_percent)
         statistics_holm(p, count);
     }
     free(p);
-    for (size_t i = 0; i < list->count; i++)
-        if (list->changes[i].tested)
-            list->changes[i].verdict = verdict_from_test(&list->changes[i], threshold_percent);
+    for (struct change *c = list->changes; c < list->changes + list->count; c++) {
+        if (c->timed)
+            c->threshold_percent =
+                fmax(threshold_percent, 100 * c->before->resolution_ns / exp(c->before->log_times.mean));
+        if (c->tested)
+            c->verdict = verdict_from_test(c);
+    }
     qsort(list->changes, list->count, sizeof *list->changes, compare_changes);
 }

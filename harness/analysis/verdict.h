@@ -25,9 +25,10 @@ struct change {
     size_t group;                        /* the caller's: which GPU, or which driver */
     bool gates;
     enum verdict verdict;
-    bool timed;        /* on both sides, so test.difference is the logarithm of the ratio of the times */
-    bool tested;       /* in two or more processes on both sides, so the rest of the test holds too */
-    struct welch test; /* p is corrected once the changes are judged */
+    bool timed;               /* on both sides, so test.difference is the logarithm of the ratio of the times */
+    bool tested;              /* in two or more processes on both sides, so the rest of the test holds too */
+    double threshold_percent; /* the one asked for, or the resolution of a very short case if that is more */
+    struct welch test;        /* p is corrected once the changes are judged */
 };
 
 struct change_list {

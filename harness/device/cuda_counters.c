@@ -7,6 +7,7 @@
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
 #include <dlfcn.h>
+#include <stdlib.h>
 
 #define PARAMETERS(type, ...) ((type##_Params){.structSize = type##_Params_STRUCT_SIZE, __VA_ARGS__})
 
@@ -14,7 +15,7 @@ enum { COUNTERS = 8, PASSES_MAX = 32 };
 
 static const char *hardware_names[COUNTERS] = {
     "smsp__inst_executed_op_global_red.sum",
-    "smsp__inst_executed_op_global_atom.sum",
+    "l1tex__t_requests_pipe_lsu_mem_global_op_atom.sum",
     "lts__t_sectors_op_red.sum",
     "lts__t_sectors_op_atom.sum",
     "dram__bytes_read.sum",
@@ -75,14 +76,14 @@ static enum status begin(void)
     get_context(&enable.ctx);
     CUPTI_TRY(cuptiRangeProfilerEnable, &enable);
     profiler.ranges = enable.pRangeProfilerObject;
-    if (!profiler.data) {
-        CUpti_RangeProfiler_GetCounterDataSize_Params size = PARAMETERS(
-            CUpti_RangeProfiler_GetCounterDataSize, .pRangeProfilerObject = profiler.ranges,
-            .pMetricNames = hardware_names, .numMetrics = COUNTERS, .maxNumOfRanges = 1, .maxNumRangeTreeNodes = 1);
-        CUPTI_TRY(cuptiRangeProfilerGetCounterDataSize, &size);
-        profiler.data_bytes = size.counterDataSize;
-        profiler.data = memory_zeroed(size.counterDataSize, 1);
-    }
+    /* Asking for the size is also how a new profiler object learns its metrics. */
+    CUpti_RangeProfiler_GetCounterDataSize_Params size = PARAMETERS(
+        CUpti_RangeProfiler_GetCounterDataSize, .pRangeProfilerObject = profiler.ranges, .pMetricNames = hardware_names,
+        .numMetrics = COUNTERS, .maxNumOfRanges = 1, .maxNumRangeTreeNodes = 1);
+    CUPTI_TRY(cuptiRangeProfilerGetCounterDataSize, &size);
+    profiler.data_bytes = size.counterDataSize;
+    free(profiler.data);
+    profiler.data = memory_zeroed(size.counterDataSize, 1);
     CUPTI_TRY(cuptiRangeProfilerCounterDataImageInitialize,
               &PARAMETERS(CUpti_RangeProfiler_CounterDataImage_Initialize, .pRangeProfilerObject = profiler.ranges,
                           .counterDataSize = profiler.data_bytes, .pCounterData = profiler.data));

@@ -31,6 +31,9 @@ struct inspected_job {
 struct device {
     const char *kind;       /* "gpu" or "cpu" */
     size_t placement_bytes; /* the span over which buffers are moved between samples */
+    /* How far a time of a few microseconds moves from one process to the next, whatever is measured: for the device's
+     * own time, for wall time, and for a round trip. No change below this is judged. */
+    double resolution_ns[3];
     enum status (*describe)(int index, struct device_facts *facts);
     /* With `jit`, the driver compiles every kernel from PTX. */
     enum status (*open)(int index, bool jit, struct device_limits *limits);

@@ -38,7 +38,7 @@ struct workload {
     enum counter_type counter_type;
     uint32_t threads, block; /* 0: the strategy's own */
     enum timing timing;
-    bool jit;
+    bool jit;            /* its strategies are the copies that the driver compiles */
     uint32_t key_offset; /* keys past a 16-byte boundary at which the stream starts */
 };
 
@@ -62,7 +62,8 @@ struct case_list {
 struct outcome {
     enum case_status status;
     double time_ns;
-    double spread; /* the samples' standard deviation over their mean */
+    double resolution_ns; /* the device's, for this kind of timing */
+    double spread;        /* the samples' standard deviation over their mean */
     uint32_t samples;
     uint64_t events_lost;
     struct count_plan plan;

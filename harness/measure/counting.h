@@ -8,7 +8,7 @@ enum purpose { TO_CHECK, TO_TIME, TO_TRACE, TO_PROFILE };
 
 struct measure_settings {
     enum purpose purpose;
-    bool jit; /* for every case, not only those whose workload asks for it */
+    bool jit; /* the driver compiles every kernel */
     uint64_t scratch_bytes_max;
     double timeout_s;
 };

@@ -50,14 +50,14 @@ static const struct edge edges[] = {
     /* These are long enough to fill 16-bit fields in every block, and to send `auto` down each of its routes. */
     {"hot field",
      EDGE_HUGE,
-     {60000, 120000, 262144},
+     {100000, 120000, 262144},
      1 << 25,
      .pattern = pattern_one_field,
      .variants = 8,
      .period = 99991},
     {"carries",
      EDGE_HUGE,
-     {60001, 120001, 300003, 700005, 1 << 22},
+     {60001, 100001, 120001, 300003, 700005, 1 << 22},
      1 << 27,
      .pattern = pattern_whole_word,
      .period = 99991},
@@ -90,7 +90,8 @@ static const struct key_array *make_array(struct edge_set *set, const struct edg
     return array;
 }
 
-static void add_edge(struct edge_set *set, const struct edge *edge, uint32_t counters, uint32_t variant)
+static void add_edge(struct edge_set *set, const struct edge *edge, uint32_t counters, uint32_t variant,
+                     bool every_pair)
 {
     struct workload w = {
         .stream = {edge->pattern ? DISTRIBUTION_FILE : edge->distribution, counters, 1 - edge->miss_rate,
@@ -105,7 +106,8 @@ static void add_edge(struct edge_set *set, const struct edge *edge, uint32_t cou
     for (w.source = SOURCE_MEMORY; w.source <= last_source; w.source++)
         for (w.counter_type = w.stream.events > UINT32_MAX ? COUNTER_U64 : COUNTER_U32; w.counter_type <= COUNTER_U64;
              w.counter_type++)
-            *APPEND(set->edges, set->count) = (struct edge_case){text_f("%s", edge->name), w};
+            if (every_pair || (w.source == SOURCE_GENERATED) == (w.counter_type == COUNTER_U64))
+                *APPEND(set->edges, set->count) = (struct edge_case){text_f("%s", edge->name), w};
 }
 
 void edge_set_make(struct edge_set *set, enum edge_size largest)
@@ -114,7 +116,7 @@ void edge_set_make(struct edge_set *set, enum edge_size largest)
     for (const struct edge *edge = edges; edge < edges + LENGTH(edges); edge++)
         for (const uint32_t *counters = edge->counters; *counters && edge->size <= largest; counters++)
             for (uint32_t variant = 0; variant == 0 || variant < edge->variants; variant++)
-                add_edge(set, edge, *counters, variant);
+                add_edge(set, edge, *counters, variant, largest != EDGE_SMALL);
 }
 
 void edge_set_free(struct edge_set *set)

@@ -21,6 +21,7 @@ struct edge_set {
     size_t array_count;
 };
 
-/* All the edge cases up to this size, for both counter types and, where the keys allow, both sources. */
+/* All the edge cases up to this size, for both counter types and, where the keys allow, both sources. The small
+ * set alone has only u32 from memory and u64 generated. */
 void edge_set_make(struct edge_set *set, enum edge_size largest);
 void edge_set_free(struct edge_set *set);

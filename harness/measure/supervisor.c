@@ -17,7 +17,7 @@ struct turn {
     uint64_t stream_rank, rank;
 };
 
-/* What one worker is to do: JIT is a setting of the process, so its turns all agree on that. */
+/* What is left of a pass, for the next worker. */
 struct shift {
     const struct supervision *supervision;
     const struct turn *next, *end;
@@ -43,6 +43,7 @@ static enum status measure(struct workspace *space, const struct supervision *su
         TEXT_SET(outcome->note, "%s", obstacle);
         return STATUS_OK;
     }
+    outcome->resolution_ns = space->device->resolution_ns[c->workload.timing];
     trace_begin(case_name(c).text);
     enum status status = c->probe ? probing_measure(space, c->probe, &supervision->settings, outcome)
                                   : counting_measure(space, c, &supervision->settings, outcome);
@@ -56,8 +57,7 @@ static void work(const void *argument, int pipe)
     const struct shift *shift = argument;
     struct workspace space;
     struct outcome outcome = {0};
-    bool jit = shift->supervision->settings.jit || shift->next->c->workload.jit;
-    if (workspace_open(&space, shift->supervision->target, jit, fresh_seed()) != STATUS_OK)
+    if (workspace_open(&space, shift->supervision->target, shift->supervision->settings.jit, fresh_seed()) != STATUS_OK)
         set_failed(&outcome);
     child_send(pipe, &outcome, sizeof outcome);
     for (const struct turn *turn = shift->next; turn < shift->end && outcome.status != CASE_FAILED; turn++) {
@@ -96,8 +96,6 @@ static enum status follow_worker(struct shift *shift)
 static int compare_turns(const void *left, const void *right)
 {
     const struct turn *a = left, *b = right;
-    if (a->c->workload.jit != b->c->workload.jit)
-        return a->c->workload.jit - b->c->workload.jit;
     if (a->stream_rank != b->stream_rank)
         return a->stream_rank < b->stream_rank ? -1 : 1;
     return (a->rank > b->rank) - (a->rank < b->rank);
@@ -115,11 +113,8 @@ enum status supervise_pass(const struct supervision *supervision, const struct c
     qsort(turns, list->count, sizeof *turns, compare_turns);
 
     enum status status = STATUS_OK;
-    for (struct shift shift = {supervision, turns, turns}; status == STATUS_OK && shift.next < end;) {
-        while (shift.end < end && shift.end->c->workload.jit == shift.next->c->workload.jit)
-            shift.end++;
+    for (struct shift shift = {supervision, turns, end}; status == STATUS_OK && shift.next < end;)
         status = follow_worker(&shift);
-    }
     free(turns);
     return status;
 }

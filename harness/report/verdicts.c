@@ -41,8 +41,10 @@ static struct label typical_time(const struct record *record, bool for_people)
 static void print_csv(const struct comparison *comparison, FILE *out)
 {
     struct sheet sheet;
-    sheet_start(&sheet, "case|verdict|gates|>change_percent|>low_percent|>high_percent|>p_corrected|>old_time_ns|"
-                        ">new_time_ns|old_driver|new_driver|old_gpu_uuid|new_gpu_uuid|host|gpu_verdict");
+    sheet_start(
+        &sheet,
+        "case|verdict|gates|>change_percent|>low_percent|>high_percent|>p_corrected|>threshold_percent|>old_time_ns|"
+        ">new_time_ns|old_driver|new_driver|old_gpu_uuid|new_gpu_uuid|host|gpu_verdict");
     for (const struct pairing *pairing = comparison->pairings; pairing < comparison->pairings + comparison->count;
          pairing++)
         for (size_t i = 0; i < pairing->count || i == 0; i++) { /* a missing GPU gets a row too */
@@ -58,6 +60,7 @@ static void print_csv(const struct comparison *comparison, FILE *out)
             sheet_add(&sheet, "%s", c->tested ? text_f("%.4f", low).text : "");
             sheet_add(&sheet, "%s", c->tested ? text_f("%.4f", high).text : "");
             sheet_add(&sheet, "%s", c->tested ? text_f("%.4g", c->test.p).text : "");
+            sheet_add(&sheet, "%s", c->timed ? text_f("%.4g", c->threshold_percent).text : "");
             sheet_add(&sheet, "%s", typical_time(c->before, false).text);
             sheet_add(&sheet, "%s", typical_time(c->after, false).text);
             for (const char *const *key = (const char *const[]){"driver_version", "gpu_uuid", NULL}; *key; key++) {
@@ -109,7 +112,8 @@ static void print_changes(const struct pairing *pairing, FILE *out, enum format 
         print_paragraph(out, format, "... and %zu more; --format csv has every case.", hidden);
 }
 
-static void print_pairing(const struct pairing *pairing, FILE *out, enum format format, bool in_detail)
+static void print_pairing(const struct pairing *pairing, FILE *out, enum format format, double threshold_percent,
+                          bool in_detail)
 {
     print_run(out, format, "old", pairing->before);
     print_run(out, format, pairing->before ? "new" : "GPU", pairing->after);
@@ -123,6 +127,14 @@ static void print_pairing(const struct pairing *pairing, FILE *out, enum format 
     if (ungated)
         TEXT_APPEND(tally.text, "%s%zu that never gate", *tally.text ? "; " : "", ungated);
     print_sentence(out, format, "Cases", tally.text);
+    size_t coarse = 0;
+    for (const struct change *c = pairing->changes; c < pairing->changes + pairing->count; c++)
+        coarse += c->gates && c->threshold_percent > threshold_percent;
+    if (coarse)
+        print_paragraph(out, format,
+                        "%zu cases last only microseconds, and are judged at their resolution_ns, which is coarser "
+                        "than the threshold.",
+                        coarse);
     if (in_detail)
         print_changes(pairing, out, format);
     print_sentence(out, format, "The slower cases", causes_in_common(pairing).text);
@@ -137,7 +149,8 @@ static void print_pairings(const struct comparison *comparison, FILE *out, enum 
          *status >= 0; status++)
         for (size_t i = 0; i < comparison->count; i++)
             if ((int)comparison->pairings[i].status == *status)
-                print_pairing(&comparison->pairings[i], out, format, *status != STATUS_OK || comparison->count == 1);
+                print_pairing(&comparison->pairings[i], out, format, comparison->threshold_percent,
+                              *status != STATUS_OK || comparison->count == 1);
     print_paragraph(out, format, "Verdict: %s (threshold %g%%)", status_word(comparison->status),
                     comparison->threshold_percent);
 }

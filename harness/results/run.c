@@ -10,61 +10,19 @@
 #include <unistd.h>
 
 /* The columns that are read; those before SUITE are required. */
+/* clang-format off */
 enum {
-    CASE,
-    PROCESS,
-    STATUS,
-    TIME_NS,
-    STRATEGY,
-    EXACTNESS,
-    SUITE,
-    SWEEP,
-    WORKLOAD,
-    FAMILY,
-    SOURCE,
-    DISTRIBUTION,
-    COUNTER_TYPE,
-    TIMING,
-    CODE,
-    COUNTERS,
-    HIT_RATE,
-    EVENTS,
-    WORKLOAD_EVENTS,
-    THREADS,
-    BLOCK,
-    EVENTS_LOST,
-    SM_CLOCK_MHZ,
-    SCRATCH_BYTES,
-    SHARED_BYTES,
-    NOTE,
+    CASE, PROCESS, STATUS, TIME_NS, STRATEGY, EXACTNESS,
+    SUITE, SWEEP, WORKLOAD, FAMILY, SOURCE, DISTRIBUTION, COUNTER_TYPE, TIMING, CODE,
+    COUNTERS, HIT_RATE, EVENTS, WORKLOAD_EVENTS, THREADS, BLOCK,
+    EVENTS_LOST, SM_CLOCK_MHZ, SCRATCH_BYTES, SHARED_BYTES, RESOLUTION_NS, NOTE,
 };
-static const char *const columns[] = {"case",
-                                      "process",
-                                      "status",
-                                      "time_ns",
-                                      "strategy",
-                                      "exactness",
-                                      "suite",
-                                      "sweep",
-                                      "workload",
-                                      "family",
-                                      "source",
-                                      "distribution",
-                                      "counter_type",
-                                      "timing",
-                                      "code",
-                                      "counters",
-                                      "hit_rate",
-                                      "events",
-                                      "workload_events",
-                                      "threads",
-                                      "block",
-                                      "events_lost",
-                                      "sm_clock_mhz",
-                                      "scratch_bytes",
-                                      "shared_bytes",
-                                      "note",
-                                      NULL};
+static const char *const columns[] = {
+    "case", "process", "status", "time_ns", "strategy", "exactness",
+    "suite", "sweep", "workload", "family", "source", "distribution", "counter_type", "timing", "code",
+    "counters", "hit_rate", "events", "workload_events", "threads", "block",
+    "events_lost", "sm_clock_mhz", "scratch_bytes", "shared_bytes", "resolution_ns", "note", NULL};
+/* clang-format on */
 
 enum { PROCESSES_MAX = 10000 };
 
@@ -145,6 +103,7 @@ static enum status add_time(struct record *record, struct trial_row *row, const 
     TRY(table_number(table, SM_CLOCK_MHZ, &clock_mhz));
     TRY(table_number(table, SCRATCH_BYTES, &record->scratch_bytes));
     TRY(table_number(table, SHARED_BYTES, &record->shared_bytes));
+    TRY(table_number(table, RESOLUTION_NS, &record->resolution_ns));
     moments_add(&record->log_times, log(row->time_ns));
     record->timed_count++;
     record->events_lost += (lost - record->events_lost) / (double)record->timed_count;

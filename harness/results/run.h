@@ -31,7 +31,7 @@ struct record {
     double time_ns, fastest_ns, slowest_ns; /* the median, least and most over the processes */
     struct moments log_times;
     double events_lost, clock_mhz; /* means */
-    double scratch_bytes, shared_bytes;
+    double scratch_bytes, shared_bytes, resolution_ns;
     struct metric *metrics;
     size_t metric_count;
 };

@@ -15,7 +15,7 @@
 static const char measurements_header[] =
     "case,suite,sweep,workload,strategy,family,exactness,source,distribution,counters,counter_type,hit_rate,events,"
     "workload_events,threads,block,timing,code,process,status,time_ns,events_per_s,samples,spread,events_lost,"
-    "scratch_bytes,shared_bytes,launched_threads,launched_block,sm_clock_mhz,note\n";
+    "scratch_bytes,shared_bytes,launched_threads,launched_block,sm_clock_mhz,resolution_ns,note\n";
 
 /* All of the text or none of it. */
 static enum status append(const struct run_writer *writer, const char *name, const char *text)
@@ -111,12 +111,12 @@ static void print_outcome(FILE *row, const struct bench_case *c, const struct ou
 {
     fprintf(row, "%s,", case_status_names[o->status]);
     if (o->status <= CASE_LOSSY)
-        fprintf(row, "%.1f,%.0f,%u,%.5f,%" PRIu64 ",%zu,%zu,%" PRIu64 ",%u,%s,", o->time_ns,
+        fprintf(row, "%.1f,%.0f,%u,%.5f,%" PRIu64 ",%zu,%zu,%" PRIu64 ",%u,%s,%.0f,", o->time_ns,
                 1e9 * (double)c->workload.stream.events / o->time_ns, o->samples, o->spread, o->events_lost,
                 o->plan.scratch_bytes, o->plan.shared_bytes, (uint64_t)o->plan.blocks * o->plan.block, o->plan.block,
-                o->clock_mhz ? text_f("%.0f", o->clock_mhz).text : "");
+                o->clock_mhz ? text_f("%.0f", o->clock_mhz).text : "", o->resolution_ns);
     else
-        fputs(",,,,,,,,,,", row);
+        fputs(",,,,,,,,,,,", row);
     csv_write_text(row, o->note, '\n');
 }
 

@@ -1,6 +1,5 @@
 // May a thread treat (%smid, %warpid, %laneid) as its own? The PTX ISA does not say so. Each warp marks its slot as
-// taken, lingers, and looks again. The lanes of a warp differ in %laneid, so two threads share a slot only if two warps
-// do.
+// taken, lingers, and looks again. Lanes differ in %laneid, so two threads share a slot only if two warps do.
 #include "../special_registers.cuh"
 #include "hazard.cuh"
 

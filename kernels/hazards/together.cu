@@ -126,8 +126,8 @@ constexpr probe as_one(const char *name, const char *summary)
 
 static constexpr probe probes[] = {
     by_lanes<8, 1>("lanes_one_sector", "updates in which 8 lanes saw equal counters, in one 32-byte sector"),
-    by_lanes<32, 1>("lanes_one_line", "the same for 32 lanes, in one 128-byte line"),
-    by_lanes<32, 32>("lanes_many_lines", "the same with a line for each counter"),
+    by_lanes<32, 1>("lanes_one_line", "updates in which 32 lanes saw equal counters, in one 128-byte line"),
+    by_lanes<32, 32>("lanes_many_lines", "updates in which 32 lanes saw equal counters, a line apart"),
     as_one<LOCK>("three_locked", "three counters under a cuda::binary_semaphore"),
     as_one<PACKED>("three_packed", "three 21-bit fields in one 64-bit atomicAdd"),
     as_one<WIDE_CAS>("three_cas_128", "three counters in a 128-bit atomicCAS loop"),

@@ -152,8 +152,8 @@ void read_primitive(const void *memory, finding *found)
 template <class Value, experiment E>
 constexpr probe make_primitive(const char *group, const char *name, const char *summary)
 {
-    bool few_lines = E.memory == GLOBAL && (E.words == SPACED_WORDS || E.use == CHAINED);
-    return {{name, group, summary, EXACT, false, few_lines},
+    bool address_sensitive = E.memory == GLOBAL && E.words != ONE_WORD && E.words != KNOWN_WORD;
+    return {{name, group, summary, EXACT, false, address_sensitive},
             E.operations(),
             CYCLES_BYTES + counter_words<Value, E> * sizeof(Value),
             E.memory == CLUSTER ? 90u : 0u,

@@ -9,7 +9,7 @@ using u32 = uint32_t;
 // clang-format off
 static constexpr probe probes[] = {
     PRIMITIVE("global_ops", "global_add_u32", "add, a word for each thread", u32, GLOBAL, ADD_ONE, 256),
-    PRIMITIVE("global_ops", "global_add_u32_used", "the same, using the result", u32, GLOBAL, ADD_ONE, 256, OWN_WORD, USED),
+    PRIMITIVE("global_ops", "global_add_u32_used", "add, using the result", u32, GLOBAL, ADD_ONE, 256, OWN_WORD, USED),
     PRIMITIVE("global_ops", "global_add_u64", "64-bit add", u64, GLOBAL, ADD_ONE, 256),
     PRIMITIVE("global_ops", "global_add_f32", "float add", float, GLOBAL, ADD_ONE, 256),
     PRIMITIVE("global_ops", "global_add_f64", "double add", double, GLOBAL, ADD_ONE, 256),
@@ -42,18 +42,17 @@ static constexpr probe probes[] = {
     PRIMITIVE("shared_ops", "shared_exch", "atomicExch", u32, SHARED, EXCH, 4096),
     PRIMITIVE("shared_ops", "shared_cas_loop", "add by a CAS loop that never retries", u32, SHARED, CAS_LOOP, 1024),
     PRIMITIVE("shared_ops", "cluster_add", "add in another block's shared memory", u32, CLUSTER, ADD_ONE, 512),
-    PRIMITIVE("shared_ops", "cluster_add_used", "the same, using the result", u32, CLUSTER, ADD_ONE, 512, OWN_WORD, USED),
+    PRIMITIVE("shared_ops", "cluster_add_used", "add in another block's shared memory, using the result", u32, CLUSTER, ADD_ONE, 512, OWN_WORD, USED),
 
     PRIMITIVE("shared_contention", "contended_add_1", "a block adds a literal 1 to one shared word", u32, SHARED, ADD_ONE, 4096, ONE_WORD),
-    PRIMITIVE("shared_contention", "contended_add_value", "the same with a value", u32, SHARED, ADD_VALUE, 256, ONE_WORD),
-    PRIMITIVE("shared_contention", "contended_add_used", "the same with 1, using the result", u32, SHARED, ADD_ONE, 256, ONE_WORD, USED),
+    PRIMITIVE("shared_contention", "contended_add_value", "a block adds a value to one shared word", u32, SHARED, ADD_VALUE, 256, ONE_WORD),
+    PRIMITIVE("shared_contention", "contended_add_used", "a block adds 1 to one shared word, using the result", u32, SHARED, ADD_ONE, 256, ONE_WORD, USED),
 
     PRIMITIVE("latency", "chain_global_u32", "add, each waiting for the last", u32, GLOBAL, ADD_ONE, 512, OWN_WORD, CHAINED),
     PRIMITIVE("latency", "chain_global_u64", "64-bit add", u64, GLOBAL, ADD_ONE, 512, OWN_WORD, CHAINED),
     PRIMITIVE("latency", "chain_global_f32", "float add", float, GLOBAL, ADD_ONE, 512, OWN_WORD, CHAINED),
     PRIMITIVE("latency", "chain_global_f64", "double add", double, GLOBAL, ADD_ONE, 512, OWN_WORD, CHAINED),
     PRIMITIVE("latency", "chain_global_cas_loop", "a load and a CAS", u32, GLOBAL, CAS_LOOP, 256, OWN_WORD, CHAINED),
-    PRIMITIVE("latency", "chain_atomic_ref_default", "cuda::atomic_ref with its defaults", u32, GLOBAL, REF_DEFAULT, 128, OWN_WORD, CHAINED),
     PRIMITIVE("latency", "chain_shared_u32", "add in shared memory", u32, SHARED, ADD_ONE, 8192, OWN_WORD, CHAINED),
     PRIMITIVE("latency", "chain_shared_u64", "64-bit add in shared memory", u64, SHARED, ADD_ONE, 4096, OWN_WORD, CHAINED),
     PRIMITIVE("latency", "chain_shared_f32", "float add in shared memory", float, SHARED, ADD_ONE, 4096, OWN_WORD, CHAINED),
