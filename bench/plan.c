@@ -61,6 +61,10 @@ static void add_workload(struct planner *planner, const struct sweep *sweep, con
          *strategy; strategy++) {
         c.strategy = *strategy;
         c.workload.stream.events = sweep->shortened ? sweep_shortened_events(*strategy, workload) : c.workload_events;
+        if (!c.workload.stream.events && !wanted)
+            continue;
+        if (!c.workload.stream.events)
+            c.workload.stream.events = c.workload_events;
         if (case_is_ceiling(&c))
             ceiling = c;
         if ((wanted && !text_listed(wanted, c.strategy->name)) ||

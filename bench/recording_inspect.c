@@ -2,12 +2,16 @@
 #include "recording.h"
 
 #include "harness/base/memory.h"
+#include "sweeps.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* A longer case is one kernel and a rounding error, and tracing it would only lengthen the run. */
 #define TRACED_NS_MAX 10e6
+
+/* Profiling takes about 0.2 s a case. */
+#define PROFILED_CASES_MAX 200
 
 struct inspection {
     struct recording *recording;
@@ -35,7 +39,8 @@ enum status recording_inspect(struct recording *recording, enum purpose purpose)
     for (const struct bench_case *c = recording->list.cases; c < recording->list.cases + recording->list.count; c++) {
         const struct moments *times = &recording->log_times[c->position];
         if (!c->probe && times->count && c->workload.timing == TIMING_DEVICE && !c->workload.jit &&
-            (purpose == TO_PROFILE || exp(times->mean) < TRACED_NS_MAX))
+            (purpose == TO_TRACE ? exp(times->mean) < TRACED_NS_MAX
+                                 : recording->list.count <= PROFILED_CASES_MAX || sweep_is_main_case(c)))
             *APPEND(chosen.cases, chosen.count) = *c;
     }
     if (!chosen.count)

@@ -12,14 +12,15 @@
 
 /* clang-format off */
 const struct sweep gpu_sweeps[] = {
-    /* From memory, this is the headline grid. */
-    {"counters", DEFAULT | FULL, {SOURCES, DISTRIBUTIONS, [AXIS_COUNTERS] = GRID_COUNTERS}, .shortened = true},
+    /* The first is the headline grid. */
+    {"counters", DEFAULT | FULL, {DISTRIBUTIONS, [AXIS_COUNTERS] = GRID_COUNTERS}, .shortened = true},
+    {"counters", DEFAULT | FULL, {[AXIS_SOURCE] = "generated", DISTRIBUTIONS, [AXIS_COUNTERS] = "1,256,4096,60000,2^20"}, .shortened = true},
     {"counters", FULL, {DISTRIBUTIONS, [AXIS_COUNTERS] = "8,1024,16384,58113,100000,2^22,2^26"}, .shortened = true},
     {"counters", QUICK, {[AXIS_DISTRIBUTION] = "uniform,hot", [AXIS_COUNTERS] = "1,256,60000,2^20"}, .shortened = true},
     {"threads", DEFAULT | FULL,
      {[AXIS_SOURCE] = "generated", [AXIS_EVENTS] = "2^24", [AXIS_THREADS] = "32,256,2048,16384,65536,2^18",
       [AXIS_BLOCK] = "256"},
-     TEXTBOOK ",sm_slots,thread_slots,racy_global", .shortened = true},
+     TEXTBOOK ",thread_slots,racy_global", .shortened = true},
     {"threads", QUICK, {[AXIS_SOURCE] = "generated", [AXIS_EVENTS] = "2^22", [AXIS_THREADS] = "32,2048,2^18",
                         [AXIS_BLOCK] = "256"},
      TEXTBOOK, .shortened = true},
@@ -57,26 +58,32 @@ uint64_t sweep_default_events(bool on_gpu, enum effort effort, enum source sourc
     return effort == QUICK || source == SOURCE_GENERATED ? 1 << 26 : 1 << 28;
 }
 
-/* One sample of a contended global atomic would take 0.2 s, and its time needs hundreds of placements. Its rate does
- * not depend on the stream's length, except where zeroing and merging count, and on sorted keys that span several cache
- * lines. The first row that matches decides. */
+#define ON_GLOBAL "global_atomic,warp_aggregated,run_length"
+
+/* One sample of a contended global atomic would take 0.2 s, and its time needs hundreds of placements. Its rate hardly
+ * depends on the stream's length, except where zeroing and merging count, and on sorted keys, where shorter runs
+ * flatter it. The first row that matches decides; 0 events leaves the case out. */
 static const struct shortening {
     const char *strategies, *distributions;
     uint32_t counters_max;
     uint64_t events;
 } shortenings[] = {
+    {"run_length,shared_cache", "uniform,zipf,hot,sorted", 4096, 0}, /* these are for counters that do not fit */
     {"global_atomic", "uniform,zipf,hot", 1, 1 << 20},
     {"warp_aggregated", "uniform,zipf,hot", 1, 1 << 24},
-    {"global_atomic,warp_aggregated", "uniform,zipf", 256, 1 << 19},
+    {ON_GLOBAL, "uniform,zipf", 256, 1 << 19},
     {"global_atomic", "hot", 1 << 20, 1 << 20},
-    {"global_atomic,warp_aggregated", "zipf", 1 << 20, 1 << 21},
-    {"global_atomic,warp_aggregated", "zipf,hot", 1 << 24, 1 << 22},
-    {"global_atomic,warp_aggregated", "uniform", 1 << 18, 1 << 22},
-    {"global_atomic,warp_aggregated,racy_global,sm_slots", "sorted", 32, 1 << 23},
+    {ON_GLOBAL, "zipf", 1 << 20, 1 << 21},
+    {ON_GLOBAL, "zipf,hot", 1 << 24, 1 << 22},
+    {ON_GLOBAL, "uniform", 1 << 18, 1 << 22},
+    {"global_atomic", "sorted", 256, 1 << 21},
+    {"global_atomic,racy_global", "sorted", 4096, 1 << 24},
+    {"warp_aggregated,sm_slots", "sorted", 256, 1 << 24},
     {"racy_global", "uniform,zipf,hot", 1 << 24, 1 << 22},
     {"sm_slots", "uniform,zipf,hot", 4096, 1 << 23},
     {"sm_slots", "zipf,hot", 60000, 1 << 25},
-    {"warp_slots", "uniform,zipf,hot", 32, 1 << 24},
+    {"sm_slots", "hot", 1 << 20, 1 << 26},
+    {"warp_slots", "uniform,zipf,hot,sorted", 32, 1 << 24},
     {"warp_slots", "uniform,zipf,hot", 256, 1 << 26},
 };
 
@@ -86,6 +93,16 @@ uint64_t sweep_shortened_events(const struct strategy *strategy, const struct wo
     for (const struct shortening *row = shortenings; row < shortenings + LENGTH(shortenings); row++)
         if (text_listed(row->strategies, strategy->name) && stream->counters <= row->counters_max &&
             text_listed(row->distributions, distribution_names[stream->distribution]) && stream->hit_rate == 1)
-            return MIN(stream->events, MAX(row->events, 4 * (uint64_t)workload->threads));
+            return row->events ? MIN(stream->events, MAX(row->events, 4 * (uint64_t)workload->threads)) : 0;
     return stream->events;
+}
+
+bool sweep_is_main_case(const struct bench_case *c)
+{
+    const struct workload *w = &c->workload;
+    return text_listed("ceiling,cub,global_atomic,shared_atomic,shared_windows,shared_packed,partition,auto",
+                       c->strategy->name) &&
+           text_equal(c->sweep.text, "counters") && w->source == SOURCE_MEMORY &&
+           w->stream.distribution <= DISTRIBUTION_ZIPF &&
+           text_listed("256,60000,2^20", text_count(w->stream.counters).text);
 }

@@ -22,4 +22,9 @@ struct sweep {
 extern const struct sweep gpu_sweeps[], cpu_sweeps[];
 
 uint64_t sweep_default_events(bool on_gpu, enum effort effort, enum source source);
+
+/* 0 if the strategy is not worth measuring there unless it is named. */
 uint64_t sweep_shortened_events(const struct strategy *strategy, const struct workload *workload);
+
+/* The cases that --profile reads in a run that has too many for it. */
+bool sweep_is_main_case(const struct bench_case *c);

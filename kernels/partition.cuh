@@ -223,8 +223,9 @@ inline partition_layout partition_lay_out(const count_job *job, void *scratch)
     layout.tile_chunks = round_up(TILE_KEYS / CHUNK_KEYS + layout.buckets * (CHUNK_KEYS - 1) / CHUNK_KEYS, 8);
     layout.parts_min = 1 + (job->events >> 31);
 
-    // With some slack, since each bucket rounds its parts up.
-    layout.parts_wanted = std::max(WAVES * device.sm_count * 20 / 21, 1u);
+    // Each bucket rounds its parts up, by half a part on average. Among a few large parts, one too many is a whole
+    // wave.
+    layout.parts_wanted = WAVES * device.sm_count - (layout.buckets <= device.sm_count ? layout.buckets * 3 / 4 : 0);
     uint32_t parts_max = layout.buckets * layout.parts_min + layout.parts_wanted;
     layout.count = {parts_max, BLOCK_MAX, ((1u << layout.low_bits) + 1) * sizeof(uint32_t)};
     layout.split = {std::min(layout.tiles, device.sm_count), SPLIT_BLOCK,

@@ -13,7 +13,7 @@ struct rule {
 enum { LONG_SAMPLE_NS = 20000000 }; /* after this much, fewer than three samples will do */
 
 static const struct rule for_median = {7, 3e6, 0.001, 8e6};
-static const struct rule for_mean = {128, 12e6, 0.004, 50e6};
+static const struct rule for_mean = {128, 10e6, 0.004, 40e6};
 
 void sampling_start(struct sampling *sampling, bool by_mean)
 {
