@@ -65,7 +65,7 @@ static enum status measure(struct job *job)
                           : options->quick   ? 3
                                              : 5));
     if (!options->processes && !options->quick && recording->target.device != &device_cpu)
-        TRY(recording_settle(recording, fmax(5e9, 0.5 * (clock_now_ns() - started_ns))));
+        TRY(recording_settle(recording, fmax(10e9, 0.5 * (clock_now_ns() - started_ns))));
     if (options->baseline)
         TRY(baseline_decide(&job->baseline, recording, options->threshold_percent));
     if (recording->target.device->trace)

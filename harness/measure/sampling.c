@@ -10,6 +10,7 @@ struct rule {
     double enough_ns, relative_error, budget_ns;
 };
 
+enum { FEW_SAMPLES = 32 };
 enum { LONG_SAMPLE_NS = 20000000 }; /* after this much, fewer than three samples will do */
 
 static const struct rule for_median = {7, 3e6, 0.001, 8e6};
@@ -33,11 +34,14 @@ bool sampling_wants_more(const struct sampling *sampling)
     double count = sampling->moments.count, sampled_ns = count * sampling->moments.mean;
     if (count < 3)
         return sampled_ns < LONG_SAMPLE_NS;
-    if (count == SAMPLES_MAX || clock_now_ns() - sampling->started_ns > rule->budget_ns)
+    /* A few long samples that disagree get the longer budget: more samples cost far less than more processes. */
+    double error = spread(sampling) / sqrt(count);
+    bool disagree = count < FEW_SAMPLES && error > for_mean.relative_error;
+    if (count == SAMPLES_MAX || clock_now_ns() - sampling->started_ns > (disagree ? &for_mean : rule)->budget_ns)
         return false;
     if (count < rule->samples_min && sampled_ns < rule->enough_ns)
         return true;
-    return spread(sampling) / sqrt(count) > rule->relative_error;
+    return error > rule->relative_error;
 }
 
 void sampling_add(struct sampling *sampling, double time_ns)
