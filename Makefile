@@ -52,7 +52,7 @@ KERNEL_FLAGS := $(strip -std=c++20 $(NVCCFLAGS) $(GENCODE))
 KERNEL_WARNINGS := -Xcompiler -Wall,-Wextra,-Wno-missing-field-initializers $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror)
 HOST_LIBS := -pthread -ldl -lm
 
-.PHONY: bench install dist clean help FORCE
+.PHONY: bench reference install dist clean help FORCE
 
 bench: $(BUILD)/countbench ## build build/countbench
 	$(if $(NVCC),,@echo "No CUDA Toolkit (nvcc) in use: built the CPU part only. Set CUDA_HOME to measure a GPU.")
@@ -95,6 +95,9 @@ dist: ## pack the sources as build/countbench-VERSION.tar.gz
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/countbench-$(VERSION).tar.gz --transform 's,^,countbench-$(VERSION)/,' --sort=name \
 	    --owner=0 --group=0 --exclude=__pycache__ $(DISTRIBUTED)
+
+reference: bench ## redraw plots/reference from results/reference, and update the README's plot and table
+	scripts/reference.sh $(BUILD)/countbench
 
 clean: ## remove what was built; results and plots stay
 	rm -rf $(BUILD)

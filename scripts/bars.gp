@@ -1,14 +1,15 @@
 # Horizontal bars on a logarithmic axis. The data has a row for each bar: value, lowest, highest, style.
 # ARG4: the axis's label.  ARG5: the bars' names.  ARG6: the values as text.
 bars = words(ARG5)
-stats data using 2:3 nooutput
+stats data using 2 name 'x' nooutput
+stats data using 3 name 'y' nooutput
 set terminal svg size 980, 130 + 26 * bars dynamic noenhanced font face . '12' background '#ffffff'
 set output picture
 
-left = 10 ** floor(log10(STATS_min_x / 1.5))
+left = 10 ** floor(log10(x_min / 1.5))
 set logscale x
 set format x '%g'
-set xrange [left : STATS_max_y * 2.5]
+set xrange [left : y_max * 2.5]
 set yrange [bars - 0.4 : -0.6]
 set ytics () scale 0
 set for [n = 1:bars] ytics add (word(ARG5, n) n - 1)

@@ -1,15 +1,16 @@
 # Each case's change against its old time. The data has a row for each: microseconds, change, interval's ends, and
 # 0 same, 1 undecided, 2 faster or 3 slower.  ARG4: the threshold.
 threshold = real(ARG4)
-stats data using 1:2 nooutput
+stats data using 1 name 'x' nooutput
+stats data using 2 name 'y' nooutput
 set terminal svg size 980, 480 dynamic noenhanced font face . '12' background '#ffffff'
 set output picture
 
 reach(value) = 1.2 * (value > 2 * threshold ? value : 2 * threshold)
 set logscale x
 set format x '%g'
-set xrange [STATS_min_x / 1.5 : STATS_max_x * 1.5]
-set yrange [-reach(-STATS_min_y) : reach(STATS_max_y)]
+set xrange [x_min / 1.5 : x_max * 1.5]
+set yrange [-reach(-y_min) : reach(y_max)]
 set object 1 rectangle from graph 0, first -threshold to graph 1, first threshold behind fc rgb '#eeeeee' fs solid noborder
 set xlabel 'old time in microseconds'
 set ylabel '% change in time'

@@ -7,26 +7,27 @@ dashes(n) = 1 + int(word(ARG8, 3 * n - 1))
 panel(n) = int(word(ARG8, 3 * n))
 panels = lines > 12 ? 2 : 1
 
-stats data using 1:3 name 'low' nooutput
+stats data using 1 name 'across' nooutput
+stats data using 3 name 'low' nooutput
 stats data using 4 name 'high' nooutput
 set terminal svg size 980, (panels == 1 ? 480 : 860) dynamic noenhanced font face . '12' background '#ffffff'
 set output picture
 
-if (strstrt(ARG6, 'x') && low_min_x > 0) {
+if (strstrt(ARG6, 'x') && across_min > 0) {
     set logscale x
-    set xrange [low_min_x / 1.3 : low_max_x * 1.3]
+    set xrange [across_min / 1.3 : across_max * 1.3]
 } else {
-    set xrange [low_min_x - 0.3 : low_max_x + 0.3]
+    set xrange [across_min - 0.3 : across_max + 0.3]
 }
 if (strstrt(ARG6, 'y')) {
     set logscale y
-    set yrange [low_min_y / 1.4 : high_max * 1.4]
-    if (high_max / low_min_y < 100) {
+    set yrange [low_min / 1.4 : high_max * 1.4]
+    if (high_max / low_min < 100) {
         set ytics ()
         set for [decade = -6:5] for [step in '1 2 5'] ytics add (step * 10.0 ** decade)
     }
 } else {
-    set yrange [low_min_y - 3 : high_max + 3]
+    set yrange [low_min - 3 : high_max + 3]
 }
 set format y '%g'
 set xtics ()

@@ -1,11 +1,12 @@
 # A grid of winners. The data has a row for each cell: column, row, style.
 # ARG4 to ARG7 have a word for each cell: its column's name, its row's name, the winner, its figures.
-stats data using 1:2 nooutput
-set terminal svg size 980, 130 + 62 * (STATS_max_y + 1) dynamic noenhanced font face . '12' background '#ffffff'
+stats data using 1 name 'x' nooutput
+stats data using 2 name 'y' nooutput
+set terminal svg size 980, 130 + 62 * (y_max + 1) dynamic noenhanced font face . '12' background '#ffffff'
 set output picture
 
-set xrange [-0.5 : STATS_max_x + 0.5]
-set yrange [STATS_max_y + 0.5 : -0.5]
+set xrange [-0.5 : x_max + 0.5]
+set yrange [y_max + 0.5 : -0.5]
 set tics scale 0
 set xlabel 'counters'
 set tmargin 3.6

@@ -22,6 +22,11 @@ case ${1:-} in
     need clang-format command -v clang-format
     need clang-tidy command -v clang-tidy
     need shellcheck command -v shellcheck
+    need python3-venv python3 -m ensurepip --version
+    need munge command -v munge
+    need slurm-client command -v sbatch
+    need slurmctld test -x /usr/sbin/slurmctld
+    need slurmd test -x /usr/sbin/slurmd
     ;;
 *)
     echo "setup.sh: unknown option '$1'; the only one is --ci" >&2

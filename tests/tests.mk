@@ -35,9 +35,10 @@ audit: bench ## check in the machine code that each kernel measures what its nam
 test-slurm: bench ## scripts/fleet.sbatch against a Slurm of three nodes on loopback; needs root
 	tests/slurm.sh $(BUILD)/countbench
 
-lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## clang-format, clang-tidy and shellcheck
+lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## clang-format, clang-tidy, shellcheck, ruff and mypy
 	clang-format --dry-run --Werror $(FORMATTED)
 	shellcheck $(SHELL_SCRIPTS)
+	ruff check scripts && ruff format --check scripts && mypy scripts
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FORMATTED))
 	@mkdir -p $(@D)
