@@ -1,6 +1,6 @@
 # `make help` lists the targets and the variables.
 VERSION := 0.1.0
-BUILD ?= build
+BUILD := build
 PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
 NVCCFLAGS ?= -O3

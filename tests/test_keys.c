@@ -47,6 +47,8 @@ TEST(text_as_people_save_it)
         {"7,\n0,\n1200,\n"},
         {"name,key\n\"a, b\",7\nitem #3,0\nc,1200\n", "key"},
         {"name;key\na;7,0\nb;0\n;\nc;1200\n", "2"},
+        {"KEY,b\n7,1\n0,1\n1200,1\n", "key"},
+        {"KEY,key\n1,7\n1,0\n1,1200\n", "key"},
         {"a\t7\nb\t0\nc\t1200\n", "2"},
         {"  x   key\n1.5   7\n 2 0\n3  1200 \n", "key"},
         {"Export\n\n,key\n0,7\n1,0\n2,1200\n", "key"},

@@ -79,9 +79,10 @@ static enum status find_named_column(struct csv_reader *csv, const char *name, s
     long first_line = csv->line;
     for (int row = 0; csv->count && row < TITLE_ROWS_MAX; row++) {
         size_t matches = csv->separator == ' ' && csv->count > 1 && text_equal(row_text(csv, " ").text, name);
-        for (size_t i = 0; i < csv->count; i++)
-            if (text_equal(csv->fields[i], name) && !matches++)
-                *column = i;
+        for (int any_case = 0; any_case <= 1 && !matches; any_case++)
+            for (size_t i = 0; i < csv->count; i++)
+                if ((any_case ? strcasecmp : strcmp)(csv->fields[i], name) == 0 && !matches++)
+                    *column = i;
         if (matches > 1)
             return CSV_FAIL(csv, "two columns are named '%s'; choose one by its number", name);
         if (matches && row)

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* A stream on few counters is cut into stretches that threads count apart; a larger one is one thread's job. */
-enum { STRETCH_EVENTS = 1 << 26, STRETCH_COUNTERS_MAX = 1 << 16, THREADS_MAX = 32 };
+enum { STRETCH_EVENTS = 1 << 26, STRETCH_COUNTERS_MAX = 1 << 16, THREADS_MAX = 32, LOOK_AHEAD = 32 };
 
 struct stretch {
     struct reference *reference;
@@ -37,6 +37,8 @@ static void count_stretch(const struct stretch *stretch, pthread_mutex_t *mergin
         uint32_t key = stream.file ? stream.file->keys[in_file++] : generator_key(&generator, i);
         if (stream.file && in_file == stream.file->count)
             in_file = 0;
+        if (stream.file && in_file + LOOK_AHEAD < stream.file->count) /* a large file's keys mostly miss the caches */
+            __builtin_prefetch(&totals[MIN(stream.file->keys[in_file + LOOK_AHEAD], stream.counters - 1)]);
         checksum += key + 1;
         if (key < stream.counters) {
             totals[key]++;

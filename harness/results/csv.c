@@ -103,6 +103,25 @@ static bool ends_field(struct csv_reader *reader, int c, bool starts_line)
     return c == reader->separator || c == '\n' || c == EOF || (c == '#' && starts_comment(reader, starts_line));
 }
 
+/* Most fields are plain characters and then a separator or a newline; this reads those, and leaves any other alone. */
+static inline bool read_plain_field(struct csv_reader *reader, char **cursor, int *after)
+{
+    char *at = reader->next, *out = *cursor, separator = reader->separator;
+    if (out - reader->record >= CSV_RECORD_BYTES_MAX - 2 * BLOCK_BYTES)
+        return false;
+    while (*at > '#' && *at != separator) /* the NUL after the block stops this */
+        *out++ = *at++;
+    at += at[0] == '\r' && at[1] == '\n';
+    if (*at != separator && *at != '\n')
+        return false;
+    reader->next = at + 1;
+    reader->next_line += *at == '\n';
+    *out = '\0';
+    *cursor = out + 1;
+    *after = (unsigned char)*at;
+    return true;
+}
+
 /* Copies a field to *cursor, and leaves in *after the character that ended it. */
 static enum status read_field(struct csv_reader *reader, char **cursor, int *after)
 {
@@ -140,7 +159,7 @@ enum status csv_next(struct csv_reader *reader)
 {
     for (bool blank = true; blank;) {
         reader->count = 0;
-        if (peek(reader) == EOF)
+        if (reader->next == reader->end && peek(reader) == EOF)
             return ferror(reader->file) ? CSV_FAIL(reader, "cannot read: %s", strerror(errno)) : STATUS_OK;
         reader->line = reader->next_line;
         char *cursor = reader->record;
@@ -149,7 +168,8 @@ enum status csv_next(struct csv_reader *reader)
             char *field = cursor;
             if (reader->count == CSV_FIELDS_MAX || cursor >= reader->record + CSV_RECORD_BYTES_MAX - 2)
                 return CSV_FAIL(reader, "the row has more than %d fields or 1 MiB", CSV_FIELDS_MAX);
-            TRY(read_field(reader, &cursor, &after));
+            if (!read_plain_field(reader, &cursor, &after))
+                TRY(read_field(reader, &cursor, &after));
             blank &= !*field;
             if (*field || reader->separator != ' ')
                 reader->fields[reader->count++] = field;

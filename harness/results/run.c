@@ -26,28 +26,37 @@ static const char *const columns[] = {
 
 enum { PROCESSES_MAX = 10000 };
 
+/* The name's slot, or the empty one where it belongs. Not hsearch: glibc hashes only the start of a name, which many
+ * cases share. */
+static size_t *index_slot(const struct run *run, const char *name)
+{
+    size_t slot = 0;
+    for (const char *c = name; *c; c++)
+        slot = slot * 33 + (unsigned char)*c;
+    for (slot %= run->slots; run->index[slot] && !text_equal(run->records[run->index[slot] - 1].name, name);)
+        slot = (slot + 1) % run->slots;
+    return &run->index[slot];
+}
+
 static void index_record(struct run *run, size_t position)
 {
-    ENTRY *entry;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the table's payload is a position, as the records move */
-    hsearch_r((ENTRY){run->records[position].name, (void *)position}, ENTER, &entry, &run->index);
+    *index_slot(run, run->records[position].name) = position + 1;
 }
 
 /* Leaves room for the records to double. */
 static void rebuild_index(struct run *run)
 {
-    hdestroy_r(&run->index);
-    memory_checked(hcreate_r(4 * run->count + 4, &run->index) ? run : NULL);
+    free(run->index);
+    run->slots = 4 * run->count + 1;
+    run->index = memory_zeroed(run->slots, sizeof *run->index);
     for (size_t i = 0; i < run->count; i++)
         index_record(run, i);
 }
 
 struct record *run_find(const struct run *run, const char *name)
 {
-    ENTRY *entry;
-    if (!run->count || !hsearch_r((ENTRY){(char *)name, NULL}, FIND, &entry, (struct hsearch_data *)&run->index))
-        return NULL;
-    return &run->records[(size_t)entry->data];
+    size_t found = run->count ? *index_slot(run, name) : 0;
+    return found ? &run->records[found - 1] : NULL;
 }
 
 static char *copy_text(const struct table *table, int column, const char *otherwise)
@@ -252,7 +261,7 @@ void run_free(struct run *run)
         for (size_t m = 0; m < LENGTH(owned); m++)
             free(owned[m]);
     }
-    hdestroy_r(&run->index);
+    free(run->index);
     environment_free(&run->environment);
     free(run->records);
     free(run->folder);

@@ -6,8 +6,6 @@
 #include "harness/base/status.h"
 #include "harness/measure/case.h"
 
-#include <search.h>
-
 struct trial_row {
     double process;
     double time_ns; /* 0 if the row has no time */
@@ -41,8 +39,8 @@ struct run {
     struct environment environment;
     struct record *records; /* by sweep, workload and strategy, whatever the order of the rows */
     size_t count;
-    char *incomplete; /* why, or NULL */
-    struct hsearch_data index;
+    char *incomplete;     /* why, or NULL */
+    size_t *index, slots; /* a hash table by name, of positions + 1 */
 };
 
 /* The caller frees the run whatever this returns. */
