@@ -58,19 +58,20 @@ static enum status measure(struct job *job)
 {
     const struct options *options = &job->options;
     struct recording *recording = &job->recording;
+    bool on_gpu = recording->target.device != &device_cpu;
     TRY(recording_start(recording, options, options->out ? options->out : "results"));
     double started_ns = clock_now_ns();
     TRY(recording_measure(recording, &recording->list,
                           options->processes ? (unsigned)options->processes
                           : options->quick   ? 3
                                              : 5));
-    if (!options->processes && !options->quick && recording->target.device != &device_cpu)
+    if (!options->processes && !options->quick && on_gpu)
         TRY(recording_settle(recording, fmax(10e9, 0.5 * (clock_now_ns() - started_ns))));
     if (options->baseline)
         TRY(baseline_decide(&job->baseline, recording, options->threshold_percent));
-    if (recording->target.device->trace)
+    if (on_gpu)
         TRY(recording_inspect(recording, TO_TRACE));
-    if (options->profile && recording->target.device->profile)
+    if (on_gpu && options->profile)
         TRY(recording_inspect(recording, TO_PROFILE));
     return recording_complete(recording);
 }

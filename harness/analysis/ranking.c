@@ -7,7 +7,7 @@
 int strategy_position(const char *name)
 {
 #define GPU(name) #name,
-#define CPU(name) "cpu_" #name,
+#define CPU(name) ("cpu_" #name),
 #define PROBES(name)
     static const char *const registered[] = {
 #include "kernels/registry.def"

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static char last_failure[2048];
+static _Thread_local char last_failure[2048];
 
 void failure_set(const char *format, ...)
 {

@@ -108,7 +108,7 @@ static int compare_starts(const void *left, const void *right)
 enum status cuda_trace(const struct inspected_job *job, struct metrics *metrics)
 {
     size_t made = 0, traced = 0;
-    double event_ns, memset_ns = 0;
+    double event_ns = 0, memset_ns = 0;
     uint64_t first = 0, last = 0;
     TRY(count_launches(job, &made));
     TRY(record_steps(job, &event_ns));

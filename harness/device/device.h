@@ -50,7 +50,7 @@ struct device {
     enum status (*stop_timer)(double *time_ns);
     enum status (*observe_clock)(double *mhz);
     const char *(*error_text)(int launch_result);
-    /* A job's launches with their times, and its hardware counters. NULL on a CPU. */
+    /* A job's launches with their times, and its hardware counters. Only for a GPU. */
     enum status (*trace)(const struct inspected_job *job, struct metrics *metrics);
     enum status (*profile)(const struct inspected_job *job, struct metrics *metrics);
 };

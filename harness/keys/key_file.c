@@ -56,11 +56,12 @@ static enum status read_raw(struct key_reader *reader, enum key_format format)
     uint64_t bytes;
     unsigned width = 1u << format;
     TRY(key_read_elements(reader, (struct element_type){.bytes = width}, 0, &bytes));
-    if (bytes % width)
+    uint64_t left_over = bytes & (width - 1);
+    if (left_over)
         return FAIL(STATUS_USAGE,
                     "%s: offset %" PRIu64 ": the length, %" PRIu64 " bytes, is not a multiple of %u; the file "
                     "is truncated, or needs another --key-format",
-                    reader->name, bytes - bytes % width, bytes, width);
+                    reader->name, bytes - left_over, bytes, width);
     return STATUS_OK;
 }
 

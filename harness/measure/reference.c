@@ -1,15 +1,14 @@
 #include "reference.h"
 
 #include "harness/base/memory.h"
+#include "harness/base/parallel.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 /* A stream on few counters is cut into stretches that threads count apart; a larger one is one thread's job. */
-enum { STRETCH_EVENTS = 1 << 26, STRETCH_COUNTERS_MAX = 1 << 16, THREADS_MAX = 32, LOOK_AHEAD = 32 };
+enum { STRETCH_EVENTS = 1 << 26, STRETCH_COUNTERS_MAX = 1 << 16, LOOK_AHEAD = 32 };
 
 struct stretch {
     struct reference *reference;
@@ -19,7 +18,6 @@ struct stretch {
 struct queue {
     struct stretch *stretches;
     size_t count;
-    atomic_size_t next;
     pthread_mutex_t merging;
 };
 
@@ -56,12 +54,10 @@ static void count_stretch(const struct stretch *stretch, pthread_mutex_t *mergin
         free(totals);
 }
 
-static void *drain(void *argument)
+static void count_queued(void *context, size_t index)
 {
-    struct queue *queue = argument;
-    for (size_t i; (i = queue->next++) < queue->count;)
-        count_stretch(&queue->stretches[i], &queue->merging);
-    return NULL;
+    struct queue *queue = context;
+    count_stretch(&queue->stretches[index], &queue->merging);
 }
 
 static void count_all(struct reference_set *set)
@@ -74,13 +70,7 @@ static void count_all(struct reference_set *set)
         for (uint64_t first = 0; first < events; first += step)
             *APPEND(queue.stretches, queue.count) = (struct stretch){reference, first, MIN(first + step, events)};
     }
-    pthread_t threads[THREADS_MAX];
-    long helpers = 0, wanted = MIN(sysconf(_SC_NPROCESSORS_ONLN) - 1, THREADS_MAX);
-    while (helpers < wanted && pthread_create(&threads[helpers], NULL, drain, &queue) == 0)
-        helpers++;
-    drain(&queue);
-    while (helpers)
-        pthread_join(threads[--helpers], NULL);
+    parallel_for(queue.count, count_queued, &queue);
     free(queue.stretches);
 }
 

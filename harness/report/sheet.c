@@ -99,12 +99,15 @@ static void print_text(const struct sheet *sheet, FILE *out)
 
 static void print_markdown(const struct sheet *sheet, FILE *out)
 {
-    for (size_t i = 0; i < sheet->count; i++) {
-        fputs("| ", out);
-        print_escaped(out, FORMAT_MARKDOWN, sheet->cells[i]);
-        fputs(ends_row(sheet, i) ? " |\n" : " ", out);
-        for (size_t column = 0; i + 1 == sheet->columns && column <= i; column++)
-            fprintf(out, "|%s%s", is_numeric(sheet, column) ? "--:" : "---", column == i ? "|\n" : "");
+    for (size_t row = 0, rows = sheet_rows(sheet); row <= rows; row++) {
+        for (size_t column = 0; column < sheet->columns; column++) {
+            fputs("| ", out);
+            print_escaped(out, FORMAT_MARKDOWN, sheet->cells[row * sheet->columns + column]);
+            putc(' ', out);
+        }
+        for (size_t column = 0; row == 0 && column < sheet->columns; column++)
+            fprintf(out, "%s|%s", column ? "" : "|\n", is_numeric(sheet, column) ? "--:" : "---");
+        fputs("|\n", out);
     }
     putc('\n', out);
 }

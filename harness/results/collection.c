@@ -2,6 +2,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/memory.h"
+#include "harness/base/parallel.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -21,14 +22,44 @@ static int compare_start(const void *left, const void *right)
     return order ? order : strcmp(a->folder, b->folder);
 }
 
+/* Notes a run's folder, to be loaded later. */
 static enum status visit(struct collection *collection, FTS *walk, FTSENT *entry)
 {
     if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS)
         return FAIL(STATUS_USAGE, "cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
-    if (entry->fts_info != FTS_D || !folder_is_run(entry->fts_path))
-        return STATUS_OK;
-    fts_set(walk, entry, FTS_SKIP);
-    return run_load(entry->fts_path, APPEND(collection->runs, collection->count));
+    if (entry->fts_info == FTS_D && folder_is_run(entry->fts_path)) {
+        fts_set(walk, entry, FTS_SKIP);
+        APPEND(collection->runs, collection->count)->folder = text_new("%s", entry->fts_path);
+    }
+    return STATUS_OK;
+}
+
+struct loading {
+    struct run *runs;
+    char **failures; /* for each run: NULL, or why it did not load */
+};
+
+static void load_one(void *context, size_t index)
+{
+    struct loading *loading = context;
+    char *folder = loading->runs[index].folder;
+    if (run_load(folder, &loading->runs[index]) != STATUS_OK)
+        loading->failures[index] = text_new("%s", failure_text());
+    free(folder);
+}
+
+static enum status load_all(struct run *runs, size_t count)
+{
+    struct loading loading = {runs, memory_zeroed(count, sizeof *loading.failures)};
+    enum status status = STATUS_OK;
+    parallel_for(count, load_one, &loading);
+    for (size_t i = 0; i < count; i++) {
+        if (loading.failures[i])
+            status = FAIL(STATUS_USAGE, "%s", loading.failures[i]);
+        free(loading.failures[i]);
+    }
+    free(loading.failures);
+    return status;
 }
 
 enum status collection_add(struct collection *collection, const char *path)
@@ -45,6 +76,7 @@ enum status collection_add(struct collection *collection, const char *path)
     if (collection->count == before)
         return FAIL(STATUS_USAGE, "there is no run in %s; a run is a folder with %s and %s", path, ENVIRONMENT_FILE,
                     MEASUREMENTS_FILE);
+    TRY(load_all(collection->runs + before, collection->count - before));
     qsort(collection->runs + before, collection->count - before, sizeof *collection->runs, compare_start);
     return STATUS_OK;
 }
@@ -65,11 +97,11 @@ enum status collection_keep_newest(struct collection *collection)
                         path_join(collection->runs[i].folder, ENVIRONMENT_FILE).text);
     size_t kept = 0;
     for (size_t i = 0; i < collection->count; i++) {
-        struct run *run = &collection->runs[i];
-        if (collection_find_gpu(collection, run_setting(run, "gpu_uuid")) == run)
-            collection->runs[kept++] = *run;
+        struct collection later = {collection->runs + i + 1, collection->count - i - 1};
+        if (collection_find_gpu(&later, run_setting(&collection->runs[i], "gpu_uuid")))
+            run_free(&collection->runs[i]);
         else
-            run_free(run);
+            collection->runs[kept++] = collection->runs[i];
     }
     collection->count = kept;
     return STATUS_OK;
