@@ -5,7 +5,7 @@
 
 TEST(a_miscount_fails_the_run_and_gets_no_time)
 {
-    const char *faults[] = {"drops_last", "reads_past_end", "wrong_on_third_launch", "never_zeroes", "writes_past_end"};
+    const char *faults[] = {"drops_last", "reads_past_end", "wrong_once_timed", "never_zeroes", "writes_past_end"};
     for (size_t i = 0; i < LENGTH(faults); i++) {
         struct run run;
         assert_has(shell(1, "countbench-faulty " SMALL "--processes 1 --strategy cpu_atomic,%s --out %s", faults[i],

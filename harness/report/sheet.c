@@ -115,11 +115,15 @@ static void print_markdown(const struct sheet *sheet, FILE *out)
 static void print_html(const struct sheet *sheet, FILE *out)
 {
     fputs("<div class=\"sheet\"><table>\n", out);
-    for (size_t i = 0; i < sheet->count; i++) {
-        const char *tag = i < sheet->columns ? "th" : "td";
-        fprintf(out, "%s<%s%s>", i % sheet->columns ? "" : "<tr>", tag, is_numeric(sheet, i) ? " class=\"n\"" : "");
-        print_escaped(out, FORMAT_HTML, sheet->cells[i]);
-        fprintf(out, "</%s>%s", tag, ends_row(sheet, i) ? "</tr>\n" : "");
+    for (size_t row = 0, rows = sheet_rows(sheet); row <= rows; row++) {
+        const char *tag = row ? "td" : "th";
+        fputs("<tr>", out);
+        for (size_t column = 0; column < sheet->columns; column++) {
+            fprintf(out, "<%s%s>", tag, is_numeric(sheet, column) ? " class=\"n\"" : "");
+            print_escaped(out, FORMAT_HTML, sheet->cells[row * sheet->columns + column]);
+            fprintf(out, "</%s>", tag);
+        }
+        fputs("</tr>\n", out);
     }
     fputs("</table></div>\n", out);
 }

@@ -29,10 +29,10 @@ static int reads_past_end(job_t job, plan_t plan)
     return count_with_events(job, plan, job->events + 1);
 }
 
-static int wrong_on_third_launch(job_t job, plan_t plan)
+static int wrong_once_timed(job_t job, plan_t plan)
 {
     static int launches;
-    return count_with_events(job, plan, job->events - (++launches == 3));
+    return count_with_events(job, plan, job->events - (++launches == 2));
 }
 
 static int never_zeroes(job_t job, plan_t plan)
@@ -80,7 +80,7 @@ const struct strategy *const registry_cpu[] = {&strategy_cpu_ceiling,
                                                &strategy_cpu_atomic,
                                                FAULTY(drops_last),
                                                FAULTY(reads_past_end),
-                                               FAULTY(wrong_on_third_launch),
+                                               FAULTY(wrong_once_timed),
                                                FAULTY(never_zeroes),
                                                FAULTY(writes_past_end),
                                                FAULTY(crashes),
