@@ -81,10 +81,15 @@ enum status collection_add(struct collection *collection, const char *path)
     return STATUS_OK;
 }
 
+static bool is_of_gpu(const struct run *run, const char *uuid)
+{
+    return text_equal(run_setting(run, "gpu_uuid"), uuid);
+}
+
 const struct run *collection_find_gpu(const struct collection *collection, const char *uuid)
 {
     for (size_t i = collection->count; i--;)
-        if (text_equal(run_setting(&collection->runs[i], "gpu_uuid"), uuid))
+        if (is_of_gpu(&collection->runs[i], uuid))
             return &collection->runs[i];
     return NULL;
 }
@@ -97,8 +102,11 @@ enum status collection_keep_newest(struct collection *collection)
                         path_join(collection->runs[i].folder, ENVIRONMENT_FILE).text);
     size_t kept = 0;
     for (size_t i = 0; i < collection->count; i++) {
-        struct collection later = {collection->runs + i + 1, collection->count - i - 1};
-        if (collection_find_gpu(&later, run_setting(&collection->runs[i], "gpu_uuid")))
+        size_t later = i + 1;
+        while (later < collection->count &&
+               !is_of_gpu(&collection->runs[later], run_setting(&collection->runs[i], "gpu_uuid")))
+            later++;
+        if (later < collection->count)
             run_free(&collection->runs[i]);
         else
             collection->runs[kept++] = collection->runs[i];
