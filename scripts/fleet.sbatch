@@ -22,6 +22,7 @@ shift
     exit 2
 }
 
+# shellcheck disable=SC2317 # srun calls it
 measure_node() {
     local gpus=${SLURM_GPUS_ON_NODE:-$(nvidia-smi -L 2>/dev/null | grep -c '^GPU')} status=0
     [[ $gpus -gt 0 && " $* " != *" --device"* ]] || gpus=1

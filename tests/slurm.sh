@@ -82,4 +82,13 @@ if ! nvidia-smi -L >/dev/null 2>&1; then
     submit 4 unasked
     [ ! -e unasked ] || fail "it fell back to the CPU"
 fi
+
+# With stand-ins for nvidia-smi and the benchmark: every GPU of every node gets its turn.
+mkdir mock
+printf '#!/bin/sh\necho "GPU 0: a"; echo "GPU 1: b"\n' >mock/nvidia-smi
+# shellcheck disable=SC2016 # the stand-in expands them
+printf '#!/bin/sh\n[ "$1" != run ] || echo "$SLURMD_NODENAME:$3" >>%s/turns\n' "$home" >mock/countbench
+chmod +x mock/*
+PATH=$home/mock:$PATH COUNTBENCH=$home/mock/countbench submit 0 mocked
+[ "$(sort turns | xargs)" = "node1:0 node1:1 node2:0 node2:1 node3:0 node3:1" ] || fail "not one run a GPU"
 echo "slurm: every check passed"
