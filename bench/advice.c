@@ -106,7 +106,7 @@ static void print_choice(const struct advice *advice)
 
 enum status advice_print(const struct recording *recording, const struct run *run, bool in_kernel)
 {
-    struct advice advice = {recording, recording->target.device == &device_cpu, .in_kernel = in_kernel};
+    struct advice advice = {recording, !target_is_gpu(&recording->target), .in_kernel = in_kernel};
     for (struct ranking ranking = {0}; ranking_next(run, &ranking);)
         *(text_equal(ranking.first->timing, "device") ? &advice.device : &advice.wall) = ranking;
     advice.yardsticks[0] = ranking_find(&advice.device, advice.on_cpu ? "cpu_atomic" : "global_atomic");

@@ -3,7 +3,6 @@
 #include "harness/base/memory.h"
 #include "harness/base/number.h"
 #include "harness/report/verdicts.h"
-#include "kernels/registry.h"
 #include "plan.h"
 
 #include <ctype.h>
@@ -72,14 +71,13 @@ enum status baseline_plan(const struct run *baseline, struct recording *recordin
 {
     for (const struct record *r = baseline->records; r < baseline->records + baseline->count; r++) {
         size_t planned = recording->list.count;
-        if (recording->target.device != &device_cpu)
+        if (target_is_gpu(&recording->target))
             plan_probes(r->suite, NULL, r->strategy, &recording->list);
         if (recording->list.count > planned)
             continue;
-        bool jit = text_equal(r->code, "jit") && recording->target.device != &device_cpu;
         struct bench_case c = {.sweep = text_f("%s", r->sweep),
                                .workload_events = (uint64_t)fmin(r->workload_events, EVENTS_MAX)};
-        for (const struct strategy *const *strategy = jit ? registry_jit : plan_strategies(&recording->target);
+        for (const struct strategy *const *strategy = plan_strategies(&recording->target, text_equal(r->code, "jit"));
              *strategy; strategy++)
             if (text_equal((*strategy)->name, r->strategy))
                 c.strategy = *strategy;

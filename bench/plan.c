@@ -19,9 +19,9 @@ struct planner {
     void *names; /* a search tree of the cases so far */
 };
 
-const struct strategy *const *plan_strategies(const struct target *target)
+const struct strategy *const *plan_strategies(const struct target *target, bool jit)
 {
-    return target->device == &device_cpu ? registry_cpu : registry_gpu;
+    return !target_is_gpu(target) ? registry_cpu : jit ? registry_jit : registry_gpu;
 }
 
 enum status plan_check_strategies(const struct options *options, const struct target *target,
@@ -29,8 +29,8 @@ enum status plan_check_strategies(const struct options *options, const struct ta
 {
     const char *names[256] = {0};
     size_t count = 0;
-    for (; plan_strategies(target)[count] && count + 1 < LENGTH(names); count++)
-        names[count] = plan_strategies(target)[count]->name;
+    for (; plan_strategies(target, false)[count] && count + 1 < LENGTH(names); count++)
+        names[count] = plan_strategies(target, false)[count]->name;
     for (size_t i = 0; i < probes->count && count + 1 < LENGTH(names); i++)
         names[count++] = probes->cases[i].strategy->name;
     return options_check_list("strategy", options->strategies, names);
@@ -57,8 +57,8 @@ static void add_workload(struct planner *planner, const struct sweep *sweep, con
     struct bench_case c = {.workload = *workload, .workload_events = workload->stream.events}, ceiling = {0};
     bool any = false;
     c.sweep = text_f("%s", sweep->name);
-    for (const struct strategy *const *strategy = workload->jit ? registry_jit : plan_strategies(planner->target);
-         *strategy; strategy++) {
+    for (const struct strategy *const *strategy = plan_strategies(planner->target, workload->jit); *strategy;
+         strategy++) {
         c.strategy = *strategy;
         c.workload.stream.events = sweep->shortened ? sweep_shortened_events(*strategy, workload) : c.workload_events;
         if (!c.workload.stream.events && !wanted)
@@ -220,7 +220,7 @@ static bool wants_probes(const struct planner *planner)
 enum status plan_cases(const struct options *options, const struct target *target, const struct key_array *file,
                        struct case_list *list)
 {
-    bool on_gpu = target->device != &device_cpu;
+    bool on_gpu = target_is_gpu(target);
     struct planner planner = {options,
                               target,
                               file,

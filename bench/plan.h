@@ -5,8 +5,8 @@
 #include "harness/measure/case.h"
 #include "options.h"
 
-/* Ends with NULL. */
-const struct strategy *const *plan_strategies(const struct target *target);
+/* Ends with NULL. With `jit`, a GPU gets the copies that the driver compiles. */
+const struct strategy *const *plan_strategies(const struct target *target, bool jit);
 
 /* Checks --strategy against this device's strategies and these probes. */
 enum status plan_check_strategies(const struct options *options, const struct target *target,

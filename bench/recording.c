@@ -138,8 +138,7 @@ static double reducible_error(const struct recording *recording, size_t position
 {
     const struct bench_case *c = &recording->list.cases[position];
     const struct moments *times = &recording->log_times[position];
-    bool gates = c->strategy->exactness == EXACT && !(c->probe && text_equal(c->suite, "hazards"));
-    if (!gates || !times->count || times->count >= SETTLING_PROCESSES_MAX)
+    if (!time_gates(c->strategy->exactness, case_suite(c)) || !times->count || times->count >= SETTLING_PROCESSES_MAX)
         return 0;
     /* A case that will be judged more coarsely than 2% can do with that much more error. */
     double coarseness = fmax(1, recording->target.device->resolution_ns[c->workload.timing] / exp(times->mean) / 0.02);

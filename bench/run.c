@@ -58,7 +58,7 @@ static enum status measure(struct job *job)
 {
     const struct options *options = &job->options;
     struct recording *recording = &job->recording;
-    bool on_gpu = recording->target.device != &device_cpu;
+    bool on_gpu = target_is_gpu(&recording->target);
     TRY(recording_start(recording, options, options->out ? options->out : "results"));
     double started_ns = clock_now_ns();
     TRY(recording_measure(recording, &recording->list,

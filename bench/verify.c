@@ -35,7 +35,7 @@ static void print_tally(const struct tally *tally, const struct target *target)
     size_t overall[CASE_MISCOUNT + 1] = {0};
     struct sheet sheet;
     sheet_start(&sheet, "strategy|>right|>lossy|>does not fit|>failed|>miscount");
-    for (const struct strategy *const *strategy = plan_strategies(target); *strategy; strategy++) {
+    for (const struct strategy *const *strategy = plan_strategies(target, false); *strategy; strategy++) {
         size_t counts[LENGTH(overall)] = {0}, cases = 0;
         for (size_t i = 0; i < tally->list->count; i++)
             if (tally->list->cases[i].strategy == *strategy) {
@@ -56,7 +56,7 @@ static void print_tally(const struct tally *tally, const struct target *target)
 static void list_cases(const struct options *options, const struct target *target, const struct edge_set *edges,
                        struct case_list *list)
 {
-    for (const struct strategy *const *strategy = plan_strategies(target); *strategy; strategy++) {
+    for (const struct strategy *const *strategy = plan_strategies(target, false); *strategy; strategy++) {
         if (options->strategies ? !text_listed(options->strategies, (*strategy)->name)
                                 : (*strategy)->exactness != EXACT)
             continue;
@@ -76,7 +76,7 @@ enum status command_verify(const struct options *options)
     struct edge_set edges;
     struct case_list list = {0};
     struct reference_set references;
-    bool huge = options->full || target.device != &device_cpu;
+    bool huge = options->full || target_is_gpu(&target);
     edge_set_make(&edges, options->quick ? EDGE_SMALL : huge ? EDGE_HUGE : EDGE_LARGE);
     list_cases(options, &target, &edges, &list);
     struct tally tally = {.list = &list, .statuses = memory_zeroed(list.count, sizeof *tally.statuses)};

@@ -11,10 +11,9 @@
 const char *const verdict_names[] = {"miscount",  "slower", "failed", "missing", "newly skipped", "no baseline",
                                      "undecided", "faster", "same",   "new",     "skipped"};
 
-/* A hazard is a demonstration of a few microseconds: its result counts, its time does not. */
 bool record_gates(const struct record *record)
 {
-    return record && record->exactness == EXACT && !text_equal(record->suite, "hazards");
+    return record && time_gates(record->exactness, record->suite);
 }
 
 static enum verdict verdict_from_status(const struct record *before, const struct record *after)

@@ -14,6 +14,11 @@ struct target {
 
 enum status target_select(int wanted, struct target *target);
 
+static inline bool target_is_gpu(const struct target *target)
+{
+    return target->device != &device_cpu;
+}
+
 /* Why this machine ought to have a working GPU, or "" if nothing suggests it. `root` is "" outside tests. */
 struct label target_sign_of_gpu(const char *root);
 

@@ -54,6 +54,17 @@ struct label case_workload_name(const struct bench_case *c)
     return workload_name(&c->workload, c->workload_events);
 }
 
+const char *case_suite(const struct bench_case *c)
+{
+    return c->probe ? c->suite : "counting";
+}
+
+/* A hazard is a demonstration of a few microseconds: its result counts, its time does not. */
+bool time_gates(enum exactness exactness, const char *suite)
+{
+    return exactness == EXACT && !text_equal(suite, "hazards");
+}
+
 bool case_is_ceiling(const struct bench_case *c)
 {
     return text_equal(c->strategy->family, "ceiling");

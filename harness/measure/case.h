@@ -79,6 +79,11 @@ struct key_generator stream_generator(const struct stream *stream);
 struct label case_name(const struct bench_case *c);
 struct label case_workload_name(const struct bench_case *c);
 
+const char *case_suite(const struct bench_case *c);
+
+/* Whether the time of such a case can decide a verdict. */
+bool time_gates(enum exactness exactness, const char *suite);
+
 bool case_is_ceiling(const struct bench_case *c);
 
 /* Why no strategy could run this workload on a device with this much memory, or NULL. */

@@ -90,7 +90,7 @@ static void print_case(FILE *row, const struct bench_case *c)
 {
     const struct workload *w = &c->workload;
     csv_write_text(row, case_name(c).text, ',');
-    csv_write_text(row, c->probe ? c->suite : "counting", ',');
+    csv_write_text(row, case_suite(c), ',');
     csv_write_text(row, c->sweep.text, ',');
     csv_write_text(row, c->probe ? "" : case_workload_name(c).text, ',');
     csv_write_text(row, c->strategy->name, ',');
