@@ -51,6 +51,10 @@ TEST(text_as_people_save_it)
         {"KEY,key\n1,7\n1,0\n1,1200\n", "key"},
         {"a\t7\nb\t0\nc\t1200\n", "2"},
         {"  x   key\n1.5   7\n 2 0\n3  1200 \n", "key"},
+        {"\"a\" \"key\"\n\"1\" 5 7\n\"2\" 5 0\n\"3\" 5 1200\n", "3"},
+        {"key user name\n7 a\n0 b\n1200 c\n", "key"},
+        {"a,key,note\n1,7\n1,0\n1,1200\n", "key"},
+        {"key,a\n7,1,\n0,1,\n1200,1,\n", "key"},
         {"Export\n\n,key\n0,7\n1,0\n2,1200\n", "key"},
     };
     for (size_t i = 0; i < LENGTH(forms); i++)
@@ -76,6 +80,11 @@ TEST(bad_text_is_refused_with_its_line)
         {"a,a\n1,2\n", "a", "two columns are named"},
         {"a,b\n1,2\n3,\n", "b", "k.csv:3: the key is missing"},
         {"a,b\n1,2\n3\n", "a", "k.csv:3: the row has 1 fields"},
+        {"\"a\" \"b\"\n\"1\" 5 7\n", "a", "k.csv:2: the row has 3 fields and the header 2"},
+        {"a,b\n0,5,7\n", "b", "--column NUMBER"},
+        {"user id\n0 5\n", "user id", "k.csv:2: the row has 2 fields and the header 1"},
+        {"user id key age\n1 5 30\n", "key", "k.csv:2: the row has 3 fields and the header 4"},
+        {"a,1\nb,2,3\n", "3", "k.csv:1: there is no column 3"},
         {"67108863\n67108864\n", NULL, "k.csv:2: the key 67108864 is past the limit"},
         {"99999999999999999999999\n", NULL, "renumber"},
         {"", NULL, "empty"},

@@ -73,12 +73,27 @@ static enum status add_field(struct key_reader *reader, const char *field)
     return length && !field[length] ? key_reader_add(reader, value, false) : add_spelled_out(reader, field);
 }
 
+/* Moves past the header. R and pandas write row names under no heading, and between spaces a name of two words looks
+ * like two; either would shift the named column onto a neighbour's values. */
+static enum status leave_header(struct csv_reader *csv, const char *name, size_t column, size_t names)
+{
+    TRY(csv_next(csv));
+    bool shifted = filled_fields(csv) > names || (csv->separator == ' ' && column && csv->count < names);
+    if (csv->count && shifted)
+        return CSV_FAIL(csv,
+                        "the row has %zu fields and the header %zu, so '%s' may stand over another column; choose it "
+                        "with --column NUMBER, counting this row's fields from 1",
+                        csv->count, names, name);
+    return STATUS_OK;
+}
+
 static enum status find_named_column(struct csv_reader *csv, const char *name, size_t *column)
 {
     struct label first = row_text(csv, ", ");
     long first_line = csv->line;
     for (int row = 0; csv->count && row < TITLE_ROWS_MAX; row++) {
-        size_t matches = csv->separator == ' ' && csv->count > 1 && text_equal(row_text(csv, " ").text, name);
+        bool whole_row = csv->separator == ' ' && csv->count > 1 && text_equal(row_text(csv, " ").text, name);
+        size_t matches = whole_row;
         for (int any_case = 0; any_case <= 1 && !matches; any_case++)
             for (size_t i = 0; i < csv->count; i++)
                 if ((any_case ? strcasecmp : strcmp)(csv->fields[i], name) == 0 && !matches++)
@@ -89,12 +104,25 @@ static enum status find_named_column(struct csv_reader *csv, const char *name, s
             fprintf(stderr, "%s:%ld: taking this as the header, and the lines above it as a title\n", csv->name,
                     csv->line);
         if (matches)
-            return csv_next(csv);
+            return leave_header(csv, name, *column, whole_row ? 1 : csv->count);
         TRY(csv_next(csv));
     }
     csv->line = first_line;
     return CSV_FAIL(csv, "no column is named '%s'; the first row is: %s. --column also takes a number from 1", name,
                     first.text);
+}
+
+static bool is_header(const struct csv_reader *csv, size_t column)
+{
+    if (column < csv->count) {
+        bool unnamed_index = column == 0 && !*csv->fields[0] && csv->count > 1;
+        return could_be_name(csv->fields[column + unnamed_index]);
+    }
+    /* A header is one short when the rows start with an unnamed index. */
+    bool all_names = column == csv->count;
+    for (size_t i = 0; i < csv->count; i++)
+        all_names &= could_be_name(csv->fields[i]);
+    return all_names;
 }
 
 /* Leaves the reader on the first row of keys. */
@@ -103,15 +131,15 @@ static enum status find_column(struct csv_reader *csv, const char *wanted, size_
     if (wanted && wanted[strspn(wanted, "0123456789")])
         return find_named_column(csv, wanted, column);
     *column = wanted ? strtoul(wanted, NULL, 10) - 1 : 0;
-    if (*column >= csv->count)
-        return CSV_FAIL(csv, "there is no column %s; --column counts from 1, and this row has %zu", wanted, csv->count);
     if (!wanted && csv->separator != ' ' && filled_fields(csv) > 1)
         return STATUS_OK; /* the error about several columns should show their names */
-    bool unnamed_index = !*csv->fields[*column] && *column == 0 && csv->count > 1 && could_be_name(csv->fields[1]);
-    if (!could_be_name(csv->fields[*column]) && !unnamed_index)
-        return STATUS_OK;
-    fprintf(stderr, "%s:%ld: taking '%.60s' as a header\n", csv->name, csv->line, row_text(csv, " ").text);
-    return csv_next(csv);
+    if (is_header(csv, *column)) {
+        fprintf(stderr, "%s:%ld: taking '%.60s' as a header\n", csv->name, csv->line, row_text(csv, " ").text);
+        TRY(csv_next(csv));
+    }
+    if (csv->count && *column >= csv->count)
+        return CSV_FAIL(csv, "there is no column %s; --column counts from 1, and this row has %zu", wanted, csv->count);
+    return STATUS_OK;
 }
 
 static enum status read_rows(struct key_reader *reader, struct csv_reader *csv)
