@@ -9,7 +9,7 @@ need() {
     "${@:2}" >/dev/null 2>&1 || missing+=("$1")
 }
 has_header() {
-    echo | cc -E -include "$1" -
+    cc -E -include "$1" - </dev/null
 }
 
 need build-essential hash cc c++
@@ -44,12 +44,16 @@ fi
 
 as_root=()
 [ "$(id -u)" = 0 ] || as_root=(sudo)
-if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-apt-get}" >/dev/null; then
-    echo "setup.sh: cannot use apt here. Install these (Debian's names) yourself: ${missing[*]}"
-    # Measuring needs only the compilers and make.
-    [[ " ${missing[*]} " != *" build-essential "* && " ${missing[*]} " != *" make "* ]]
-    exit
+if command -v apt-get >/dev/null; then
+    echo "setup.sh: installing with apt: ${missing[*]}"
+    # A stale or broken source need not stop the packages from installing.
+    "${as_root[@]}" apt-get update -qq || true
+    if "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"; then
+        exit 0
+    fi
 fi
-echo "setup.sh: installing with apt: ${missing[*]}"
-"${as_root[@]}" apt-get update -qq
-"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+
+# GPU nodes are often offline, or give no root. Measuring needs only the compilers and make.
+echo "setup.sh: cannot use apt here. Install these (Debian's names) yourself: ${missing[*]}"
+[[ -z ${1:-} && " ${missing[*]} " != *" build-essential "* && " ${missing[*]} " != *" make "* ]]
+echo "setup.sh: measuring works without them; gnuplot is for the plots, and cmocka for the tests."

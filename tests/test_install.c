@@ -14,6 +14,25 @@ TEST(installed_from_the_tarball_it_works_with_the_sources_gone)
              "ls plots/CPU-*/*/counters-*.svg ../st*/opt/share/countbench/kernels/auto.cu");
 }
 
+/* Runs setup.sh where only these programs exist, and apt-get logs its arguments and exits with `apt_status`. */
+static const char *set_up(int status, const char *programs, int apt_status)
+{
+    write_text("apt-get", text_f("#!/bin/sh\necho apt-get \"$@\"\nexit %d\n", apt_status).text);
+    write_text("sudo", "#!/bin/sh\nexec \"$@\"\n");
+    return shell(status,
+                 "rm -rf bin && mkdir bin && install apt-get sudo bin && ln -s $(which bash env id) bin && "
+                 "for p in %s; do ln -s $(which true) bin/$p; done && PATH=$PWD/bin $ROOT/scripts/setup.sh",
+                 programs);
+}
+
+TEST(setup_installs_what_is_missing_and_an_offline_node_can_still_measure)
+{
+    assert_lacks(set_up(0, "cc c++ make gnuplot", 0), "apt-get");
+    assert_has(set_up(0, "cc c++ make", 0), "--no-install-recommends gnuplot-nox\n");
+    assert_has(set_up(0, "cc c++ make", 100), "yourself: gnuplot-nox\n");
+    assert_has(set_up(1, "cc c++ gnuplot", 100), "yourself: make\n");
+}
+
 TEST(every_command_has_help_with_examples)
 {
     assert_has(shell(0, "countbench --version"), "countbench 0.");
@@ -34,6 +53,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(installed_from_the_tarball_it_works_with_the_sources_gone),
+        cmocka_unit_test(setup_installs_what_is_missing_and_an_offline_node_can_still_measure),
         cmocka_unit_test(every_command_has_help_with_examples),
         cmocka_unit_test(a_new_strategy_needs_one_file_and_one_line),
     };
