@@ -44,6 +44,8 @@ static const struct edge edges[] = {
     {"odd launch shape", EDGE_SMALL, {1, 300}, 5001, .threads = 700, .block = 96},
     {"carries", EDGE_SMALL, {120001, 300003}, 50000, .pattern = pattern_whole_word},
     {"ragged runs", EDGE_SMALL, {300001}, 50001, .pattern = pattern_ragged_runs, .key_offset = 1},
+    /* The least that takes `auto` through packing and partitioning on 132 SMs, and gives a block a second tile. */
+    {"more tiles than SMs", EDGE_SMALL, {700005, 1 << 20}, 4400003, DISTRIBUTION_ZIPF, .key_offset = 1},
     {"past a float's range", EDGE_LARGE, {1}, .events = (1 << 24) + 1},
     {"more counters than events", EDGE_LARGE, {14234160, COUNTERS_MAX}, .events = 822702},
     {"past 2^32", EDGE_HUGE, {1}, .events = (1ull << 32) + 5},
