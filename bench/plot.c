@@ -3,6 +3,8 @@
 #include "harness/base/files.h"
 #include "harness/report/report.h"
 
+#include <stdlib.h>
+
 enum status command_plot(const struct options *options)
 {
     const char *folder = options->out ? options->out : "plots";
@@ -14,9 +16,11 @@ enum status command_plot(const struct options *options)
         status = report_write(&runs, folder);
     if (status == STATUS_OK)
         puts(path_join(folder, "index.html").text);
-    else if (status == STATUS_MACHINE)
-        failure_set("%s. The results are kept; draw them later, on any machine, with: countbench plot '%s'",
-                    failure_text(), options->operands[0]);
+    char *run = text_for_shell(options->operands[0]);
+    if (status == STATUS_MACHINE)
+        failure_set("%s. The results are kept; draw them later, on any machine, with: countbench plot %s",
+                    failure_text(), run);
+    free(run);
     collection_free(&runs);
     return status;
 }

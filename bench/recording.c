@@ -60,8 +60,11 @@ static void describe(struct recording *recording, const struct options *options)
     struct utsname system;
     char command[4096] = "countbench";
     uname(&system);
-    for (char **argument = options->arguments; *argument; argument++)
-        TEXT_APPEND(command, " %s", *argument);
+    for (char **argument = options->arguments; *argument; argument++) {
+        char *word = text_for_shell(*argument);
+        TEXT_APPEND(command, " %s", word);
+        free(word);
+    }
 
     /* The writer gives these their values; they are set here so that they come first. */
     environment_set(environment, "format_version", "");

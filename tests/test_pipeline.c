@@ -64,12 +64,13 @@ TEST(without_gnuplot_the_results_are_kept)
 {
     struct run run;
     shell(0, "mkdir bare && for tool in bash dirname readlink; do ln -s $(command -v $tool) bare; done");
-    const char *output = shell(0, "PATH=$PWD/bare " RUN_ALL "--device cpu " TINY "--out kept");
-    assert_has(output, "gnuplot is not installed");
-    assert_has(output, "countbench plot 'kept/CPU-");
-    load_only_run("kept", &run);
+    assert_has(shell(0, "PATH=$PWD/bare " RUN_ALL "--device cpu " TINY "--out \"Jo's \\$runs\" 2>said && cat said"),
+               "gnuplot is not installed");
+    load_only_run("Jo's $runs", &run);
     assert_null(run.incomplete);
+    assert_has(run_setting(&run, "command"), " --events 999 --out 'Jo'\\''s $runs'");
     run_free(&run);
+    assert_has(shell(0, "eval \"$(grep -o 'countbench plot .*' said) --out later\""), "later/index.html");
 }
 
 TEST(text_from_results_stays_text)

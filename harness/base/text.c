@@ -65,6 +65,18 @@ struct label text_slug(const char *text)
     return length ? slug : text_f("unnamed");
 }
 
+char *text_for_shell(const char *text)
+{
+    bool plain = *text;
+    char *quoted = memory_zeroed(4 * strlen(text) + 3, 1), *end = stpcpy(quoted, "'");
+    for (const char *c = text; *c; c++) {
+        plain &= isalnum((unsigned char)*c) || strchr("_-+=.,/:", *c);
+        end = *c == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, c, 1);
+    }
+    *end = '\'';
+    return plain ? memcpy(quoted, text, strlen(text) + 1) : quoted;
+}
+
 bool text_listed(const char *list, const char *item)
 {
     for (size_t length;; list += length + 1) {

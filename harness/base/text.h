@@ -32,6 +32,9 @@ void text_make_printable(char *text);
 /* Letters, digits and single dashes or dots: safe as a file name or in a link. Never empty, never starts with a dot. */
 struct label text_slug(const char *text);
 
+/* As one word of a shell command: in single quotes, unless it needs none. The caller frees it. */
+char *text_for_shell(const char *text);
+
 /* Whether `item` is in the comma-separated `list`. */
 bool text_listed(const char *list, const char *item);
 
