@@ -12,8 +12,7 @@ struct advice {
     bool on_cpu, in_kernel;
     struct ranking device, wall;
     const struct record *yardsticks[2];
-    const struct record *choices[RANKED_MAX]; /* those that qualify, the fastest first */
-    size_t count;
+    struct ranking choices; /* those of `device` that qualify */
 };
 
 static bool qualifies(const struct advice *advice, const struct record *record)
@@ -70,11 +69,11 @@ static void print_ranking(const struct advice *advice)
                 advice->on_cpu
                     ? "rank|strategy|>device time|>wall time|>scratch|>shared|>over cpu_atomic|source"
                     : "rank|strategy|>device time|>wall time|>scratch|>shared|>over global_atomic|>over cub|source");
-    for (size_t first = 0, end = 0; first < advice->count; first = end) {
-        while (end < advice->count && ranking_tie(advice->choices[first], advice->choices[end]))
-            end++;
+    for (size_t first = 0, end = 0; first < advice->choices.count; first = end) {
+        end = ranking_tie_end(&advice->choices, first);
         for (size_t i = first; i < end; i++)
-            add_row(advice, &sheet, advice->choices[i], text_f("%zu%s", first + 1, end - first > 1 ? "=" : "").text);
+            add_row(advice, &sheet, advice->choices.ranked[i],
+                    text_f("%zu%s", first + 1, end - first > 1 ? "=" : "").text);
     }
     sheet_finish(&sheet, stdout, FORMAT_TEXT);
     puts("\n= marks a tie. Wall time adds the host's launching and waiting. Shared memory is for each block.");
@@ -85,12 +84,9 @@ static void print_ranking(const struct advice *advice)
 
 static void print_choice(const struct advice *advice)
 {
-    struct ranking tied = {.ranked = {advice->choices[0]}};
-    for (; tied.tied < advice->count && ranking_tie(advice->choices[0], advice->choices[tied.tied]); tied.tied++)
-        tied.ranked[tied.tied] = advice->choices[tied.tied];
-    const struct record *choice = ranking_simplest(&tied);
-    printf("\nUse %s%s: copy %s.\n", choice->strategy, tied.tied > 1 ? ", the simplest of those tied for first" : "",
-           source_file(advice, choice).text);
+    const struct record *choice = ranking_simplest(&advice->choices);
+    printf("\nUse %s%s: copy %s.\n", choice->strategy,
+           advice->choices.tied > 1 ? ", the simplest of those tied for first" : "", source_file(advice, choice).text);
     if (advice->device.ceiling)
         printf("It runs at %.0f%% of the speed of counting nothing.\n",
                100 * advice->device.ceiling->time_ns / choice->time_ns);
@@ -113,10 +109,11 @@ enum status advice_print(const struct recording *recording, const struct run *ru
     advice.yardsticks[1] = ranking_find(&advice.device, "cub");
     for (size_t i = 0; i < advice.device.count; i++)
         if (qualifies(&advice, advice.device.ranked[i]))
-            advice.choices[advice.count++] = advice.device.ranked[i];
+            advice.choices.ranked[advice.choices.count++] = advice.device.ranked[i];
+    advice.choices.tied = ranking_tie_end(&advice.choices, 0);
     print_workload(&advice, run);
     print_ranking(&advice);
-    if (!advice.count)
+    if (!advice.choices.count)
         return FAIL(STATUS_UNJUDGED, "no exact strategy could count this workload within these limits");
     print_choice(&advice);
     return STATUS_OK;

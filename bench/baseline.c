@@ -22,7 +22,7 @@ enum status baseline_adopt_options(const struct run *baseline, struct options *o
         return FAIL(STATUS_USAGE, "the baseline measured the keys in %s; give them again with --keys",
                     run_setting(baseline, "key_file"));
 
-    bool on_cpu = text_equal(run_setting(baseline, "device"), "cpu");
+    bool on_cpu = run_is_on_cpu(baseline);
     if (options->device == DEVICE_AUTOMATIC)
         options->device = on_cpu ? DEVICE_CPU : 0;
     if (on_cpu != (options->device == DEVICE_CPU))

@@ -86,7 +86,7 @@ static enum status dispatch(int argc, char **argv)
     for (const struct command *command = commands; command < commands + LENGTH(commands); command++) {
         if (text_equal(argv[1], command->name))
             return run_command(command, argc - 1, argv + 1);
-        TEXT_APPEND(names.text, "%s%s", command == commands ? "" : ", ", command->name);
+        TEXT_JOIN(names.text, ", ", "%s", command->name);
     }
     if (text_equal(argv[1], "--version"))
         printf("countbench %s\n", embedded_version);

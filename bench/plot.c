@@ -16,11 +16,12 @@ enum status command_plot(const struct options *options)
         status = report_write(&runs, folder);
     if (status == STATUS_OK)
         puts(path_join(folder, "index.html").text);
-    char *run = text_for_shell(options->operands[0]);
-    if (status == STATUS_MACHINE)
+    if (status == STATUS_MACHINE) {
+        char *run = text_for_shell(options->operands[0]);
         failure_set("%s. The results are kept; draw them later, on any machine, with: countbench plot %s",
                     failure_text(), run);
-    free(run);
+        free(run);
+    }
     collection_free(&runs);
     return status;
 }

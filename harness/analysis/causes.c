@@ -4,8 +4,7 @@
 
 #include <stdlib.h>
 
-#define ADD(sentence, ...)                                                                                             \
-    (TEXT_APPEND((sentence).text, "%s", *(sentence).text ? "; " : ""), TEXT_APPEND((sentence).text, __VA_ARGS__))
+#define ADD(sentence, ...) TEXT_JOIN((sentence).text, "; ", __VA_ARGS__)
 
 /* A spreadsheet may have saved 13.0 as 13. */
 static bool same_value(const char *a, const char *b)

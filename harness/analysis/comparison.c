@@ -80,8 +80,7 @@ void comparison_add_fleet(struct comparison *comparison, const struct collection
     free(peers);
 }
 
-#define OBJECT(pairing, ...)                                                                                           \
-    (TEXT_APPEND((pairing)->reason, "%s", *(pairing)->reason ? "; " : ""), TEXT_APPEND((pairing)->reason, __VA_ARGS__))
+#define OBJECT(pairing, ...) TEXT_JOIN((pairing)->reason, "; ", __VA_ARGS__)
 
 static void list_doubts(struct pairing *pairing)
 {

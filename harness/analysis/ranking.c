@@ -27,6 +27,11 @@ static int compare_rates(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
+void ranking_sort(const struct record **records, size_t count)
+{
+    qsort(records, count, sizeof(const struct record *), compare_rates);
+}
+
 bool ranking_tie(const struct record *faster, const struct record *slower)
 {
     return record_rate(slower) >= 0.99 * record_rate(faster) ||
@@ -52,9 +57,8 @@ bool ranking_next(const struct run *run, struct ranking *ranking)
         else if (ranking->count < RANKED_MAX)
             ranking->ranked[ranking->count++] = record;
     }
-    qsort(ranking->ranked, ranking->count, sizeof(const struct record *), compare_rates);
-    while (ranking->tied < ranking->count && ranking_tie(ranking->ranked[0], ranking->ranked[ranking->tied]))
-        ranking->tied++;
+    ranking_sort(ranking->ranked, ranking->count);
+    ranking->tied = ranking_tie_end(ranking, 0);
     return true;
 }
 

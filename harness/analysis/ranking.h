@@ -16,8 +16,20 @@ struct ranking {
 /* Steps through the counting workloads of a run, starting from a zeroed ranking. */
 bool ranking_next(const struct run *run, struct ranking *ranking);
 
+/* By rate, the fastest first. */
+void ranking_sort(const struct record **records, size_t count);
+
 /* Within 1%, or with overlapping ranges over the processes. */
 bool ranking_tie(const struct record *faster, const struct record *slower);
+
+/* The position after the last ranked strategy that ties with the one at `first`. */
+static inline size_t ranking_tie_end(const struct ranking *ranking, size_t first)
+{
+    size_t end = first;
+    while (end < ranking->count && ranking_tie(ranking->ranked[first], ranking->ranked[end]))
+        end++;
+    return end;
+}
 
 /* Of the strategies tied for first place, the one that comes first in the registry, where the simplest stand. */
 const struct record *ranking_simplest(const struct ranking *ranking);

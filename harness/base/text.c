@@ -67,14 +67,13 @@ struct label text_slug(const char *text)
 
 char *text_for_shell(const char *text)
 {
-    bool plain = *text;
+    if (*text && !text[strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=.,/:")])
+        return text_new("%s", text);
     char *quoted = memory_zeroed(4 * strlen(text) + 3, 1), *end = stpcpy(quoted, "'");
-    for (const char *c = text; *c; c++) {
-        plain &= isalnum((unsigned char)*c) || strchr("_-+=.,/:", *c);
-        end = *c == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, c, 1);
-    }
+    for (; *text; text++)
+        end = *text == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, text, 1);
     *end = '\'';
-    return plain ? memcpy(quoted, text, strlen(text) + 1) : quoted;
+    return quoted;
 }
 
 bool text_listed(const char *list, const char *item)
@@ -100,7 +99,7 @@ struct label text_joined(const char *const *names)
 {
     struct label joined = {""};
     for (int i = 0; names[i]; i++)
-        TEXT_APPEND(joined.text, "%s%s", i ? ", " : "", names[i]);
+        TEXT_JOIN(joined.text, ", ", "%s", names[i]);
     return joined;
 }
 

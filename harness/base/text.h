@@ -13,6 +13,9 @@ struct label {
 
 #define TEXT_SET(array, ...) text_set((array), sizeof(array), __VA_ARGS__)
 #define TEXT_APPEND(array, ...) text_set((array) + strlen(array), sizeof(array) - strlen(array), __VA_ARGS__)
+/* Appends an item to a list, with `between` in front unless it is the first. */
+#define TEXT_JOIN(array, between, ...)                                                                                 \
+    (TEXT_APPEND(array, "%s", *(array) ? (between) : ""), TEXT_APPEND(array, __VA_ARGS__))
 
 static inline bool text_equal(const char *a, const char *b)
 {

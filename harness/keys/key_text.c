@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { TITLE_ROWS_MAX = 10 };
-
 static size_t filled_fields(const struct csv_reader *csv)
 {
     size_t count = csv->count;
@@ -91,7 +89,7 @@ static enum status find_named_column(struct csv_reader *csv, const char *name, s
 {
     struct label first = row_text(csv, ", ");
     long first_line = csv->line;
-    for (int row = 0; csv->count && row < TITLE_ROWS_MAX; row++) {
+    for (int row = 0; csv->count && row < CSV_TITLE_ROWS_MAX; row++) {
         bool whole_row = csv->separator == ' ' && csv->count > 1 && text_equal(row_text(csv, " ").text, name);
         size_t matches = whole_row;
         for (int any_case = 0; any_case <= 1 && !matches; any_case++)

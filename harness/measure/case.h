@@ -8,6 +8,9 @@
 
 #define EVENTS_MAX ((uint64_t)1 << 36)
 
+/* Ends the note of a hazard that did not go wrong, in brackets. The report looks for it there. */
+#define NOT_OBSERVED "not observed, not guaranteed"
+
 enum source { SOURCE_MEMORY, SOURCE_GENERATED };
 
 enum timing {

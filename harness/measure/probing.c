@@ -73,8 +73,7 @@ static void conclude(const struct experiment *e, struct outcome *outcome)
     if (outcome->status == CASE_MISCOUNT)
         TEXT_SET(outcome->note, "expected %.0f, observed %.0f", e->worst.expected, e->worst.observed);
     else
-        TEXT_SET(outcome->note, "%s%s", e->probe->about.summary,
-                 exact || e->wrong.mean ? "" : " (not observed, not guaranteed)");
+        TEXT_SET(outcome->note, "%s%s", e->probe->about.summary, exact || e->wrong.mean ? "" : " (" NOT_OBSERVED ")");
 }
 
 enum status probing_measure(struct workspace *space, const struct probe *probe, const struct measure_settings *settings,

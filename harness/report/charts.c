@@ -17,7 +17,7 @@ struct slice {
 
 struct label chart_device_caption(const struct run *run)
 {
-    if (text_equal(run_setting(run, "device"), "cpu"))
+    if (run_is_on_cpu(run))
         return text_f("%s (no GPU)", run_setting(run, "gpu"));
     return text_f("%s, driver %s", run_setting(run, "gpu"), run_setting(run, "driver_version"));
 }
@@ -29,12 +29,6 @@ static int compare_for_lines(const void *left, const void *right, void *axis)
     int order = strategy_position(a->strategy) - strategy_position(b->strategy);
     order = order ? order : strcmp(a->strategy, b->strategy);
     return order ? order : (x > y) - (x < y);
-}
-
-static int compare_for_bars(const void *left, const void *right)
-{
-    double a = record_rate(*(const struct record *const *)left), b = record_rate(*(const struct record *const *)right);
-    return (a < b) - (a > b);
 }
 
 static struct label legend_name(const struct record *r)
@@ -98,7 +92,7 @@ enum status chart_rate_bars(struct page *page, const struct run *run, const char
     struct words names = {""}, values = {""};
     bool counting = text_equal(records[0]->suite, "counting");
     TRY(figure_start(&figure, page->folder.text, name));
-    qsort(records, count, sizeof(const struct record *), compare_for_bars);
+    ranking_sort(records, count);
     for (size_t i = 0; i < count; i++) {
         const struct record *r = records[i];
         words_add(&names, legend_name(r).text);

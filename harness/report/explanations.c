@@ -6,8 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define NOT_OBSERVED "not observed, not guaranteed"
-
 static double metric_mean(const struct record *record, const char *name)
 {
     const struct metric *metric = record_metric(record, name);
@@ -107,8 +105,7 @@ static void passes_sheet(const struct run *run, struct sheet *sheet)
         char passes[1024] = "";
         for (const struct metric *m = r->metrics; m < r->metrics + r->metric_count; m++)
             if (strchr(m->name, ':'))
-                TEXT_APPEND(passes, "%s%s %s", *passes ? ", " : "", strchr(m->name, ':') + 1,
-                            text_duration(m->most).text);
+                TEXT_JOIN(passes, ", ", "%s %s", strchr(m->name, ':') + 1, text_duration(m->most).text);
         sheet_add(sheet, "%s", r->name);
         sheet_add(sheet, "%.0f", metric_mean(r, "launches_traced"));
         sheet_add(sheet, "%s", text_duration(metric_mean(r, "memset_ns")).text);

@@ -40,7 +40,7 @@ void page_link(struct page *page, const char *target, const char *text)
     fputs("</a></p>\n", page->out);
 }
 
-void page_picture(struct page *page, const char *file, const char *description)
+static void show_picture(struct page *page, const char *file, const char *description)
 {
     fprintf(page->out, "<figure><a href=\"%s\"><img src=\"%s\" alt=\"", file, file);
     print_escaped(page->out, FORMAT_HTML, description);
@@ -50,7 +50,7 @@ void page_picture(struct page *page, const char *file, const char *description)
 enum status page_figure(struct page *page, struct figure *figure, const char *script, const char *const *arguments)
 {
     TRY(figure_draw(figure, script, arguments));
-    page_picture(page, text_f("%s.svg", figure->name.text).text, arguments[0]);
+    show_picture(page, text_f("%s.svg", figure->name.text).text, arguments[0]);
     return STATUS_OK;
 }
 

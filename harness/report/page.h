@@ -17,7 +17,6 @@ enum status page_finish(struct page *page, enum status drawing);
 
 void page_heading(struct page *page, int level, const char *text);
 void page_link(struct page *page, const char *target, const char *text);
-void page_picture(struct page *page, const char *file, const char *description);
 
 /* Draws a figure and shows it. The first argument is its title. */
 enum status page_figure(struct page *page, struct figure *figure, const char *script, const char *const *arguments);

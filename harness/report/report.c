@@ -22,7 +22,7 @@ static void write_warnings(struct page *page, const struct run *run)
 {
     struct sheet sheet;
     fputs("<div class=\"warning\">", page->out);
-    if (text_equal(run_setting(run, "device"), "cpu"))
+    if (run_is_on_cpu(run))
         print_paragraph(page->out, FORMAT_HTML, "These are CPU measurements. They say nothing about any GPU.");
     if (run->incomplete)
         print_paragraph(page->out, FORMAT_HTML, "This run is incomplete: %s", run->incomplete);
@@ -128,7 +128,7 @@ static void write_side_by_side(struct page *page, const struct collection *runs)
     struct sheet sheet;
     sheet_start(&sheet, "workload");
     for (const struct run *run = runs->runs; run < runs->runs + runs->count; run++)
-        if (!text_equal(run_setting(run, "device"), "cpu") && ranking_next(run, &(struct ranking){0})) {
+        if (!run_is_on_cpu(run) && ranking_next(run, &(struct ranking){0})) {
             gpus[count++] = run;
             fullest = !fullest || run->count > fullest->count ? run : fullest;
             sheet_add_heading(&sheet, chart_device_caption(run).text, true);

@@ -122,10 +122,9 @@ static void print_pairing(const struct pairing *pairing, FILE *out, enum format 
     size_t ungated = pairing->count;
     for (enum verdict verdict = 0; verdict < VERDICTS; ungated -= pairing->tally[verdict++])
         if (pairing->tally[verdict])
-            TEXT_APPEND(tally.text, "%s%zu %s", *tally.text ? ", " : "", pairing->tally[verdict],
-                        verdict_names[verdict]);
+            TEXT_JOIN(tally.text, ", ", "%zu %s", pairing->tally[verdict], verdict_names[verdict]);
     if (ungated)
-        TEXT_APPEND(tally.text, "%s%zu that never gate", *tally.text ? "; " : "", ungated);
+        TEXT_JOIN(tally.text, "; ", "%zu that never gate", ungated);
     print_sentence(out, format, "Cases", tally.text);
     size_t coarse = 0;
     for (const struct change *c = pairing->changes; c < pairing->changes + pairing->count; c++)

@@ -21,7 +21,7 @@ void winners_sheet(const struct run *run, struct sheet *sheet)
                                   : "");
         struct label tied = {""};
         for (size_t i = 1; i < ranking.tied && i < 3; i++)
-            TEXT_APPEND(tied.text, "%s%s", i > 1 ? ", " : "", ranking.ranked[i]->strategy);
+            TEXT_JOIN(tied.text, ", ", "%s", ranking.ranked[i]->strategy);
         if (ranking.tied > 3)
             TEXT_APPEND(tied.text, " +%zu", ranking.tied - 3);
         sheet_add(sheet, "%s", tied.text);
@@ -49,8 +49,7 @@ static void follow(struct lead *lead, const struct ranking *ranking, enum plot_a
     if (lead->points++ && is_tied_first(ranking, lead->leader))
         return;
     lead->leader = ranking_simplest(ranking)->strategy;
-    TEXT_APPEND(lead->story, "%s%s from %s", lead->points > 1 ? "; " : "", lead->leader,
-                text_count(axis_value(ranking->first, axis)).text);
+    TEXT_JOIN(lead->story, "; ", "%s from %s", lead->leader, text_count(axis_value(ranking->first, axis)).text);
 }
 
 void crossovers_sheet(const struct run *run, struct sheet *sheet)

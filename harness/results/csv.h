@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 enum { CSV_RECORD_BYTES_MAX = 1 << 20, CSV_FIELDS_MAX = 1 << 14 };
+enum { CSV_TITLE_ROWS_MAX = 10 }; /* how far down a header is looked for */
 
 struct csv_reader {
     const char *name; /* for messages */

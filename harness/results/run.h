@@ -54,6 +54,11 @@ static inline const char *run_setting(const struct run *run, const char *key)
     return environment_get(&run->environment, key);
 }
 
+static inline bool run_is_on_cpu(const struct run *run)
+{
+    return text_equal(run_setting(run, "device"), "cpu");
+}
+
 /* Whether the case has a time that can be shown. */
 static inline bool record_timed(const struct record *record)
 {

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { TITLE_ROWS_MAX = 10 };
-
 static enum status locate_columns(struct table *table, int *found)
 {
     *found = 0;
@@ -31,7 +29,7 @@ static enum status read_header(struct table *table, int required)
     int found = 0;
     for (int row = 0; found < 2; row++) {
         TRY(csv_next(&table->csv));
-        if (!table->csv.count || row == TITLE_ROWS_MAX)
+        if (!table->csv.count || row == CSV_TITLE_ROWS_MAX)
             return FAIL(STATUS_USAGE, "%s:1: there is no header row with the columns %s and %s", table->csv.name,
                         table->names[0], table->names[1]);
         TRY(locate_columns(table, &found));
