@@ -37,12 +37,12 @@ endif
 
 # --- Sources ---
 
-ALL_C := $(wildcard bench/*.c harness/*/*.c kernels/*.c kernels/*/*.c)
+ALL_C := $(wildcard bench/*.c bench/*/*.c harness/*/*.c kernels/*.c kernels/*/*.c)
 CUDA_C := $(wildcard harness/device/cuda*.c)
 C_SOURCES := $(if $(NVCC),$(ALL_C),$(filter-out $(CUDA_C),$(ALL_C)))
 CU_SOURCES := $(if $(NVCC),$(wildcard kernels/*.cu kernels/*/*.cu harness/device/*.cu))
 KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.*))
-PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css)
+PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css scripts/palette.txt)
 DISTRIBUTED := Makefile README.md run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
                harness kernels scripts tests $(wildcard results/reference plots/reference)
 OBJECTS := $(C_SOURCES:%=$(BUILD)/%.o) $(CU_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o

@@ -12,21 +12,8 @@ if [ ! -x "$countbench" ]; then
     exit 2
 fi
 
-out=(--out "$root/results")
-baseline='' threshold=2 previous=''
-for argument; do
-    case $previous=$argument in
-    --baseline=* | *=--baseline=*) baseline=${argument#--baseline=} ;;
-    --threshold=* | *=--threshold=*) threshold=${argument#--threshold=} ;;
-    esac
-    previous=$argument
-    case $argument in
-    --out | --out=*) out=() ;;
-    -h | --help) exec "$countbench" run --help ;;
-    esac
-done
-
-output=$("$countbench" run "${out[@]}" "$@")
+# An option given later wins, so the user's own --out does.
+output=$("$countbench" run --out "$root/results" --draw-changes "$plots/changes" "$@")
 status=$?
 [ -z "$output" ] || printf '%s\n' "$output"
 run=${output##*$'\n'}
@@ -39,9 +26,5 @@ if page=$("$countbench" plot "${runs[@]}" --out "$plots"); then
     echo "Open $page" >&2
 elif command -v gnuplot >/dev/null && [ "$status" = 0 ]; then
     status=4
-fi
-if [ -n "$baseline" ] && [ -n "$page" ]; then
-    "$countbench" compare "$baseline" "$run" --threshold "$threshold" --out "$plots/changes" >/dev/null 2>&1
-    echo "Open $plots/changes/index.html" >&2
 fi
 exit "$status"

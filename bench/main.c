@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "commands/commands.h"
 
 #include "harness/base/embedded.h"
 #include "harness/base/memory.h"

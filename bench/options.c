@@ -17,6 +17,7 @@ struct row {
     size_t offset;
     double least, most;
     const char *const *choices;
+    enum axis axis;
 };
 
 static enum status invalid(const struct row *row, const char *text, const char *valid)
@@ -39,9 +40,8 @@ static enum status take_text(const struct row *row, const char *text, void *fiel
 
 static enum status take_axis(const struct row *row, const char *text, void *field)
 {
-    enum axis axis = (enum axis)((row->offset - offsetof(struct options, axes)) / sizeof text);
-    *(const char **)field = text;
-    return axis_parse(axis, text, &(struct axis_values){0});
+    ((const char **)field)[row->axis] = text;
+    return axis_parse(row->axis, text, &(struct axis_values){0});
 }
 
 static enum status take_number(const struct row *row, const char *text, void *field)
@@ -84,15 +84,7 @@ static const struct row rows[] = {
     {"suite", "LIST", FOR_RUN, "counting, primitives, hazards", take_text, INTO(suites)},
     {"sweep", "LIST", FOR_RUN, "counters, threads, hit_rate, events and others; `list` names them", take_text, INTO(sweeps)},
     {"strategy", "LIST", MEASURING | FOR_VERIFY, "only these; `list` names them", take_text, INTO(strategies)},
-    {"counters", "LIST", MEASURING, "how many counters, from 1 to 2^26", take_axis, INTO(axes[AXIS_COUNTERS])},
-    {"distribution", "LIST", MEASURING, "uniform, zipf, hot, sorted", take_axis, INTO(axes[AXIS_DISTRIBUTION])},
-    {"source", "LIST", MEASURING, "memory, generated", take_axis, INTO(axes[AXIS_SOURCE])},
-    {"events", "LIST", MEASURING, "how many keys, such as 1e7 or 2^28", take_axis, INTO(axes[AXIS_EVENTS])},
-    {"hit-rate", "LIST", MEASURING, "the share of the keys that name a counter", take_axis, INTO(axes[AXIS_HIT_RATE])},
-    {"counter-type", "LIST", MEASURING, "u32, u64", take_axis, INTO(axes[AXIS_COUNTER_TYPE])},
-    {"threads", "LIST", MEASURING, "threads to launch; a GPU rounds up to whole blocks", take_axis, INTO(axes[AXIS_THREADS])},
-    {"block", "LIST", MEASURING, "threads in a block", take_axis, INTO(axes[AXIS_BLOCK])},
-    {"timing", "LIST", FOR_RUN, "device, wall (launch and synchronise), roundtrip (and copy in and out)", take_axis, INTO(axes[AXIS_TIMING])},
+    {NULL, "LIST", MEASURING, NULL, take_axis, INTO(axes)}, /* stands for every axis that has a flag */
     {"keys", "FILE", MEASURING, "measure the keys in this file; - is standard input", take_text, INTO(keys.path)},
     {"key-format", "FORMAT", KEY_FILES, "u8, u16, u32 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
     {"column", "NAME|N", KEY_FILES, "the column of a table that holds the keys; numbers start at 1", take_text, INTO(keys.column)},
@@ -107,6 +99,7 @@ static const struct row rows[] = {
     {"device", "N|cpu", MEASURING | FOR_VERIFY, "default: GPU 0, or the CPU where there is no sign of a GPU", take_device, INTO(device)},
     {"expect-driver", "VERSION", FOR_RUN, "stop with status 4 if another driver is loaded", take_text, INTO(expected_driver)},
     {"baseline", "RUN", FOR_RUN, "measure the cases of RUN, compare, and exit with the verdict", take_text, INTO(baseline)},
+    {"draw-changes", "DIR", FOR_RUN, "with --baseline, draw the changes there", take_text, INTO(draw_changes)},
     {"threshold", "PERCENT", FOR_RUN | JUDGING, "the smallest change that matters (default 2)", take_number, INTO(threshold_percent), 0.01, 1000},
     {"format", "FORMAT", JUDGING, "text, markdown, csv", take_choice, INTO(format), .choices = format_names},
     {"out", "DIR", FOR_COMPARE, "also draw the changes there", take_text, INTO(out)},
@@ -118,12 +111,31 @@ static const struct row rows[] = {
 };
 /* clang-format on */
 
-static enum status reject(enum command_bit command, int problem, const char *argument)
+struct command_rows {
+    struct row rows[LENGTH(rows) + AXES];
+    size_t count;
+};
+
+static struct command_rows rows_of(enum command_bit command)
+{
+    struct command_rows own = {0};
+    for (const struct row *row = rows; row < rows + LENGTH(rows); row++) {
+        if (row->commands & command && row->name)
+            own.rows[own.count++] = *row;
+        for (enum axis axis = 0; row->commands & command && !row->name && axis < AXES; axis++)
+            if (axis_table[axis].flag)
+                own.rows[own.count++] =
+                    (struct row){axis_table[axis].flag, row->argument, command, axis_table[axis].help, row->take,
+                                 row->offset,           .axis = axis};
+    }
+    return own;
+}
+
+static enum status reject(const struct command_rows *own, int problem, const char *argument)
 {
     char valid[1024] = "";
-    for (const struct row *row = rows; row < rows + LENGTH(rows); row++)
-        if (row->commands & command)
-            TEXT_APPEND(valid, " --%s", row->name);
+    for (size_t i = 0; i < own->count; i++)
+        TEXT_APPEND(valid, " --%s", own->rows[i].name);
     if (problem == ':')
         return FAIL(STATUS_USAGE, "%s needs a value; see --help", argument);
     bool is_short = optopt > 0 && optopt < UCHAR_MAX;
@@ -134,10 +146,10 @@ static enum status reject(enum command_bit command, int problem, const char *arg
 enum status options_parse(enum command_bit command, int argc, char **argv, struct options *options)
 {
     enum { FIRST_ROW = 256 };
-    struct option table[LENGTH(rows) + 1] = {0}, *entry = table;
-    for (size_t i = 0; i < LENGTH(rows); i++)
-        if (rows[i].commands & command)
-            *entry++ = (struct option){rows[i].name, rows[i].argument != NULL, NULL, FIRST_ROW + (int)i};
+    const struct command_rows own = rows_of(command);
+    struct option table[LENGTH(own.rows) + 1] = {0};
+    for (size_t i = 0; i < own.count; i++)
+        table[i] = (struct option){own.rows[i].name, own.rows[i].argument != NULL, NULL, FIRST_ROW + (int)i};
     *options = (struct options){.device = DEVICE_AUTOMATIC,
                                 .scratch_bytes_max = NAN,
                                 .timeout_s = 120,
@@ -149,9 +161,9 @@ enum status options_parse(enum command_bit command, int argc, char **argv, struc
         if (found == 'h')
             options->help = true;
         else if (found < FIRST_ROW)
-            return reject(command, found, argv[optind - 1]);
+            return reject(&own, found, argv[optind - 1]);
         else {
-            const struct row *row = &rows[found - FIRST_ROW];
+            const struct row *row = &own.rows[found - FIRST_ROW];
             TRY(row->take(row, optarg, (char *)options + row->offset));
         }
     }
@@ -166,10 +178,13 @@ enum status options_parse(enum command_bit command, int argc, char **argv, struc
 
 void options_print_help(enum command_bit command, FILE *out)
 {
-    for (const struct row *row = rows; row < rows + LENGTH(rows); row++)
-        if (row->commands & command)
-            fprintf(out, "  --%-23s%s\n", text_f("%s %s", row->name, row->argument ? row->argument : "").text,
-                    row->help);
+    const struct command_rows own = rows_of(command);
+    for (const struct row *row = own.rows; row < own.rows + own.count; row++) {
+        fprintf(out, "  --%-23s%s", text_f("%s %s", row->name, row->argument ? row->argument : "").text, row->help);
+        if (row->take == take_axis && axis_table[row->axis].names)
+            fprintf(out, ": %s", axis_valid_values(row->axis).text);
+        putc('\n', out);
+    }
 }
 
 enum status options_check_list(const char *flag, const char *list, const char *const *valid)

@@ -1,9 +1,9 @@
 /* The command line. */
 #pragma once
 
-#include "axis.h"
 #include "harness/keys/key_file.h"
 #include "harness/report/sheet.h"
+#include "harness/workload/axis.h"
 
 #include <stdio.h>
 
@@ -22,7 +22,7 @@ enum command_bit {
 struct options {
     bool help, quick, full, jit, profile, in_kernel;
     const char *axes[AXES]; /* valid lists, or NULL */
-    const char *strategies, *sweeps, *suites, *out, *baseline, *expected_driver;
+    const char *strategies, *sweeps, *suites, *out, *baseline, *draw_changes, *expected_driver;
     double threshold_percent;
     enum format format;
     int device;

@@ -8,6 +8,7 @@
 //   otherwise                                       partition
 // For the last three, the kernel that zeroes the totals also samples the keys. If they come in runs, the next kernel
 // counts as run_length does instead. Each is exact on every input, so a misleading sample only costs time.
+#include "auto.h"
 #include "partition.cuh"
 #include "run_length.cuh"
 #include "shared_cache.cuh"
@@ -103,8 +104,6 @@ __global__ void __launch_bounds__(BLOCK_MAX)
         partition_count(layout, totals);
 }
 
-enum route { BY_SHARED_ATOMIC, BY_WINDOWS, BY_CACHE, BY_PACKED, BY_PARTITION };
-
 // Also fills in the route's own plan.
 static route choose(const count_job *job, count_plan *plan)
 {
@@ -123,6 +122,12 @@ static route choose(const count_job *job, count_plan *plan)
         return BY_PARTITION;
     fits(plan_cache);
     return BY_CACHE;
+}
+
+route auto_route(const count_job *job)
+{
+    count_plan plan;
+    return choose(job, &plan);
 }
 
 static const char *plan_route(const count_job *job, count_plan *plan)

@@ -5,7 +5,7 @@
 //
 // The address depends on a key that the compiler cannot see through. Given an address that it can prove uniform, nvcc
 // issues one atomic a warp, and a benchmark of that is 32 times too kind.
-#include "launch.cuh"
+#include "global_family.cuh"
 
 template <class Source, class Counter>
 __global__ void global_atomic(Source source, uint32_t counters, Counter *totals)
@@ -21,6 +21,10 @@ static int launch(const count_job *job, const count_plan *plan)
     return zero_and_count(job, plan, INSTANCE_OF(global_atomic));
 }
 
+static const short_stream short_streams[] = {{ON_UNSORTED, 1, 1 << 20},   {ON_HOT, 1 << 20, 1 << 20},
+                                             {ON_SORTED, 256, 1 << 21},   {ON_SORTED, 4096, 1 << 24},
+                                             GLOBAL_FAMILY_SHORT_STREAMS, {}};
+
 extern "C" const strategy strategy_global_atomic = {
     .name = "global_atomic",
     .family = "global",
@@ -30,4 +34,5 @@ extern "C" const strategy strategy_global_atomic = {
     .address_sensitive = true,
     .plan = plan_without_memory,
     .launch = launch,
+    .short_streams = short_streams,
 };

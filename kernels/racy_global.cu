@@ -18,6 +18,8 @@ static int launch(const count_job *job, const count_plan *plan)
     return zero_and_count(job, plan, INSTANCE_OF(racy_global));
 }
 
+static const short_stream short_streams[] = {{ON_SORTED, 4096, 1 << 24}, {ON_UNSORTED, 1 << 24, 1 << 22}, {}};
+
 extern "C" const strategy strategy_racy_global = {
     .name = "racy_global",
     .family = "racy",
@@ -27,4 +29,5 @@ extern "C" const strategy strategy_racy_global = {
     .address_sensitive = false,
     .plan = plan_without_memory,
     .launch = launch,
+    .short_streams = short_streams,
 };

@@ -2,6 +2,7 @@
 //
 // Wins on sorted or clustered keys over many counters, where it is bound by reading them. On scattered keys it is
 // global_atomic with extra work.
+#include "global_family.cuh"
 #include "run_length.cuh"
 
 template <class Source, class Counter>
@@ -15,6 +16,9 @@ static int launch(const count_job *job, const count_plan *plan)
     return zero_and_count(job, plan, INSTANCE_OF(run_length));
 }
 
+// It is for counters that do not fit in shared memory.
+static const short_stream short_streams[] = {{ON_UNSORTED | ON_SORTED, 4096, 0}, GLOBAL_FAMILY_SHORT_STREAMS, {}};
+
 extern "C" const strategy strategy_run_length = {
     .name = "run_length",
     .family = "global",
@@ -24,4 +28,5 @@ extern "C" const strategy strategy_run_length = {
     .address_sensitive = true,
     .plan = plan_without_memory,
     .launch = launch,
+    .short_streams = short_streams,
 };

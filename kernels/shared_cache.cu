@@ -20,6 +20,9 @@ static int launch(const count_job *job, const count_plan *plan)
     });
 }
 
+// It is for counters that do not fit in shared memory.
+static const short_stream short_streams[] = {{ON_UNSORTED | ON_SORTED, 4096, 0}, {}};
+
 extern "C" const strategy strategy_shared_cache = {
     .name = "shared_cache",
     .family = "shared",
@@ -29,4 +32,5 @@ extern "C" const strategy strategy_shared_cache = {
     .address_sensitive = true,
     .plan = plan_cache,
     .launch = launch,
+    .short_streams = short_streams,
 };

@@ -30,6 +30,16 @@ inline const char *plan_slots(const count_job *job, count_plan *plan, uint32_t s
     return plan_without_memory(job, plan);
 }
 
+inline uint32_t thread_slot_count(const count_job *job)
+{
+    return job->device.sm_ids * job->device.warp_ids * WARP;
+}
+
+inline const char *plan_thread_slots(const count_job *job, count_plan *plan)
+{
+    return plan_slots(job, plan, thread_slot_count(job), 1);
+}
+
 // Runs kernel(source, counters, copies, stride) between zeroing and summing the copies.
 template <class Pick>
 int count_in_slots(const count_job *job, const count_plan *plan, uint32_t slots, Pick pick)

@@ -29,6 +29,12 @@ static int launch(const count_job *job, const count_plan *plan)
     return count_in_slots(job, plan, slots(job), INSTANCE_OF(sm_slots));
 }
 
+static const short_stream short_streams[] = {{ON_SORTED, 256, 1 << 24},
+                                             {ON_UNSORTED, 4096, 1 << 23},
+                                             {ON_ZIPF | ON_HOT, 60000, 1 << 25},
+                                             {ON_HOT, 1 << 20, 1 << 26},
+                                             {}};
+
 extern "C" const strategy strategy_sm_slots = {
     .name = "sm_slots",
     .family = "slots",
@@ -38,4 +44,5 @@ extern "C" const strategy strategy_sm_slots = {
     .address_sensitive = true,
     .plan = plan_copies,
     .launch = launch,
+    .short_streams = short_streams,
 };

@@ -49,6 +49,24 @@ struct count_plan {
     size_t scratch_bytes;
 };
 
+/* For a strategy that would take 0.2 s a sample under contention, where its time needs hundreds of placements. Its rate
+ * hardly depends on the stream's length, except where zeroing and merging count, and on sorted keys, where shorter runs
+ * flatter it. So a sweep gives it fewer events: those of the first row that matches. 0 events leaves the case out. */
+struct short_stream {
+    uint32_t distributions; /* a set of ON_DISTRIBUTION(distribution) */
+    uint32_t counters_max;
+    uint64_t events;
+};
+
+#define ON_DISTRIBUTION(distribution) (1u << (distribution))
+enum {
+    ON_UNIFORM = ON_DISTRIBUTION(DISTRIBUTION_UNIFORM),
+    ON_ZIPF = ON_DISTRIBUTION(DISTRIBUTION_ZIPF),
+    ON_HOT = ON_DISTRIBUTION(DISTRIBUTION_HOT),
+    ON_SORTED = ON_DISTRIBUTION(DISTRIBUTION_SORTED),
+    ON_UNSORTED = ON_UNIFORM | ON_ZIPF | ON_HOT,
+};
+
 /* A strategy never allocates, times, verifies, prints or waits for the device. */
 struct strategy {
     const char *name;
@@ -61,6 +79,7 @@ struct strategy {
     const char *(*plan)(const struct count_job *job, struct count_plan *plan);
     /* Queues all the work, zeroing included. Returns a cudaError_t (an errno on a CPU). */
     int (*launch)(const struct count_job *job, const struct count_plan *plan);
+    const struct short_stream *short_streams; /* NULL, or rows that end with an empty one */
 };
 
 static inline size_t counter_bytes(enum counter_type type)

@@ -14,19 +14,9 @@ __global__ void thread_slots_plain(Source source, uint32_t counters, Counter *co
     });
 }
 
-static uint32_t slots(const count_job *job)
-{
-    return job->device.sm_ids * job->device.warp_ids * WARP;
-}
-
-static const char *plan_copies(const count_job *job, count_plan *plan)
-{
-    return plan_slots(job, plan, slots(job), 1);
-}
-
 static int launch(const count_job *job, const count_plan *plan)
 {
-    return count_in_slots(job, plan, slots(job), INSTANCE_OF(thread_slots_plain));
+    return count_in_slots(job, plan, thread_slot_count(job), INSTANCE_OF(thread_slots_plain));
 }
 
 extern "C" const strategy strategy_thread_slots_plain = {
@@ -36,6 +26,6 @@ extern "C" const strategy strategy_thread_slots_plain = {
     .exactness = UNGUARANTEED,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = plan_copies,
+    .plan = plan_thread_slots,
     .launch = launch,
 };

@@ -2,7 +2,7 @@
 //
 // Wins over global_atomic when a warp often sees repeats: one counter, a hot key, sorted input. On scattered keys the
 // match finds nothing and only costs. Bound by L2 atomics. Exact because each lane is in exactly one group.
-#include "launch.cuh"
+#include "global_family.cuh"
 
 template <class Source, class Counter>
 __global__ void warp_aggregated(Source source, uint32_t counters, Counter *totals)
@@ -20,6 +20,9 @@ static int launch(const count_job *job, const count_plan *plan)
     return zero_and_count(job, plan, INSTANCE_OF(warp_aggregated));
 }
 
+static const short_stream short_streams[] = {
+    {ON_UNSORTED, 1, 1 << 24}, {ON_SORTED, 256, 1 << 24}, GLOBAL_FAMILY_SHORT_STREAMS, {}};
+
 extern "C" const strategy strategy_warp_aggregated = {
     .name = "warp_aggregated",
     .family = "global",
@@ -29,4 +32,5 @@ extern "C" const strategy strategy_warp_aggregated = {
     .address_sensitive = true,
     .plan = plan_without_memory,
     .launch = launch,
+    .short_streams = short_streams,
 };

@@ -30,6 +30,8 @@ static int launch(const count_job *job, const count_plan *plan)
     return count_in_slots(job, plan, slots(job), INSTANCE_OF(warp_slots));
 }
 
+static const short_stream short_streams[] = {{ON_UNSORTED | ON_SORTED, 32, 1 << 24}, {ON_UNSORTED, 256, 1 << 26}, {}};
+
 extern "C" const strategy strategy_warp_slots = {
     .name = "warp_slots",
     .family = "slots",
@@ -39,4 +41,5 @@ extern "C" const strategy strategy_warp_slots = {
     .address_sensitive = true,
     .plan = plan_copies,
     .launch = launch,
+    .short_streams = short_streams,
 };

@@ -6,6 +6,7 @@ their range before they count, and return int64 totals, so they do more work tha
 """
 
 import ctypes
+import re
 import statistics
 import subprocess
 import sys
@@ -17,9 +18,11 @@ from pathlib import Path
 import cupy
 import torch
 
-EVENTS = 1 << 28
-COUNTERS = (1, 32, 256, 4096, 60000, 1 << 18, 1 << 20, 1 << 24)
-DISTRIBUTIONS = ("uniform", "zipf", "hot", "sorted")  # in the order of enum distribution
+ROOT = Path(__file__).resolve().parent.parent
+GRID = dict(re.findall(r'#define HEADLINE_(\w+) "?([^"\n]+)', (ROOT / "harness/workload/headline_grid.h").read_text()))
+EVENTS = int(GRID["EVENTS"])
+COUNTERS = [int(counters) for counters in GRID["COUNTERS"].split(",")]
+DISTRIBUTIONS = GRID["DISTRIBUTIONS"].split(",")  # in the order of enum distribution
 SAMPLES = 5
 ENOUGH_MS = 50.0
 
@@ -38,9 +41,8 @@ extern "C" int fill(uint32_t *keys, int which, uint32_t counters, uint64_t event
 def build_fill(folder: Path) -> ctypes.CDLL:
     source, library = folder / "fill.cu", folder / "fill.so"
     source.write_text(FILL)
-    root = Path(__file__).resolve().parent.parent
     subprocess.run(
-        ["nvcc", "-arch=native", "-shared", "-Xcompiler", "-fPIC", "-I", str(root), str(source), "-o", str(library)],
+        ["nvcc", "-arch=native", "-shared", "-Xcompiler", "-fPIC", "-I", str(ROOT), str(source), "-o", str(library)],
         check=True,
     )
     return ctypes.CDLL(str(library))

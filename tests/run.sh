@@ -12,8 +12,8 @@ unset MAKEFLAGS MAKELEVEL
 
 failed=()
 for program in "${@:2}"; do
-    mkdir "$scratch/$program"
-    (cd "$scratch/$program" && "$build/sanitized/tests/$program") || failed+=("$program")
+    program=$(readlink -f "$program")
+    (cd "$(mktemp -d -p "$scratch")" && "$program") || failed+=("${program##*/}")
 done
 [ ${#failed[@]} = 0 ] || echo "FAILED: ${failed[*]}"
 [ ${#failed[@]} = 0 ]

@@ -140,7 +140,7 @@ TEST(baseline_repeats_the_cases_and_exits_with_the_verdict)
     /* No run is as quick as a nanosecond. With one process the cases are undecided, and must get more. */
     const char *output =
         shell(1, "sed -i -E 's/,ok,[0-9.]+,/,ok,1,/' base/*/*/m*.csv; COUNTBENCH=$BUILD/sanitized/countbench "
-                 "COUNTBENCH_PLOTS=drawn $ROOT/run_all.sh --baseline base/*/* --keys k.txt --processes 1 --out again");
+                 "COUNTBENCH_PLOTS=drawn $ROOT/run_all.sh --base base/*/* --keys k.txt --processes 1 --out again");
     assert_has(output, "2 slower");
     assert_has(output, "process 6 of 6");
     shell(0, "test -s drawn/changes/changes.svg");

@@ -1,7 +1,7 @@
 /* The CSV writer and reader. */
 #include "support/support.h"
 
-#include "harness/results/csv.h"
+#include "harness/base/csv.h"
 
 /* The records as "a|b;c|d;", or the failure. */
 static struct label parse(const char *text, bool informal)

@@ -49,12 +49,12 @@ TEST(a_key_file_is_repeated_in_whole_copies)
     write_file("k.bin", (uint16_t[]){7, 0, 300}, 6);
     shell(0, "countbench run --device cpu --quick --processes 1 --keys k.bin --key-format u16 --out keys");
     load_only_run("keys", &run);
-    assert_near(run.records[0].counters, 301, 0);
+    assert_near(run.records[0].workload.stream.counters, 301, 0);
     assert_near(run.records[0].events, 262143, 0);
     run_free(&run);
     shell(0, "countbench run --device cpu --quick --processes 1 --keys k.bin --key-format u16 --nonzero --out nonzero");
     load_only_run("nonzero", &run);
-    assert_near(run.records[0].counters, 1, 0);
+    assert_near(run.records[0].workload.stream.counters, 1, 0);
     run_free(&run);
     assert_has(shell(2, "countbench run --device cpu --keys k.bin --key-format u16 --counters 300"),
                "needs 301 or more");

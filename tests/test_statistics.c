@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "fixtures_scipy.h"
-#include "harness/analysis/statistics.h"
+#include "harness/base/statistics.h"
 
 #include <math.h>
 

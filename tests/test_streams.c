@@ -1,7 +1,7 @@
 /* The key streams, and the reference that counts them. */
 #include "support/support.h"
 
-#include "harness/measure/reference.h"
+#include "harness/workload/reference.h"
 
 #include <math.h>
 

@@ -2,24 +2,27 @@
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 TEST_SOURCES := $(wildcard tests/test_*.c)
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+# These link the kernels, and so come from the ordinary build.
+CUDA_TEST_PROGRAMS := $(if $(NVCC),$(patsubst %.c,$(BUILD)/%,$(wildcard tests/cuda/test_*.c)))
+TESTED := $(TEST_SOURCES:%.c=$(BUILD)/sanitized/%) $(CUDA_TEST_PROGRAMS)
 TEST_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 LINTED_C := $(C_SOURCES) $(wildcard tests/*.c tests/*/*.c) $(if $(NVCC),examples/call_auto.c)
-FORMATTED := $(wildcard $(foreach type,c h cu cuh,$(foreach folder,bench examples harness/* kernels kernels/* tests tests/*,$(folder)/*.$(type))))
+FORMATTED := $(wildcard $(foreach type,c h cu cuh,$(foreach folder,bench bench/* examples harness/* kernels kernels/* tests tests/*,$(folder)/*.$(type))))
 SHELL_SCRIPTS := run_all.sh .ci/run $(wildcard scripts/*.sh scripts/*.sbatch tests/*.sh)
 
 .PHONY: test test-programs test-gpu test-slurm audit lint format
 
-test: bench examples ## the host tests, under ASan and UBSan; they need no GPU
+test: bench examples $(CUDA_TEST_PROGRAMS) ## the host tests, under ASan and UBSan; they need no GPU. ONLY=keys picks test_keys
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized NVCC= CFLAGS='$(SANITIZE)' test-programs
-	@tests/run.sh $(BUILD) $(TEST_SOURCES:tests/%.c=%)
+	@NVCC='$(NVCC)' tests/run.sh $(BUILD) $(if $(ONLY),$(filter $(ONLY:%=\%/test_%),$(TESTED)),$(TESTED))
 
 test-programs: $(BUILD)/countbench $(BUILD)/countbench-faulty $(TEST_PROGRAMS)
 
 $(BUILD)/countbench-faulty: $(filter-out %/kernels/registry.c.o,$(OBJECTS)) $(BUILD)/tests/faulty/registry.c.o
 	@$(CC) $(CFLAGS) $^ $(HOST_LIBS) -o $@
 
-$(BUILD)/tests/test_%: $(BUILD)/tests/test_%.c.o $(TEST_SUPPORT) $(filter-out %/bench/main.c.o,$(OBJECTS))
-	@$(CC) $(CFLAGS) $^ -lcmocka $(HOST_LIBS) -o $@
+$(TEST_PROGRAMS) $(CUDA_TEST_PROGRAMS): %: %.c.o $(TEST_SUPPORT) $(filter-out %/bench/main.c.o,$(OBJECTS))
+	@$(CC) $(CFLAGS) $^ -lcmocka $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
 
 test-gpu: bench examples ## on a GPU: verify, the examples, and the small inputs under compute-sanitizer
 	$(BUILD)/countbench verify --device 0
@@ -35,7 +38,8 @@ audit: bench ## check in the machine code that each kernel measures what its nam
 test-slurm: bench ## scripts/fleet.sbatch against a Slurm of three nodes on loopback; needs root
 	tests/slurm.sh $(BUILD)/countbench
 
-lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## clang-format, clang-tidy, shellcheck, ruff and mypy
+lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## the folders' order, clang-format, clang-tidy, shellcheck, ruff and mypy
+	tests/layers.sh
 	clang-format --dry-run --Werror $(FORMATTED)
 	shellcheck $(SHELL_SCRIPTS)
 	ruff check scripts && ruff format --check scripts && mypy scripts

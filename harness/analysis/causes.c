@@ -28,21 +28,36 @@ struct sentence causes_other_changes(const struct pairing *pairing)
     return changes;
 }
 
-enum trait { SUITE, FAMILY, STRATEGY, SOURCE, DISTRIBUTION, COUNTERS, TIMING, CODE, TRAITS };
+/* What cases may share: an axis's value, or one of these. */
+enum { TRAIT_SUITE = -3, TRAIT_FAMILY, TRAIT_STRATEGY };
 
-static struct label trait_of(const struct record *r, enum trait trait)
+static const char *trait_text(const struct record *r, int trait)
 {
-    const struct label traits[TRAITS] = {
-        text_f("in the %s suite", r->suite),
-        text_equal(r->family, "global") ? text_f("global atomics") : text_f("of the %s family", r->family),
-        text_f("%s", r->strategy),
-        text_f("with source %s", r->source),
-        text_f("on %s keys", r->distribution),
-        text_f("on %s counters", text_count(r->counters).text),
-        text_f("by %s time", r->timing),
-        text_f("%s", text_equal(r->code, "jit") ? "compiled by the driver (JIT)" : "in finished machine code"),
-    };
-    return traits[trait];
+    return trait == TRAIT_SUITE ? r->suite : trait == TRAIT_FAMILY ? r->family : r->strategy;
+}
+
+static bool has_trait(const struct record *r, int trait)
+{
+    return trait < 0 || (axis_table[trait].cause && (record_is_counting(r) || axis_table[trait].of_probes));
+}
+
+static bool share_trait(const struct record *a, const struct record *b, int trait)
+{
+    if (trait < 0)
+        return text_equal(trait_text(a, trait), trait_text(b, trait));
+    return axis_get(&a->workload, (enum axis)trait) == axis_get(&b->workload, (enum axis)trait);
+}
+
+static struct label trait_words(const struct record *r, int trait)
+{
+    if (trait >= 0)
+        return text_f(axis_table[trait].cause, axis_words(&r->workload, (enum axis)trait).text);
+    if (trait == TRAIT_FAMILY && text_equal(r->family, "global"))
+        return text_f("global atomics");
+    return text_f(trait == TRAIT_SUITE    ? "in the %s suite"
+                  : trait == TRAIT_FAMILY ? "of the %s family"
+                                          : "%s",
+                  trait_text(r, trait));
 }
 
 static bool is_slower(const struct change *change)
@@ -50,26 +65,34 @@ static bool is_slower(const struct change *change)
     return change->gates && change->verdict == VERDICT_SLOWER;
 }
 
-/* Of the judged cases with this value of the trait: how many there are, and how many are slower. */
-static void count_trait(const struct pairing *pairing, enum trait trait, const char *value, size_t *all, size_t *slower)
+/* Of the judged cases that have a trait: those like the example, how many of them are slower, and the others. */
+struct sharing {
+    size_t all, slower, others;
+};
+
+static struct sharing count_trait(const struct pairing *pairing, const struct record *example, int trait)
 {
-    *all = *slower = 0;
+    struct sharing sharing = {0};
     for (const struct change *change = pairing->changes; change < pairing->changes + pairing->count; change++)
-        if (change->gates && change->timed && text_equal(trait_of(change->after, trait).text, value)) {
-            ++*all;
-            *slower += is_slower(change);
+        if (change->gates && change->timed && has_trait(change->after, trait)) {
+            bool alike = share_trait(change->after, example, trait);
+            sharing.all += alike;
+            sharing.slower += alike && is_slower(change);
+            sharing.others += !alike;
         }
+    return sharing;
 }
 
 static void add_families(const struct pairing *pairing, const struct change *first, struct sentence *common)
 {
     for (const struct change *change = first; change < first + pairing->tally[VERDICT_SLOWER]; change++) {
-        size_t all, slower;
-        struct label family = trait_of(change->after, FAMILY);
-        if (strstr(common->text, family.text))
+        const struct change *earliest = first;
+        while (!share_trait(earliest->after, change->after, TRAIT_FAMILY))
+            earliest++;
+        if (earliest != change)
             continue;
-        count_trait(pairing, FAMILY, family.text, &all, &slower);
-        ADD(*common, "%zu of %zu %s", slower, all, family.text);
+        struct sharing family = count_trait(pairing, change->after, TRAIT_FAMILY);
+        ADD(*common, "%zu of %zu %s", family.slower, family.all, trait_words(change->after, TRAIT_FAMILY).text);
     }
 }
 
@@ -79,21 +102,22 @@ struct sentence causes_in_common(const struct pairing *pairing)
     if (!pairing->tally[VERDICT_SLOWER])
         return common;
     const struct change *first = pairing->changes + pairing->tally[VERDICT_MISCOUNT];
-    size_t all, slower;
-    for (enum trait trait = 0; trait < TRAITS; trait++) {
-        struct label value = trait_of(first->after, trait);
-        count_trait(pairing, trait, value.text, &all, &slower);
+    for (int trait = TRAIT_SUITE; trait < AXES; trait++) {
+        if (!has_trait(first->after, trait))
+            continue;
+        struct sharing like = count_trait(pairing, first->after, trait);
         /* What most cases share is no clue, unless most of those are slower and no others are. */
-        bool telling = all < pairing_judged(pairing) && (2 * all <= pairing_judged(pairing) || 2 * slower > all);
-        if (slower == pairing->tally[VERDICT_SLOWER] && telling)
-            ADD(common, "all %s (%zu of the %zu such cases)", value.text, slower, all);
+        bool telling = like.others && (2 * like.all <= pairing_judged(pairing) || 2 * like.slower > like.all);
+        if (like.slower == pairing->tally[VERDICT_SLOWER] && telling)
+            ADD(common, "all %s (%zu of the %zu such cases)", trait_words(first->after, trait).text, like.slower,
+                like.all);
     }
     if (!*common.text)
         add_families(pairing, first, &common);
-    count_trait(pairing, FAMILY, "of the ceiling family", &all, &slower);
-    if (slower)
-        ADD(common, "ceiling slower too, in %zu of %zu workloads", slower, all);
-    else if (all)
+    struct sharing ceilings = count_trait(pairing, &(struct record){.family = "ceiling"}, TRAIT_FAMILY);
+    if (ceilings.slower)
+        ADD(common, "ceiling slower too, in %zu of %zu workloads", ceilings.slower, ceilings.all);
+    else if (ceilings.all)
         ADD(common, "ceiling unchanged");
     return common;
 }

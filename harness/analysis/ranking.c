@@ -1,10 +1,12 @@
 #include "ranking.h"
 
-#include "harness/base/random.h"
+#include "along.h"
+#include "harness/base/memory.h"
 
 #include <stdlib.h>
 
-int strategy_position(const char *name)
+/* The registry lists the simplest first. It is read here as names, so that a build without CUDA knows them too. */
+static int complexity(const char *name)
 {
 #define GPU(name) #name,
 #define CPU(name) ("cpu_" #name),
@@ -13,12 +15,7 @@ int strategy_position(const char *name)
 #include "kernels/registry.def"
         NULL};
     int position = text_index(registered, name);
-    if (position >= 0)
-        return position;
-    uint64_t hash = 0;
-    while (*name)
-        hash = random_mix(hash, (unsigned char)*name++);
-    return 100 + (int)(hash % 100);
+    return position >= 0 ? position : (int)LENGTH(registered);
 }
 
 static int compare_rates(const void *left, const void *right)
@@ -43,12 +40,13 @@ bool ranking_next(const struct run *run, struct ranking *ranking)
     if (!run->records)
         return false;
     const struct record *first = ranking->end ? ranking->end : run->records, *end = run->records + run->count;
-    while (first < end && !text_equal(first->suite, "counting"))
+    while (first < end && !record_is_counting(first))
         first++;
     if (first == end)
         return false;
     *ranking = (struct ranking){.first = first};
-    for (const struct record *record = first; record < end && text_equal(record->workload, first->workload); record++) {
+    for (const struct record *record = first;
+         record < end && record_is_counting(record) && along_same_line(record, first, 0); record++) {
         ranking->end = record + 1;
         if (record->status != CASE_OK || record->exactness != EXACT || !record->events)
             continue;
@@ -66,7 +64,7 @@ const struct record *ranking_simplest(const struct ranking *ranking)
 {
     const struct record *simplest = ranking->ranked[0];
     for (size_t i = 1; i < ranking->tied; i++)
-        if (strategy_position(ranking->ranked[i]->strategy) < strategy_position(simplest->strategy))
+        if (complexity(ranking->ranked[i]->strategy) < complexity(simplest->strategy))
             simplest = ranking->ranked[i];
     return simplest;
 }

@@ -36,6 +36,3 @@ const struct record *ranking_simplest(const struct ranking *ranking);
 
 /* The workload's timed case of this strategy, or NULL. */
 const struct record *ranking_find(const struct ranking *ranking, const char *strategy);
-
-/* A strategy's position in the registry, whether or not this build has it; unknown names come after. */
-int strategy_position(const char *name);

@@ -1,6 +1,7 @@
 #include "verdict.h"
 
 #include "harness/base/memory.h"
+#include "harness/results/gating.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -7,4 +7,4 @@ extern const char embedded_kernel_hash[]; /* of the sources under kernels/ and t
 
 extern const char embedded_style_gp[], embedded_lines_gp[], embedded_bars_gp[], embedded_map_gp[],
     embedded_changes_gp[];
-extern const char embedded_report_css[];
+extern const char embedded_report_css[], embedded_palette_txt[];

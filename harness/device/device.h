@@ -1,9 +1,9 @@
 /* What measuring needs from a GPU or a CPU. Only child processes call these functions. */
 #pragma once
 
+#include "harness/base/metrics.h"
 #include "harness/base/status.h"
 #include "kernels/strategy.h"
-#include "metrics.h"
 
 /* How a set of totals differs from the reference. */
 struct difference {

@@ -1,6 +1,6 @@
 /* NumPy's .npy, versions 1 to 3 (numpy.lib.format): a magic string, a version, a Python dict, then the elements.
  * The keys are taken in the order in which they are stored. */
-#include "key_reader.h"
+#include "key_npy.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,8 +1,10 @@
 /* What the readers of the formats share. */
 #pragma once
 
+#include "harness/base/status.h"
 #include "kernels/strategy.h"
-#include "key_file.h"
+#include "key_array.h"
+#include "key_request.h"
 
 #include <stdio.h>
 
@@ -24,6 +26,3 @@ struct element_type {
 
 /* Reads elements to the end of the file, which is now at `offset`. *bytes is how many were left. */
 enum status key_read_elements(struct key_reader *reader, struct element_type type, uint64_t offset, uint64_t *bytes);
-
-enum status key_read_npy(struct key_reader *reader);
-enum status key_read_text(struct key_reader *reader);

@@ -1,8 +1,8 @@
 /* One integer a line, or one column of a table. */
-#include "key_reader.h"
+#include "key_text.h"
 
+#include "harness/base/csv.h"
 #include "harness/base/text.h"
-#include "harness/results/csv.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "harness/base/clock.h"
 #include "harness/base/memory.h"
 #include "harness/device/trace.h"
-#include "reference.h"
+#include "harness/workload/reference.h"
 #include "sampling.h"
 
 #include <inttypes.h>

@@ -1,6 +1,7 @@
 /* One strategy on one workload, in a worker process. */
 #pragma once
 
+#include "harness/results/outcome.h"
 #include "workspace.h"
 
 /* A case is always checked. Tracing and profiling disturb timing, so they get processes of their own. */

@@ -1,8 +1,8 @@
 /* How many samples a case gets in one process, and how they become its one time. */
 #pragma once
 
-#include "case.h"
-#include "harness/analysis/statistics.h"
+#include "harness/base/statistics.h"
+#include "harness/results/outcome.h"
 
 enum { SAMPLES_MAX = 2048 };
 

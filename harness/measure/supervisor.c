@@ -119,7 +119,7 @@ enum status supervise_pass(const struct supervision *supervision, const struct c
     return status;
 }
 
-enum status supervise_verdict(enum case_status worst)
+enum status supervise_exit_status(enum case_status worst)
 {
     if (worst == CASE_MISCOUNT)
         return FAIL(STATUS_WRONG, "an exact strategy miscounted");

@@ -15,4 +15,4 @@ struct supervision {
 enum status supervise_pass(const struct supervision *supervision, const struct case_list *list);
 
 /* The exit status for a set of outcomes, given the worst of them. */
-enum status supervise_verdict(enum case_status worst);
+enum status supervise_exit_status(enum case_status worst);

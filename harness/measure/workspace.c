@@ -1,7 +1,7 @@
 #include "workspace.h"
 
 #include "harness/base/random.h"
-#include "reference.h"
+#include "harness/workload/reference.h"
 
 #include <sys/param.h>
 

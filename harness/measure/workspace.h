@@ -1,8 +1,8 @@
 /* A worker's device memory: the keys, the right answer, and guarded room for totals and scratch. */
 #pragma once
 
-#include "case.h"
 #include "harness/device/select.h"
+#include "harness/workload/case.h"
 
 struct arena {
     char *start;

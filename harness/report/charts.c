@@ -1,8 +1,9 @@
 #include "charts.h"
 
-#include "harness/analysis/axes.h"
+#include "harness/analysis/along.h"
 #include "harness/analysis/ranking.h"
 #include "harness/base/memory.h"
+#include "palette.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,8 +12,8 @@
 struct slice {
     const struct record **records;
     size_t count;
-    enum plot_axis axis;
-    struct label rest;
+    enum axis axis;
+    struct label rest; /* what they share, in words */
 };
 
 struct label chart_device_caption(const struct run *run)
@@ -25,8 +26,9 @@ struct label chart_device_caption(const struct run *run)
 static int compare_for_lines(const void *left, const void *right, void *axis)
 {
     const struct record *a = *(const struct record *const *)left, *b = *(const struct record *const *)right;
-    double x = axis_value(a, *(enum plot_axis *)axis), y = axis_value(b, *(enum plot_axis *)axis);
-    int order = strategy_position(a->strategy) - strategy_position(b->strategy);
+    double x = axis_get(&a->workload, *(enum axis *)axis), y = axis_get(&b->workload, *(enum axis *)axis);
+    int order = record_is_ceiling(b) - record_is_ceiling(a);
+    order = order ? order : strcmp(a->family, b->family);
     order = order ? order : strcmp(a->strategy, b->strategy);
     return order ? order : (x > y) - (x < y);
 }
@@ -47,7 +49,7 @@ static int panel_of(const struct record *r)
 
 static double lost_percent(const struct record *r)
 {
-    return r->events_lost ? 100 * r->events_lost / (r->events * r->hit_rate) : 0;
+    return r->events_lost ? 100 * r->events_lost / (r->events * r->workload.stream.hit_rate) : 0;
 }
 
 static enum status draw_lines(struct page *page, const struct run *run, const struct slice *slice, bool losses)
@@ -59,14 +61,14 @@ static enum status draw_lines(struct page *page, const struct run *run, const st
                      text_f("%s%s %s", losses ? "lost " : "", sweep, slice->rest.text).text));
     for (size_t i = 0; i < slice->count; i++) {
         const struct record *r = slice->records[i];
-        double x = axis_value(r, slice->axis);
+        double x = axis_get(&r->workload, slice->axis);
         if (losses && r->exactness == EXACT)
             continue;
         if (!strategy || !text_equal(strategy, r->strategy)) {
             fputs(strategy ? "\n\n" : "", figure.data);
             strategy = r->strategy;
             words_add(&names, legend_name(r).text);
-            TEXT_APPEND(styles.text, "%d %d %d ", strategy_position(strategy), r->exactness != EXACT, panel_of(r));
+            TEXT_APPEND(styles.text, "%d %d %d ", palette_style(strategy), r->exactness != EXACT, panel_of(r));
         }
         if (losses)
             fprintf(figure.data, "%.12g %g %g %g\n", x, lost_percent(r), lost_percent(r), lost_percent(r));
@@ -77,10 +79,10 @@ static enum status draw_lines(struct page *page, const struct run *run, const st
         if (!strstr(ticks.text, tick.text))
             TEXT_APPEND(ticks.text, "%s", tick.text);
     }
-    struct label title =
-        text_f("%s against %s: %s", losses ? "Events lost" : "Throughput", axis_name(slice->axis), slice->rest.text);
+    struct label title = text_f("%s against %s: %s", losses ? "Events lost" : "Throughput",
+                                axis_table[slice->axis].title, slice->rest.text);
     return page_figure(page, &figure, "lines",
-                       (const char *const[]){title.text, chart_device_caption(run).text, axis_name(slice->axis),
+                       (const char *const[]){title.text, chart_device_caption(run).text, axis_table[slice->axis].title,
                                              losses ? "% of events lost" : "G events/s", losses ? "x" : "xy",
                                              names.text, styles.text, ticks.text, NULL});
 }
@@ -90,7 +92,7 @@ enum status chart_rate_bars(struct page *page, const struct run *run, const char
 {
     struct figure figure;
     struct words names = {""}, values = {""};
-    bool counting = text_equal(records[0]->suite, "counting");
+    bool counting = record_is_counting(records[0]);
     TRY(figure_start(&figure, page->folder.text, name));
     ranking_sort(records, count);
     for (size_t i = 0; i < count; i++) {
@@ -98,7 +100,7 @@ enum status chart_rate_bars(struct page *page, const struct run *run, const char
         words_add(&names, legend_name(r).text);
         words_add(&values, text_figure(record_rate(r)).text);
         fprintf(figure.data, "%g %g %g %d\n", record_rate(r), r->events / r->slowest_ns, r->events / r->fastest_ns,
-                counting ? strategy_position(r->strategy) : -1);
+                counting ? palette_style(r->strategy) : -1);
     }
     return page_figure(page, &figure, "bars",
                        (const char *const[]){title, chart_device_caption(run).text,
@@ -108,7 +110,7 @@ enum status chart_rate_bars(struct page *page, const struct run *run, const char
 
 static bool is_plottable(const struct record *r)
 {
-    return text_equal(r->suite, "counting") && record_timed(r) && r->events;
+    return record_is_counting(r) && record_timed(r) && r->events;
 }
 
 /* Takes the slice that holds run->records[first], and marks its members as taken. */
@@ -117,45 +119,37 @@ static void take_slice(const struct run *run, size_t first, bool *taken, struct 
     const struct record *leader = &run->records[first];
     bool spread_out = false;
     slice->count = 0;
-    slice->axis = axis_of_sweep(run, leader);
-    slice->rest = axis_describe_rest(leader, slice->axis);
+    slice->axis = along_sweep(run, leader);
     for (size_t i = first; i < run->count && text_equal(run->records[i].sweep, leader->sweep); i++) {
         const struct record *r = &run->records[i];
-        if (is_plottable(r) && text_equal(axis_describe_rest(r, slice->axis).text, slice->rest.text)) {
+        if (is_plottable(r) && along_same_line(r, leader, AXIS_BIT(slice->axis))) {
             taken[i] = true;
             slice->records[slice->count++] = r;
-            spread_out |= axis_value(r, slice->axis) != axis_value(leader, slice->axis);
+            spread_out |= !along_same_line(r, leader, 0);
         }
     }
-    if (!spread_out) {
-        slice->axis = ALONG_NOTHING;
-        slice->rest = axis_describe_rest(leader, ALONG_NOTHING);
-    }
-    qsort_r(slice->records, slice->count, sizeof(const struct record *), compare_for_lines, &slice->axis);
+    if (!spread_out)
+        slice->axis = AXIS_NONE;
+    slice->rest = workload_caption(&leader->workload, AXIS_BIT(slice->axis));
+    if (spread_out)
+        qsort_r(slice->records, slice->count, sizeof(const struct record *), compare_for_lines, &slice->axis);
 }
 
 static bool shows_losses(const struct slice *slice)
 {
     for (size_t i = 0; i < slice->count; i++)
         if (slice->records[i]->exactness == RACY)
-            return slice->axis != ALONG_NOTHING && text_listed("counters,threads", slice->records[i]->sweep);
+            return slice->axis != AXIS_NONE && text_listed("counters,threads", slice->records[i]->sweep);
     return false;
 }
 
 static void introduce(struct page *page, const struct slice *slice, bool losses)
 {
-    static const char *const how_to_read[] = {
-        [ALONG_COUNTERS] = "Fewer counters mean more contention; more counters outgrow shared memory, then L2.",
-        [ALONG_THREADS] = "A line that flattens has met its point of contention: more threads only queue.",
-        [ALONG_HIT_RATE] = "The share of the keys that are counted. Rare hits make atomics as good as anything.",
-        [ALONG_EVENTS] = "On the left, launches and zeroing are the whole cost, so the fewest steps win.",
-        [ALONG_BLOCK] = "The same work in blocks of different sizes.",
-        [ALONG_NOTHING] = "One workload; the longest bar among the exact strategies wins.",
-    };
     page_heading(page, 3, text_f("%s: %s", losses ? "Events lost" : "Sweep", slice->records[0]->sweep).text);
     print_paragraph(page->out, FORMAT_HTML, "%s",
                     losses ? "The share of the events missing from the totals. A line at 0 was lucky, not safe."
-                           : how_to_read[slice->axis]);
+                    : slice->axis == AXIS_NONE ? "One workload; the longest bar among the exact strategies wins."
+                                               : axis_table[slice->axis].how_to_read);
 }
 
 static enum status draw_slices(struct page *page, const struct run *run, bool losses)
@@ -174,9 +168,9 @@ static enum status draw_slices(struct page *page, const struct run *run, bool lo
         if (!introduced || !text_equal(introduced, sweep))
             introduce(page, &slice, losses);
         introduced = sweep;
-        status = slice.axis != ALONG_NOTHING ? draw_lines(page, run, &slice, losses)
-                                             : chart_rate_bars(page, run, text_f("%s %s", sweep, slice.rest.text).text,
-                                                               slice.rest.text, slice.records, slice.count);
+        status = slice.axis != AXIS_NONE ? draw_lines(page, run, &slice, losses)
+                                         : chart_rate_bars(page, run, text_f("%s %s", sweep, slice.rest.text).text,
+                                                           slice.rest.text, slice.records, slice.count);
     }
     free(slice.records);
     free(taken);

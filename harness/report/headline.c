@@ -1,19 +1,22 @@
 #include "headline.h"
 
-#include <math.h>
+#include "harness/workload/headline_grid.h"
 
-static const double grid_counters[] = {1, 32, 256, 4096, 60000, 1 << 18, 1 << 20, 1 << 24, 0};
+#include <math.h>
 
 struct cell {
     const struct record *automatic, *peer, *ceiling;
 };
 
-static struct cell find_cell(const struct run *run, double counters, enum distribution distribution)
+static struct cell find_cell(const struct run *run, double counters, double distribution)
 {
     struct cell cell = {0};
-    struct label workload = text_f("memory/%s/k%.0f/n268435456/u32", distribution_names[distribution], counters);
+    struct workload workload = workload_default();
+    axis_set(&workload, AXIS_COUNTERS, counters);
+    axis_set(&workload, AXIS_DISTRIBUTION, distribution);
+    axis_set(&workload, AXIS_EVENTS, HEADLINE_EVENTS);
     for (const struct record *r = run->records; r < run->records + run->count; r++)
-        if (r->status == CASE_OK && text_equal(r->workload, workload.text)) {
+        if (r->status == CASE_OK && workload_order(&r->workload, &workload, 0) == 0) {
             cell.automatic = text_equal(r->family, "auto") ? r : cell.automatic;
             cell.peer = text_equal(r->family, "peer") ? r : cell.peer;
             cell.ceiling = record_is_ceiling(r) ? r : cell.ceiling;
@@ -30,11 +33,16 @@ void headline_print(const struct run *run, FILE *out, enum format format)
 {
     struct moments ceilings = {0}, shares = {0}, gains = {0};
     struct sheet sheet;
-    sheet_start(&sheet, ">counters|>uniform|>zipf|>hot|>sorted");
-    for (const double *counters = grid_counters; *counters; counters++) {
+    struct axis_values rows, columns;
+    axis_parse(AXIS_COUNTERS, HEADLINE_COUNTERS, &rows);
+    axis_parse(AXIS_DISTRIBUTION, HEADLINE_DISTRIBUTIONS, &columns);
+    sheet_start(&sheet, ">counters");
+    for (size_t i = 0; i < columns.count; i++)
+        sheet_add_heading(&sheet, axis_table[AXIS_DISTRIBUTION].names[(int)columns.values[i]], true);
+    for (const double *counters = rows.values; counters < rows.values + rows.count; counters++) {
         sheet_add(&sheet, "%s", text_count(*counters).text);
-        for (enum distribution distribution = 0; distribution < DISTRIBUTION_FILE; distribution++) {
-            struct cell cell = find_cell(run, *counters, distribution);
+        for (size_t i = 0; i < columns.count; i++) {
+            struct cell cell = find_cell(run, *counters, columns.values[i]);
             struct label text = {""};
             if (cell.automatic) {
                 moments_add(&ceilings, record_rate(cell.ceiling));
@@ -49,8 +57,8 @@ void headline_print(const struct run *run, FILE *out, enum format format)
         }
     }
     print_paragraph(out, format,
-                    "auto on %s, with 2^28 keys: its share of the ceiling (%.0f G events/s), and its speed over CUB's.",
-                    run_setting(run, "gpu"), ceilings.mean);
+                    "auto on %s, with %s keys: its share of the ceiling (%.0f G events/s), and its speed over CUB's.",
+                    run_setting(run, "gpu"), text_count(HEADLINE_EVENTS).text, ceilings.mean);
     sheet_finish(&sheet, out, format);
     print_paragraph(out, format, "Geometric means: %.1f%% of the ceiling over %.0f workloads%s.",
                     100 * exp(shares.mean), shares.count,

@@ -2,7 +2,6 @@
 
 #include "charts.h"
 #include "explanations.h"
-#include "harness/analysis/axes.h"
 #include "harness/analysis/ranking.h"
 #include "harness/base/memory.h"
 #include "headline.h"
@@ -110,10 +109,10 @@ static enum status write_run(const struct run *run, const char *folder)
     return page_finish(&page, status);
 }
 
-static struct label winner_of(const struct run *run, const char *workload)
+static struct label winner_of(const struct run *run, const struct workload *workload)
 {
     for (struct ranking ranking = {0}; ranking_next(run, &ranking);)
-        if (ranking.count && text_equal(ranking.first->workload, workload)) {
+        if (ranking.count && workload_order(&ranking.first->workload, workload, 0) == 0) {
             const struct record *winner = ranking_simplest(&ranking);
             return text_f("%s %s", winner->strategy, text_figure(record_rate(winner)).text);
         }
@@ -134,11 +133,11 @@ static void write_side_by_side(struct page *page, const struct collection *runs)
             sheet_add_heading(&sheet, chart_device_caption(run).text, true);
         }
     for (struct ranking ranking = {0}; fullest && ranking_next(fullest, &ranking);) {
-        if (!text_equal(ranking.first->sweep, "counters") || !text_equal(ranking.first->source, "memory"))
+        if (!text_equal(ranking.first->sweep, "counters") || ranking.first->workload.source != SOURCE_MEMORY)
             continue;
-        sheet_add(&sheet, "%s", axis_describe_rest(ranking.first, ALONG_NOTHING).text);
+        sheet_add(&sheet, "%s", workload_caption(&ranking.first->workload, 0).text);
         for (size_t i = 0; i < count; i++)
-            sheet_add(&sheet, "%s", winner_of(gpus[i], ranking.first->workload).text);
+            sheet_add(&sheet, "%s", winner_of(gpus[i], &ranking.first->workload).text);
     }
     if (sheet_rows(&sheet)) {
         page_heading(page, 2, "The GPUs side by side");

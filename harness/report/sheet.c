@@ -1,8 +1,8 @@
 #include "sheet.h"
 
+#include "harness/base/csv.h"
 #include "harness/base/memory.h"
 #include "harness/base/text.h"
-#include "harness/results/csv.h"
 
 #include <assert.h>
 #include <ctype.h>

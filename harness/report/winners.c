@@ -1,6 +1,6 @@
 #include "winners.h"
 
-#include "harness/analysis/axes.h"
+#include "harness/analysis/along.h"
 #include "harness/analysis/ranking.h"
 #include "harness/base/memory.h"
 
@@ -13,7 +13,7 @@ void winners_sheet(const struct run *run, struct sheet *sheet)
         if (!ranking.count)
             continue;
         const struct record *winner = ranking.ranked[0];
-        sheet_add(sheet, "%s", axis_describe_rest(winner, ALONG_NOTHING).text);
+        sheet_add(sheet, "%s", workload_caption(&winner->workload, 0).text);
         sheet_add(sheet, "%s", winner->strategy);
         sheet_add(sheet, "%s", text_figure(record_rate(winner)).text);
         sheet_add(sheet, "%s",
@@ -29,8 +29,9 @@ void winners_sheet(const struct run *run, struct sheet *sheet)
 }
 
 struct lead {
-    struct label line; /* the workload without the axis */
-    const char *sweep, *leader;
+    const struct record *first; /* on its line */
+    enum axis axis;
+    const char *leader;
     char story[1024];
     int points;
 };
@@ -44,12 +45,12 @@ static bool is_tied_first(const struct ranking *ranking, const char *strategy)
 }
 
 /* A leader keeps its place for as long as it is tied for first, so that noise makes no crossovers. */
-static void follow(struct lead *lead, const struct ranking *ranking, enum plot_axis axis)
+static void follow(struct lead *lead, const struct ranking *ranking)
 {
     if (lead->points++ && is_tied_first(ranking, lead->leader))
         return;
     lead->leader = ranking_simplest(ranking)->strategy;
-    TEXT_JOIN(lead->story, "; ", "%s from %s", lead->leader, text_count(axis_value(ranking->first, axis)).text);
+    TEXT_JOIN(lead->story, "; ", "%s from %s", lead->leader, axis_words(&ranking->first->workload, lead->axis).text);
 }
 
 void crossovers_sheet(const struct run *run, struct sheet *sheet)
@@ -57,22 +58,21 @@ void crossovers_sheet(const struct run *run, struct sheet *sheet)
     struct lead *leads = NULL;
     size_t count = 0;
     for (struct ranking ranking = {0}; ranking_next(run, &ranking);) {
-        enum plot_axis axis = axis_of_sweep(run, ranking.first);
-        if (!ranking.count || axis == ALONG_NOTHING)
+        enum axis axis = along_sweep(run, ranking.first);
+        if (!ranking.count || axis == AXIS_NONE)
             continue;
-        struct label line = text_f("%s (%s)", axis_name(axis), axis_describe_rest(ranking.first, axis).text);
         size_t i = 0;
-        while (i < count &&
-               !(text_equal(leads[i].line.text, line.text) && text_equal(leads[i].sweep, ranking.first->sweep)))
+        while (i < count && !along_same_line(leads[i].first, ranking.first, AXIS_BIT(axis)))
             i++;
         if (i == count)
-            *APPEND(leads, count) = (struct lead){.line = line, .sweep = ranking.first->sweep};
-        follow(&leads[i], &ranking, axis);
+            *APPEND(leads, count) = (struct lead){.first = ranking.first, .axis = axis};
+        follow(&leads[i], &ranking);
     }
     sheet_start(sheet, "along|fastest");
     for (size_t i = 0; i < count; i++)
         if (leads[i].points > 1) {
-            sheet_add(sheet, "%s", leads[i].line.text);
+            sheet_add(sheet, "%s (%s)", axis_table[leads[i].axis].title,
+                      workload_caption(&leads[i].first->workload, AXIS_BIT(leads[i].axis)).text);
             sheet_add(sheet, "%s", leads[i].story);
         }
     free(leads);

@@ -10,13 +10,13 @@
 static enum status locate_columns(struct table *table, int *found)
 {
     *found = 0;
-    for (int name = 0; table->names[name]; name++) {
+    for (int name = 0; table->columns[name].name; name++) {
         table->position[name] = -1;
         for (size_t i = 0; i < table->csv.count; i++) {
-            if (strcasecmp(table->csv.fields[i], table->names[name]) != 0)
+            if (strcasecmp(table->csv.fields[i], table->columns[name].name) != 0)
                 continue;
             if (table->position[name] >= 0)
-                return CSV_FAIL(&table->csv, "there are two columns named %s", table->names[name]);
+                return CSV_FAIL(&table->csv, "there are two columns named %s", table->columns[name].name);
             table->position[name] = (int)i;
             ++*found;
         }
@@ -24,19 +24,19 @@ static enum status locate_columns(struct table *table, int *found)
     return STATUS_OK;
 }
 
-static enum status read_header(struct table *table, int required)
+static enum status read_header(struct table *table)
 {
     int found = 0;
     for (int row = 0; found < 2; row++) {
         TRY(csv_next(&table->csv));
         if (!table->csv.count || row == CSV_TITLE_ROWS_MAX)
             return FAIL(STATUS_USAGE, "%s:1: there is no header row with the columns %s and %s", table->csv.name,
-                        table->names[0], table->names[1]);
+                        table->columns[0].name, table->columns[1].name);
         TRY(locate_columns(table, &found));
     }
-    for (int name = 0; name < required; name++)
-        if (table->position[name] < 0)
-            return CSV_FAIL(&table->csv, "the column %s is missing", table->names[name]);
+    for (int name = 0; table->columns[name].name; name++)
+        if (table->columns[name].required && table->position[name] < 0)
+            return CSV_FAIL(&table->csv, "the column %s is missing", table->columns[name].name);
     for (table->width = table->csv.count; !*table->csv.fields[table->width - 1];)
         table->width--;
     return STATUS_OK;
@@ -59,16 +59,16 @@ static enum status read_rows(struct table *table, enum status (*on_row)(struct t
     }
 }
 
-enum status table_read(const char *path, const char *const *names, int required,
+enum status table_read(const char *path, const struct table_column *columns,
                        enum status (*on_row)(struct table *table, void *context), void *context)
 {
     FILE *file = fopen(path, "re");
     if (!file)
         return FAIL(STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
-    struct table table = {.names = names};
+    struct table table = {.columns = columns};
     enum status status = csv_open(&table.csv, file, path, false);
     if (status == STATUS_OK)
-        status = read_header(&table, required);
+        status = read_header(&table);
     if (status == STATUS_OK)
         status = read_rows(&table, on_row, context);
     csv_close(&table.csv);
@@ -83,7 +83,7 @@ const char *table_text(const struct table *table, int column)
 
 enum status table_number(const struct table *table, int column, double *value)
 {
-    const char *text = table_text(table, column), *name = table->names[column];
+    const char *text = table_text(table, column), *name = table->columns[column].name;
     if (!*text)
         return STATUS_OK;
     char digits[64], *end;
@@ -105,11 +105,11 @@ enum status table_number(const struct table *table, int column, double *value)
     return STATUS_OK;
 }
 
-enum status table_choice(const struct table *table, int column, const char *const *choices, int *choice)
+enum status table_choice(const struct table *table, int column, const char *const *choices, unsigned *choice)
 {
     for (*choice = 0; choices[*choice]; ++*choice)
         if (strcasecmp(choices[*choice], table_text(table, column)) == 0)
             return STATUS_OK;
-    return CSV_FAIL(&table->csv, "%s is '%.40s'; it must be one of %s", table->names[column], table_text(table, column),
-                    text_joined(choices).text);
+    return CSV_FAIL(&table->csv, "%s is '%.40s'; it must be one of %s", table->columns[column].name,
+                    table_text(table, column), text_joined(choices).text);
 }

@@ -1,19 +1,24 @@
 /* A results file as rows of named columns. */
 #pragma once
 
-#include "csv.h"
+#include "harness/base/csv.h"
 
-enum { TABLE_COLUMNS_MAX = 40 };
+enum { TABLE_COLUMNS_MAX = 64 };
+
+struct table_column {
+    const char *name;
+    bool required;
+};
 
 struct table {
     struct csv_reader csv;
-    const char *const *names;
-    int position[TABLE_COLUMNS_MAX]; /* of each name in the file; -1 if absent */
+    const struct table_column *columns;
+    int position[TABLE_COLUMNS_MAX]; /* of each column in the file; -1 if absent */
     size_t width;
 };
 
-/* Calls on_row for each row under the header. `names` ends with NULL; the first `required` must be in the file. */
-enum status table_read(const char *path, const char *const *names, int required,
+/* Calls on_row for each row under the header. `columns` ends with one that has no name. */
+enum status table_read(const char *path, const struct table_column *columns,
                        enum status (*on_row)(struct table *table, void *context), void *context);
 
 /* "" for an absent column. */
@@ -23,4 +28,4 @@ const char *table_text(const struct table *table, int column);
 enum status table_number(const struct table *table, int column, double *value);
 
 /* The position of the field among `choices`. */
-enum status table_choice(const struct table *table, int column, const char *const *choices, int *choice);
+enum status table_choice(const struct table *table, int column, const char *const *choices, unsigned *choice);

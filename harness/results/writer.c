@@ -1,21 +1,16 @@
 #include "writer.h"
 
-#include "csv.h"
+#include "columns.h"
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-
-static const char measurements_header[] =
-    "case,suite,sweep,workload,strategy,family,exactness,source,distribution,counters,counter_type,hit_rate,events,"
-    "workload_events,threads,block,timing,code,process,status,time_ns,events_per_s,samples,spread,events_lost,"
-    "scratch_bytes,shared_bytes,launched_threads,launched_block,sm_clock_mhz,resolution_ns,note\n";
 
 /* All of the text or none of it. */
 static enum status append(const struct run_writer *writer, const char *name, const char *text)
@@ -34,6 +29,26 @@ static enum status append(const struct run_writer *writer, const char *name, con
     if (close(file) != 0 && !error)
         error = errno;
     return error ? FAIL(STATUS_MACHINE, "cannot write %s: %s", path.text, strerror(error)) : STATUS_OK;
+}
+
+/* Rows in the making. */
+struct draft {
+    FILE *out;
+    char *text;
+    size_t length;
+};
+
+static void draft_start(struct draft *draft)
+{
+    draft->out = memory_checked(open_memstream(&draft->text, &draft->length));
+}
+
+static enum status append_draft(const struct run_writer *writer, const char *name, struct draft *draft)
+{
+    fclose(draft->out);
+    enum status status = draft->length ? append(writer, name, draft->text) : STATUS_OK;
+    free(draft->text);
+    return status;
 }
 
 static enum status save_environment(const struct run_writer *writer)
@@ -83,56 +98,46 @@ enum status writer_start(struct run_writer *writer, const char *parent)
     TRY(make_run_folder(writer, parent, stamp));
     TRY(save_environment(writer));
     TRY(append(writer, METRICS_FILE, "case,process,metric,value\n"));
-    return append(writer, MEASUREMENTS_FILE, measurements_header);
-}
-
-static void print_case(FILE *row, const struct bench_case *c)
-{
-    const struct workload *w = &c->workload;
-    csv_write_text(row, case_name(c).text, ',');
-    csv_write_text(row, case_suite(c), ',');
-    csv_write_text(row, c->sweep.text, ',');
-    csv_write_text(row, c->probe ? "" : case_workload_name(c).text, ',');
-    csv_write_text(row, c->strategy->name, ',');
-    csv_write_text(row, c->strategy->family, ',');
-    if (c->probe) {
-        fprintf(row, "%s,,,,,,%" PRIu64 ",,,,device,default,", exactness_names[c->strategy->exactness],
-                w->stream.events);
-        return;
-    }
-    fprintf(row, "%s,%s,%s,%u,%s,%.9g,%" PRIu64 ",%" PRIu64 ",%u,%u,%s,%s,", exactness_names[c->strategy->exactness],
-            source_names[w->source], distribution_names[w->stream.distribution], w->stream.counters,
-            counter_type_names[w->counter_type], w->stream.hit_rate, w->stream.events, c->workload_events, w->threads,
-            w->block, timing_names[w->timing], w->jit ? "jit" : "default");
-}
-
-/* Only a case that passed its check, or is known to be lossy, gets a time. */
-static void print_outcome(FILE *row, const struct bench_case *c, const struct outcome *o)
-{
-    fprintf(row, "%s,", case_status_names[o->status]);
-    if (o->status <= CASE_LOSSY)
-        fprintf(row, "%.1f,%.0f,%u,%.5f,%" PRIu64 ",%zu,%zu,%" PRIu64 ",%u,%s,%.0f,", o->time_ns,
-                1e9 * (double)c->workload.stream.events / o->time_ns, o->samples, o->spread, o->events_lost,
-                o->plan.scratch_bytes, o->plan.shared_bytes, (uint64_t)o->plan.blocks * o->plan.block, o->plan.block,
-                o->clock_mhz ? text_f("%.0f", o->clock_mhz).text : "", o->resolution_ns);
-    else
-        fputs(",,,,,,,,,,,", row);
-    csv_write_text(row, o->note, '\n');
+    struct draft header;
+    draft_start(&header);
+    columns_write_header(header.out);
+    return append_draft(writer, MEASUREMENTS_FILE, &header);
 }
 
 enum status writer_add(struct run_writer *writer, const struct bench_case *c, unsigned process,
                        const struct outcome *outcome)
 {
-    char *text;
-    size_t length;
-    FILE *row = memory_checked(open_memstream(&text, &length));
-    print_case(row, c);
-    fprintf(row, "%u,", process);
-    print_outcome(row, c, outcome);
-    fclose(row);
-    enum status status = append(writer, MEASUREMENTS_FILE, text);
-    free(text);
-    TRY(status);
+    struct workload ranked = case_ranked_workload(c);
+    struct label name = case_name(c), ranked_name = workload_name(&ranked);
+    struct measurement row = {
+        .name = name.text,
+        .suite = case_suite(c),
+        .sweep = c->sweep.text,
+        .workload_name = c->probe ? "" : ranked_name.text,
+        .strategy = c->strategy->name,
+        .family = c->strategy->family,
+        .exactness = c->strategy->exactness,
+        .workload = ranked,
+        .events = (double)c->workload.stream.events,
+        .process = process,
+        .status = outcome->status,
+        .note = outcome->note,
+        .time_ns = outcome->time_ns,
+        .events_per_s = 1e9 * (double)c->workload.stream.events / outcome->time_ns,
+        .samples = outcome->samples,
+        .spread = outcome->spread,
+        .events_lost = (double)outcome->events_lost,
+        .scratch_bytes = (double)outcome->plan.scratch_bytes,
+        .shared_bytes = (double)outcome->plan.shared_bytes,
+        .launched_threads = (double)outcome->plan.blocks * outcome->plan.block,
+        .launched_block = outcome->plan.block,
+        .clock_mhz = outcome->clock_mhz ? outcome->clock_mhz : NAN,
+        .resolution_ns = outcome->resolution_ns,
+    };
+    struct draft draft;
+    draft_start(&draft);
+    columns_write_row(draft.out, &row);
+    TRY(append_draft(writer, MEASUREMENTS_FILE, &draft));
     writer->rows++;
     return writer_add_metrics(writer, c, process, &outcome->metrics);
 }
@@ -140,19 +145,15 @@ enum status writer_add(struct run_writer *writer, const struct bench_case *c, un
 enum status writer_add_metrics(struct run_writer *writer, const struct bench_case *c, unsigned process,
                                const struct metrics *metrics)
 {
-    char *text;
-    size_t length;
-    FILE *rows = memory_checked(open_memstream(&text, &length));
+    struct draft rows;
+    draft_start(&rows);
     for (int i = 0; i < metrics->count; i++) {
-        csv_write_text(rows, case_name(c).text, ',');
-        fprintf(rows, "%u,", process);
-        csv_write_text(rows, metrics->items[i].name, ',');
-        fprintf(rows, "%.12g\n", metrics->items[i].value);
+        csv_write_text(rows.out, case_name(c).text, ',');
+        fprintf(rows.out, "%u,", process);
+        csv_write_text(rows.out, metrics->items[i].name, ',');
+        fprintf(rows.out, "%.12g\n", metrics->items[i].value);
     }
-    fclose(rows);
-    enum status status = length ? append(writer, METRICS_FILE, text) : STATUS_OK;
-    free(text);
-    return status;
+    return append_draft(writer, METRICS_FILE, &rows);
 }
 
 enum status writer_complete(struct run_writer *writer)

@@ -3,7 +3,8 @@
 
 #include "environment.h"
 #include "harness/base/files.h"
-#include "harness/measure/case.h"
+#include "harness/workload/case.h"
+#include "outcome.h"
 
 struct run_writer {
     struct path folder;

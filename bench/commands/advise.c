@@ -1,0 +1,95 @@
+#include "commands.h"
+
+#include "bench/planning/cases.h"
+#include "bench/preparation.h"
+#include "harness/base/memory.h"
+#include "harness/measure/repetition.h"
+#include "harness/report/recommendation.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+static enum status make_one_workload(struct options *options, const struct recording *recording, struct label lists[2])
+{
+    for (enum axis axis = 0; axis < AXES; axis++)
+        if (options->axes[axis] && strchr(options->axes[axis], ','))
+            return FAIL(STATUS_USAGE, "advise takes one workload, not the list '%s'; `run` takes lists",
+                        options->axes[axis]);
+    struct label *events = &lists[0], *timings = &lists[1];
+    *timings = text_f("%s,wall", options->axes[AXIS_TIMING] ? options->axes[AXIS_TIMING] : "device");
+    options->axes[AXIS_TIMING] = timings->text;
+    *events = text_f("%" PRIu64, options->keys.path ? recording->file.count : 1 << 24);
+    const char *defaults[AXES] = {
+        [AXIS_SOURCE] = options->in_kernel && !options->keys.path ? "generated" : "memory",
+        [AXIS_DISTRIBUTION] = options->keys.path ? NULL : "uniform",
+        [AXIS_EVENTS] = events->text,
+    };
+    for (enum axis axis = 0; axis < AXES; axis++)
+        options->axes[axis] = options->axes[axis] ? options->axes[axis] : defaults[axis];
+    options->sweeps = options->keys.path ? NULL : "counters";
+    options->suites = "counting";
+    return STATUS_OK;
+}
+
+static bool is_candidate(const struct bench_case *c, const void *in_kernel)
+{
+    return !case_is_ceiling(c) && (c->strategy->in_kernel || !*(const bool *)in_kernel);
+}
+
+static void keep_relevant(struct case_list *list, bool in_kernel)
+{
+    size_t kept = 0;
+    for (const struct bench_case *c = list->cases; c < list->cases + list->count; c++)
+        if (c->strategy->exactness == EXACT &&
+            (is_candidate(c, &in_kernel) || text_listed("ceiling,peer", c->strategy->family)))
+            list->cases[kept++] = *c;
+    list->count = kept;
+}
+
+static enum status advise(const struct options *options, const char *parent, struct recording *recording,
+                          struct run *run)
+{
+    struct label lists[2]; /* that `one` points into */
+    TRY(prepare_recording(recording, options));
+    struct options one = *options;
+    TRY(make_one_workload(&one, recording, lists));
+    TRY(cases_choose(&one, &recording->target, one.keys.path ? &recording->file : NULL, &recording->list));
+    keep_relevant(&recording->list, one.in_kernel);
+    TRY(recording_start(recording, parent));
+    TRY(repetition_measure_contenders(recording, (unsigned)one.processes, is_candidate, &one.in_kernel));
+    TRY(recording_complete(recording));
+    TRY(run_load(recording->writer.folder.text, run));
+    bool on_gpu = target_is_gpu(&recording->target);
+    enum status status = recommendation_print(&(struct question){
+        run, &recording->list, {on_gpu ? "global_atomic" : "cpu_atomic", on_gpu ? "cub" : NULL}, one.in_kernel});
+    TRY(supervise_exit_status(recording->worst));
+    return status;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+enum status command_advise(const struct options *options)
+{
+    if (!options->keys.path && !options->axes[AXIS_COUNTERS])
+        return FAIL(STATUS_USAGE,
+                    "describe the workload with --keys FILE, or with --counters K [--distribution D] [--events N]");
+    struct path temporary = path_join(getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir, "countbench-XXXXXX");
+    if (!options->out && !mkdtemp(temporary.text))
+        return FAIL(STATUS_MACHINE, "cannot make %s: %s; name a folder with --out", temporary.text, strerror(errno));
+    struct recording recording;
+    struct run run = {0};
+    enum status status = advise(options, options->out ? options->out : temporary.text, &recording, &run);
+    if (options->out && run.folder)
+        puts(run.folder);
+    if (!options->out)
+        nftw(temporary.text, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    run_free(&run);
+    recording_free(&recording);
+    return status;
+}

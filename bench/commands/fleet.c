@@ -1,0 +1,21 @@
+#include "commands.h"
+
+#include "harness/report/comparison_report.h"
+
+enum status command_fleet(const struct options *options)
+{
+    struct collection fleet = {0};
+    struct comparison comparison = {.threshold_percent = options->threshold_percent};
+    enum status status = collection_add(&fleet, options->operands[0]);
+    if (status == STATUS_OK)
+        status = collection_keep_newest(&fleet);
+    if (status == STATUS_OK) {
+        comparison_add_fleet(&comparison, &fleet);
+        comparison_judge(&comparison);
+        comparison_print_fleet(&comparison, stdout, options->format);
+        status = comparison_exit_status(&comparison);
+    }
+    comparison_free(&comparison);
+    collection_free(&fleet);
+    return status;
+}

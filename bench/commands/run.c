@@ -1,0 +1,100 @@
+#include "commands.h"
+
+#include "bench/planning/baseline.h"
+#include "bench/planning/cases.h"
+#include "bench/planning/sweeps.h"
+#include "bench/preparation.h"
+#include "harness/base/memory.h"
+#include "harness/measure/inspection.h"
+#include "harness/measure/repetition.h"
+#include "harness/report/explanations.h"
+#include "harness/report/winners.h"
+
+enum { SKIPPED_ROWS_MAX = 5 };
+
+struct job {
+    struct options options;
+    struct run baseline, finished;
+    struct recording recording;
+};
+
+static void print_summary(const struct run *run)
+{
+    struct sheet sheet;
+    size_t skipped = 0;
+    for (size_t i = 0; i < run->count; i++)
+        skipped += run->records[i].status == CASE_SKIPPED;
+    winners_sheet(run, &sheet);
+    if (sheet_rows(&sheet))
+        printf("Fastest exact strategies on %s:\n", run_setting(run, "gpu"));
+    sheet_finish(&sheet, stdout, FORMAT_TEXT);
+    void (*const explanations[])(const struct run *, struct sheet *) = {primitives_sheet, hazards_sheet,
+                                                                        counters_sheet};
+    for (size_t i = 0; i < LENGTH(explanations); i++) {
+        explanations[i](run, &sheet);
+        fputs(sheet_rows(&sheet) ? "\n" : "", stdout);
+        sheet_finish(&sheet, stdout, FORMAT_TEXT);
+    }
+    trouble_sheet(run, skipped <= SKIPPED_ROWS_MAX ? CASE_SKIPPED : CASE_FAILED, CASE_MISCOUNT, &sheet);
+    sheet_finish(&sheet, stdout, FORMAT_TEXT);
+    if (skipped > SKIPPED_ROWS_MAX)
+        printf("%zu cases do not fit and were skipped; the results give the reasons.\n", skipped);
+}
+
+static enum status choose_cases(struct job *job)
+{
+    struct options *options = &job->options;
+    struct recording *recording = &job->recording;
+    if (options->baseline) {
+        TRY(run_load(options->baseline, &job->baseline));
+        TRY(baseline_adopt_options(&job->baseline, options));
+    }
+    TRY(prepare_recording(recording, options));
+    if (options->baseline)
+        return baseline_choose_cases(&job->baseline, recording);
+    return cases_choose(options, &recording->target, options->keys.path ? &recording->file : NULL, &recording->list);
+}
+
+static enum status measure(struct job *job)
+{
+    const struct options *options = &job->options;
+    struct recording *recording = &job->recording;
+    bool on_gpu = target_is_gpu(&recording->target);
+    TRY(recording_start(recording, options->out ? options->out : "results"));
+    TRY(repetition_measure_all(recording, (unsigned)options->processes, options->quick));
+    if (options->baseline)
+        TRY(baseline_decide(&job->baseline, recording, options->threshold_percent));
+    if (on_gpu)
+        TRY(inspection_trace(recording));
+    if (on_gpu && options->profile)
+        TRY(inspection_profile(recording, sweep_is_main_case));
+    return recording_complete(recording);
+}
+
+static enum status conclude(struct job *job)
+{
+    enum status status = STATUS_OK;
+    TRY(run_load(job->recording.writer.folder.text, &job->finished));
+    if (job->options.baseline) {
+        status = baseline_verdict(&job->baseline, &job->finished, &job->options);
+    } else {
+        print_summary(&job->finished);
+        status = supervise_exit_status(job->recording.worst);
+    }
+    puts(job->finished.folder);
+    return status;
+}
+
+enum status command_run(const struct options *options)
+{
+    struct job job = {.options = *options};
+    enum status status = choose_cases(&job);
+    if (status == STATUS_OK)
+        status = measure(&job);
+    if (status == STATUS_OK)
+        status = conclude(&job);
+    recording_free(&job.recording);
+    run_free(&job.baseline);
+    run_free(&job.finished);
+    return status;
+}

@@ -1,0 +1,18 @@
+/* `run --baseline RUN`: the same cases again, and a verdict. */
+#pragma once
+
+#include "bench/options.h"
+#include "harness/measure/recording.h"
+#include "harness/results/run.h"
+
+/* Sets the options that decide the device and what is skipped as they were for the baseline. */
+enum status baseline_adopt_options(const struct run *baseline, struct options *options);
+
+/* Fills in the recording's list. */
+enum status baseline_choose_cases(const struct run *baseline, struct recording *recording);
+
+/* Gives the undecided cases more processes, a few times over. */
+enum status baseline_decide(const struct run *baseline, struct recording *recording, double threshold_percent);
+
+/* Prints the comparison with a finished run, draws it if asked, and returns its status. */
+enum status baseline_verdict(const struct run *baseline, const struct run *run, const struct options *options);

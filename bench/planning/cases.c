@@ -1,0 +1,219 @@
+#include "cases.h"
+
+#include "harness/base/memory.h"
+#include "sweeps.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+struct chooser {
+    const struct options *options;
+    const struct target *target;
+    const struct key_array *file;
+    bool on_gpu;
+    const struct sweep *sweeps;
+    enum effort effort;
+    struct case_list *list;
+    void *names; /* a search tree of the cases so far */
+};
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+static void add_unless_present(struct chooser *chooser, const struct bench_case *c)
+{
+    char *name = text_new("%s", case_name(c).text);
+    if (*(char **)memory_checked(tsearch(name, &chooser->names, compare_names)) == name)
+        *APPEND(chooser->list->cases, chooser->list->count) = *c;
+    else
+        free(name);
+}
+
+/* The workload gets its ceiling if any strategy is measured on it. */
+static void add_workload(struct chooser *chooser, const struct sweep *sweep, const struct workload *workload)
+{
+    const char *wanted = chooser->options->strategies;
+    struct bench_case c = {.workload = *workload, .workload_events = workload->stream.events}, ceiling = {0};
+    bool any = false;
+    c.sweep = text_f("%s", sweep->name);
+    for (const struct strategy *const *strategy = strategies_for(chooser->target, workload->code); *strategy;
+         strategy++) {
+        c.strategy = *strategy;
+        c.workload.stream.events = sweep->shortened ? sweep_shortened_events(*strategy, workload) : c.workload_events;
+        if (!c.workload.stream.events && !wanted)
+            continue;
+        if (!c.workload.stream.events)
+            c.workload.stream.events = c.workload_events;
+        if (case_is_ceiling(&c))
+            ceiling = c;
+        if ((wanted && !text_listed(wanted, c.strategy->name)) ||
+            (sweep->strategies && !text_listed(sweep->strategies, c.strategy->name)))
+            continue;
+        add_unless_present(chooser, &c);
+        any = true;
+    }
+    if (any && ceiling.strategy)
+        add_unless_present(chooser, &ceiling);
+}
+
+static struct workload workload_at(const struct chooser *chooser, const double *point)
+{
+    struct workload w = {0};
+    for (enum axis axis = 0; axis < AXES; axis++)
+        axis_set(&w, axis, point[axis]);
+    uint64_t timeable = sweep_default_events(chooser->on_gpu, chooser->effort, w.source);
+    if (chooser->file) {
+        workload_use_file(&w, chooser->file);
+        w.stream.counters = w.stream.counters ? w.stream.counters : chooser->file->counters;
+        timeable = MAX(timeable / chooser->file->count, 1) * chooser->file->count; /* whole copies */
+    }
+    w.stream.counters = MAX(w.stream.counters, 1);
+    w.stream.events = w.stream.events ? w.stream.events : timeable;
+    return w;
+}
+
+static enum status add_sweep(struct chooser *chooser, struct sweep sweep)
+{
+    const struct options *options = chooser->options;
+    struct axis_values axes[AXES];
+    size_t points = 1;
+    for (enum axis axis = 0; axis < AXES; axis++) {
+        const char *list = options->axes[axis] ? options->axes[axis] : sweep.axes[axis];
+        axes[axis] = (struct axis_values){1, {axis_table[axis].otherwise}};
+        if (list)
+            TRY(axis_parse(axis, list, &axes[axis]));
+        points *= axes[axis].count;
+    }
+    if (points > 10000)
+        return FAIL(STATUS_USAGE, "these lists make %zu workloads; the most is 10000", points);
+    sweep.shortened &= !options->axes[AXIS_EVENTS];
+
+    for (size_t index = 0; index < points; index++) {
+        double point[AXES];
+        size_t rest = index;
+        for (int axis = AXES - 1; axis >= 0; rest /= axes[axis--].count)
+            point[axis] = axes[axis].values[rest % axes[axis].count];
+        /* On one counter every distribution is the same stream, which is measured once unless it was asked for. */
+        bool repeats = point[AXIS_COUNTERS] == 1 && point[AXIS_DISTRIBUTION] != axes[AXIS_DISTRIBUTION].values[0];
+        bool asked = options->axes[AXIS_COUNTERS] && axes[AXIS_COUNTERS].count == 1 && options->axes[AXIS_DISTRIBUTION];
+        bool filtered_out = point[AXIS_COUNTERS] == 1 && point[AXIS_DISTRIBUTION] && !options->axes[AXIS_COUNTERS];
+        if ((repeats && !asked) || filtered_out)
+            continue;
+        struct workload workload = workload_at(chooser, point);
+        add_workload(chooser, &sweep, &workload);
+    }
+    return STATUS_OK;
+}
+
+/* An axis on the command line narrows the run to the one sweep that it belongs to. NULL: all of them. */
+static const char *chosen_sweeps(const struct options *options)
+{
+    if (options->sweeps)
+        return options->sweeps;
+    if (options->axes[AXIS_THREADS])
+        return "threads";
+    if (options->axes[AXIS_HIT_RATE])
+        return "hit_rate";
+    for (enum axis axis = 0; axis < AXES; axis++)
+        if (options->axes[axis])
+            return "counters";
+    return NULL;
+}
+
+static enum status add_sweeps(struct chooser *chooser)
+{
+    const struct options *options = chooser->options;
+    const char *chosen = chosen_sweeps(options);
+    for (const struct sweep *sweep = chooser->sweeps; sweep->name; sweep++) {
+        if (!(sweep->efforts & chooser->effort) || (chosen && !text_listed(chosen, sweep->name)))
+            continue;
+        struct sweep wanted = *sweep;
+        if (chosen && options->strategies) /* naming both a sweep and a strategy is a clear wish */
+            wanted.strategies = NULL;
+        TRY(add_sweep(chooser, wanted));
+    }
+    return STATUS_OK;
+}
+
+static enum status add_key_file(struct chooser *chooser)
+{
+    const struct options *options = chooser->options;
+    const char *source = options->axes[AXIS_SOURCE];
+    if (options->axes[AXIS_DISTRIBUTION] || options->axes[AXIS_HIT_RATE] || options->sweeps ||
+        (source && !text_equal(source, "memory")))
+        return FAIL(STATUS_USAGE, "--keys is a workload of its own, read from memory; it does not go with "
+                                  "--distribution, --hit-rate, --sweep or --source generated");
+    struct axis_values counters = {0};
+    if (options->axes[AXIS_COUNTERS])
+        TRY(axis_parse(AXIS_COUNTERS, options->axes[AXIS_COUNTERS], &counters));
+    for (size_t i = 0; i < counters.count; i++)
+        if (counters.values[i] < chooser->file->counters)
+            return FAIL(STATUS_USAGE, "--counters %.0f would drop keys: the file needs %u or more", counters.values[i],
+                        chooser->file->counters);
+    return add_sweep(chooser, (struct sweep){.name = "keys"});
+}
+
+static enum status check_names(const struct chooser *chooser)
+{
+    const struct options *options = chooser->options;
+    const char *names[64] = {0};
+    size_t count = 0;
+    struct case_list probes = {0};
+    if (chooser->on_gpu)
+        probes_choose(options->suites, NULL, NULL, &probes);
+    for (const struct sweep *sweep = chooser->sweeps; sweep->name; sweep++)
+        if (sweep->efforts & chooser->effort && text_index(names, sweep->name) < 0)
+            names[count++] = sweep->name;
+    for (size_t i = 0; i < probes.count; i++)
+        if (text_index(names, probes.cases[i].strategy->family) < 0)
+            names[count++] = probes.cases[i].strategy->family;
+    enum status status = strategies_check_names(options, chooser->target, &probes);
+    free(probes.cases);
+    TRY(status);
+    TRY(options_check_list("sweep", options->sweeps, names));
+    TRY(options_check_list("suite", options->suites, (const char *const[]){"counting", "primitives", "hazards", NULL}));
+    if (!chooser->on_gpu && (options->jit || options->profile || options->axes[AXIS_BLOCK] ||
+                             (options->suites && !text_equal(options->suites, "counting"))))
+        return FAIL(
+            STATUS_USAGE,
+            "--jit, --profile, --block and every --suite but counting are for a GPU, and this run is on the CPU");
+    return STATUS_OK;
+}
+
+/* The probes have no axes, so a run that sets one, or is to be quick, has them only if it names them. */
+static bool wants_probes(const struct chooser *chooser)
+{
+    const struct options *options = chooser->options;
+    if (!chooser->on_gpu || options->suites || options->sweeps)
+        return chooser->on_gpu;
+    return !chooser->file && !chosen_sweeps(options) && (!options->quick || options->strategies);
+}
+
+enum status cases_choose(const struct options *options, const struct target *target, const struct key_array *file,
+                         struct case_list *list)
+{
+    bool on_gpu = target_is_gpu(target);
+    struct chooser chooser = {options,
+                              target,
+                              file,
+                              on_gpu,
+                              on_gpu ? gpu_sweeps : cpu_sweeps,
+                              options->quick  ? QUICK
+                              : options->full ? FULL
+                                              : DEFAULT,
+                              list,
+                              NULL};
+    *list = (struct case_list){0};
+    TRY(check_names(&chooser));
+    if (!options->suites || text_listed(options->suites, "counting")) {
+        enum status status = file ? add_key_file(&chooser) : add_sweeps(&chooser);
+        tdestroy(chooser.names, free);
+        TRY(status);
+    }
+    if (wants_probes(&chooser))
+        probes_choose(options->suites, options->sweeps, options->strategies, list);
+    return list->count ? STATUS_OK : FAIL(STATUS_USAGE, "these options leave nothing to measure");
+}

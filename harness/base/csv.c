@@ -1,0 +1,214 @@
+#include "csv.h"
+
+#include "memory.h"
+#include "text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { BLOCK_BYTES = 1 << 16 };
+
+static int peek(struct csv_reader *reader)
+{
+    if (reader->next == reader->end) {
+        reader->next = reader->block;
+        reader->end = reader->block + fread(reader->block, 1, BLOCK_BYTES, reader->file);
+        *reader->end = '\0';
+        if (reader->next == reader->end)
+            return EOF;
+    }
+    return (unsigned char)*reader->next;
+}
+
+/* Any line ending comes out as '\n'. */
+static inline int take(struct csv_reader *reader)
+{
+    int c = reader->next < reader->end ? (unsigned char)*reader->next : peek(reader);
+    reader->next += c != EOF;
+    if (c != '\n' && c != '\r')
+        return c;
+    if (c == '\r' && peek(reader) == '\n')
+        reader->next++;
+    reader->next_line++;
+    return '\n';
+}
+
+/* The likeliest separator of the first line that has one. Commas rank last, as they also occur inside numbers. */
+static char guess_separator(const char *text, bool informal)
+{
+    static const char candidates[] = "\t;,";
+    const char *best = NULL;
+    for (bool quoted = false; *text; text++) {
+        quoted ^= *text == '"';
+        if (!quoted && informal && *text == '#')
+            text += strcspn(text, "\r\n") - 1;
+        else if (!quoted && best && (*text == '\n' || *text == '\r'))
+            break;
+        else if (!quoted && (*text != '\t' || text[strspn(text, " \t")] > '\r')) { /* not a trailing tab */
+            const char *found = strchr(candidates, *text);
+            best = found && (!best || found < best) ? found : best;
+        }
+    }
+    return (char)(best ? *best : informal ? ' ' : ',');
+}
+
+enum status csv_open(struct csv_reader *reader, FILE *file, const char *name, bool informal)
+{
+    *reader = (struct csv_reader){.name = name, .line = 1, .file = file, .informal = informal, .next_line = 1};
+    reader->next = reader->end = reader->block = memory_zeroed(BLOCK_BYTES + 1, 1);
+    reader->record = memory_checked(malloc(CSV_RECORD_BYTES_MAX));
+    reader->fields = memory_checked(malloc(CSV_FIELDS_MAX * sizeof *reader->fields));
+    peek(reader);
+    if (strncmp(reader->next, "\xFF\xFE", 2) == 0 || strncmp(reader->next, "\xFE\xFF", 2) == 0)
+        return CSV_FAIL(reader, "the file is UTF-16; save it as UTF-8");
+    if (strncmp(reader->next, "\x93NUMPY", 6) == 0)
+        return CSV_FAIL(reader, "this is a .npy file, not text; pass --key-format npy");
+    if (strncmp(reader->next, "\xEF\xBB\xBF", 3) == 0)
+        reader->next += 3;
+    if (strncmp(reader->next, "sep=", 4) == 0 && reader->next[4]) { /* Excel's hint */
+        reader->separator = reader->next[4];
+        reader->next += 5;
+    } else {
+        reader->separator = guess_separator(reader->next, informal);
+    }
+    return STATUS_OK;
+}
+
+void csv_close(struct csv_reader *reader)
+{
+    free(reader->block);
+    free(reader->record);
+    free(reader->fields);
+}
+
+static bool is_padding(const struct csv_reader *reader, int c)
+{
+    return c == ' ' || (c == '\t' && reader->separator != '\t');
+}
+
+/* After a '#': a comment starts a line or stands apart. "item #3" and a spreadsheet's #N/A or #REF! are data. */
+static bool starts_comment(struct csv_reader *reader, bool starts_line)
+{
+    if (!reader->informal)
+        return false;
+    peek(reader);
+    size_t word = strspn(reader->next, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    bool error_value =
+        strncmp(reader->next, "N/A", 3) == 0 || (word >= 3 && (reader->next[word] == '!' || reader->next[word] == '?'));
+    return !error_value && (starts_line || reader->separator == ' ' || *reader->next == ' ');
+}
+
+static bool ends_field(struct csv_reader *reader, int c, bool starts_line)
+{
+    return c == reader->separator || c == '\n' || c == EOF || (c == '#' && starts_comment(reader, starts_line));
+}
+
+/* Most fields are plain characters and then a separator or a newline; this reads those, and leaves any other alone. */
+static inline bool read_plain_field(struct csv_reader *reader, char **cursor, int *after)
+{
+    char *at = reader->next, *out = *cursor, separator = reader->separator;
+    if (out - reader->record >= CSV_RECORD_BYTES_MAX - 2 * BLOCK_BYTES)
+        return false;
+    while (*at > '#' && *at != separator) /* the NUL after the block stops this */
+        *out++ = *at++;
+    at += at[0] == '\r' && at[1] == '\n';
+    if (*at != separator && *at != '\n')
+        return false;
+    reader->next = at + 1;
+    reader->next_line += *at == '\n';
+    *out = '\0';
+    *cursor = out + 1;
+    *after = (unsigned char)*at;
+    return true;
+}
+
+/* Copies a field to *cursor, and leaves in *after the character that ended it. */
+static enum status read_field(struct csv_reader *reader, char **cursor, int *after)
+{
+    char *out = *cursor, *kept = out, *limit = reader->record + CSV_RECORD_BYTES_MAX - 2;
+    int c = take(reader);
+    while (is_padding(reader, c))
+        c = take(reader);
+    bool quoted = c == '"';
+    if (quoted)
+        c = take(reader);
+    for (; quoted || !ends_field(reader, c, out == reader->record); c = take(reader)) {
+        if (c == EOF)
+            return CSV_FAIL(reader, "a quote is never closed; is the file truncated?");
+        if (c == '\0')
+            return CSV_FAIL(reader, "there is a NUL byte: the file is binary, damaged or UTF-16");
+        if (out >= limit)
+            return CSV_FAIL(reader, "the row is longer than 1 MiB");
+        if (quoted && c == '"') {
+            quoted = peek(reader) == '"';
+            if (!quoted)
+                continue;
+            take(reader);
+        }
+        *out++ = (char)c;
+        if (quoted || !is_padding(reader, c))
+            kept = out;
+    }
+    *kept = '\0';
+    *cursor = kept + 1;
+    *after = c;
+    return STATUS_OK;
+}
+
+enum status csv_next(struct csv_reader *reader)
+{
+    for (bool blank = true; blank;) {
+        reader->count = 0;
+        if (reader->next == reader->end && peek(reader) == EOF)
+            return ferror(reader->file) ? CSV_FAIL(reader, "cannot read: %s", strerror(errno)) : STATUS_OK;
+        reader->line = reader->next_line;
+        char *cursor = reader->record;
+        int after;
+        do {
+            char *field = cursor;
+            if (reader->count == CSV_FIELDS_MAX || cursor >= reader->record + CSV_RECORD_BYTES_MAX - 2)
+                return CSV_FAIL(reader, "the row has more than %d fields or 1 MiB", CSV_FIELDS_MAX);
+            if (!read_plain_field(reader, &cursor, &after))
+                TRY(read_field(reader, &cursor, &after));
+            blank &= !*field;
+            if (*field || reader->separator != ' ')
+                reader->fields[reader->count++] = field;
+        } while (after == reader->separator);
+        while (after != '\n' && after != EOF)
+            after = take(reader);
+    }
+    return STATUS_OK;
+}
+
+static bool needs_guard(const char *text)
+{
+    text += strspn(text, "' ");
+    return *text && strchr("=+-@\t\r", *text);
+}
+
+void csv_write_text(FILE *file, const char *text, char after)
+{
+    size_t length = strlen(text);
+    bool quoted = text[strcspn(text, "\",;\t\r\n")] || (length && (text[0] == ' ' || text[length - 1] == ' '));
+    fputs(quoted ? "\"" : "", file);
+    fputs(needs_guard(text) ? "'" : "", file);
+    for (; *text; text++) {
+        if (*text == '"')
+            putc('"', file);
+        putc(*text, file);
+    }
+    fputs(quoted ? "\"" : "", file);
+    putc(after, file);
+}
+
+const char *csv_unguard(const char *field)
+{
+    return field + (*field == '\'' && needs_guard(field));
+}
+
+bool csv_could_be_grouped(const char *text)
+{
+    size_t before = strspn(text, "0123456789");
+    return before >= 1 && before <= 3 && text[0] != '0' && (text[before] == ',' || text[before] == '.') &&
+           strspn(text + before + 1, "0123456789") == 3 && !text[before + 4];
+}

@@ -1,0 +1,51 @@
+/* The ways in which workloads differ, a row each. Options, sweeps, case names, the CSV, baselines, plots and causes all
+ * loop over this table; docs/contributing.md says how to add a row. */
+#pragma once
+
+#include "workload.h"
+
+/* In the order of a case's name. */
+enum axis {
+    AXIS_SOURCE,
+    AXIS_DISTRIBUTION,
+    AXIS_COUNTERS,
+    AXIS_EVENTS,
+    AXIS_COUNTER_TYPE,
+    AXIS_KEYS_HASH,
+    AXIS_HIT_RATE,
+    AXIS_THREADS,
+    AXIS_BLOCK,
+    AXIS_KEY_OFFSET,
+    AXIS_TIMING,
+    AXIS_CODE,
+    AXES,
+    AXIS_NONE = AXES
+};
+
+enum field_type { FIELD_U32 /* or an enum */, FIELD_U64, FIELD_DOUBLE, FIELD_HASH };
+
+enum caption_place { CAPTION_UNLESS_DEFAULT, CAPTION_ALWAYS, CAPTION_FIRST };
+
+struct axis_row {
+    size_t offset; /* of its field in struct workload */
+    enum field_type type;
+    const char *column;      /* NULL if no run varies it */
+    const char *flag, *help; /* NULL if it has no option of its own */
+
+    const char *const *names; /* of an enum's values, ending with NULL */
+    double otherwise;         /* the default, which a missing column also has */
+    double least, most, step; /* what the option takes. An enum's `most`, if set, is the last name that it offers. */
+    const char *valid;        /* those numbers, in words */
+
+    /* Formats for a value: in a case's name, in a caption, and after "the slower cases are all". A caption that ends in
+     * "(s)" counts something. */
+    const char *tag, *caption, *cause;
+    bool always_named; /* no new axis is: its default adds nothing to a name, so that old runs still join */
+    enum caption_place place;
+    bool of_probes; /* primitives and hazards have it too */
+
+    /* For an axis that plots run along: its label, how to read such a plot, and the sweep that is named after it. */
+    const char *title, *how_to_read, *sweep;
+};
+
+extern const struct axis_row axis_table[AXES];

@@ -1,0 +1,17 @@
+/* How `auto` would count a job. Valid C11 and C++. */
+#pragma once
+
+#include "strategy.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum route { BY_SHARED_ATOMIC, BY_WINDOWS, BY_CACHE, BY_PACKED, BY_PARTITION };
+
+/* Goes by the job's sizes and limits alone, so it needs no GPU. */
+enum route auto_route(const struct count_job *job);
+
+#ifdef __cplusplus
+}
+#endif
