@@ -38,6 +38,22 @@ static enum status take_text(const struct row *row, const char *text, void *fiel
     return *text ? STATUS_OK : FAIL(STATUS_USAGE, "--%s needs a value that is not empty", row->name);
 }
 
+static enum status take_text_once(const struct row *row, const char *text, void *field)
+{
+    const char *earlier = *(const char **)field;
+    if (earlier && !text_equal(earlier, text))
+        return FAIL(STATUS_USAGE, "--%s is given twice, as '%s' and '%s'; it takes one", row->name, earlier, text);
+    return take_text(row, text, field);
+}
+
+static enum status take_another(const struct row *row, const char *text, void *field)
+{
+    struct repeated *list = field;
+    if (list->count == LENGTH(list->values))
+        return FAIL(STATUS_USAGE, "--%s may be given at most %zu times", row->name, list->count);
+    return take_text(row, text, &list->values[list->count++]);
+}
+
 static enum status take_axis(const struct row *row, const char *text, void *field)
 {
     ((const char **)field)[row->axis] = text;
@@ -86,8 +102,15 @@ static const struct row rows[] = {
     {"strategy", "LIST", MEASURING | FOR_VERIFY, "only these; `list` names them", take_text, INTO(strategies)},
     {NULL, "LIST", MEASURING, NULL, take_axis, INTO(axes)}, /* stands for every axis that has a flag */
     {"keys", "FILE", MEASURING, "measure the keys in this file; - is standard input", take_text, INTO(keys.path)},
-    {"key-format", "FORMAT", KEY_FILES, "u8, u16, u32 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
-    {"column", "NAME|N", KEY_FILES, "the column of a table that holds the keys; numbers start at 1", take_text, INTO(keys.column)},
+    {"key-format", "FORMAT", KEY_FILES, "u8, u16, u32, i32, i64, f32 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
+    {"column", "NAME|N", KEY_FILES, "the column of a table that holds the keys; numbers start at 1", take_text_once, INTO(keys.column)},
+    {"header", "yes|no", KEY_FILES, "whether a table's first row names its columns (default: guess)", take_choice, INTO(keys.header), .choices = (const char *const[]){"guess", "yes", "no", NULL}},
+    {"counters", "N", FOR_KEYS, "keys outside 0..N-1 are misses; floats fall into N bins", take_number, INTO(keys.counters), 1, COUNTERS_MAX},
+    {"range", "LOW,HIGH", KEY_FILES, "what the even bins of f32 keys span", take_text, INTO(range)},
+    {"weight-file", "FILE", MEASURING, "a weight for each key of --keys", take_text_once, INTO(weight_file)},
+    {"weight-column", "NAME|N", MEASURING, "the column that holds the weights, in --weight-file or else in --keys", take_text_once, INTO(weight_column)},
+    {"like", "CARD", FOR_VERIFY, "plan with another card's limits; checks totals, not speed", take_text, INTO(like)},
+    {"plugin", "FILE.so", MEASURING | FOR_LIST | FOR_VERIFY, "add the strategies of a plug-in; may be repeated", take_another, INTO(plugins)},
     {"in-kernel", NULL, FOR_ADVISE, "rank only what sees each key once, and so can live in your kernel", take_flag, INTO(in_kernel)},
     {"nonzero", NULL, KEY_FILES, "count the file's non-zero elements, on one counter", take_flag, INTO(keys.nonzero)},
     {"jit", NULL, FOR_RUN | FOR_VERIFY, "have the driver compile every kernel from PTX", take_flag, INTO(jit)},
@@ -102,6 +125,7 @@ static const struct row rows[] = {
     {"draw-changes", "DIR", FOR_RUN, "with --baseline, draw the changes there", take_text, INTO(draw_changes)},
     {"threshold", "PERCENT", FOR_RUN | JUDGING, "the smallest change that matters (default 2)", take_number, INTO(threshold_percent), 0.01, 1000},
     {"format", "FORMAT", JUDGING, "text, markdown, csv", take_choice, INTO(format), .choices = format_names},
+    {"format", "FORMAT", FOR_ADVISE, "text, markdown, csv", take_choice, INTO(format), .choices = format_names},
     {"out", "DIR", FOR_COMPARE, "also draw the changes there", take_text, INTO(out)},
     {"out", "DIR", FOR_HISTORY, "where the charts go (default plots/history)", take_text, INTO(out)},
     {"out", "DIR", FOR_RUN, "where the run's folder is made (default results)", take_text, INTO(out)},

@@ -19,6 +19,12 @@ enum command_bit {
     FOR_ADVISE = 1 << 8,
 };
 
+/* The values of an option that may be given several times. */
+struct repeated {
+    const char *values[16];
+    size_t count;
+};
+
 struct options {
     bool help, quick, full, jit, profile, in_kernel;
     const char *axes[AXES]; /* valid lists, or NULL */
@@ -29,6 +35,9 @@ struct options {
     double processes; /* 0: not given */
     double scratch_bytes_max, timeout_s;
     struct key_request keys;
+    const char *range, *weight_file, *weight_column;
+    const char *like;
+    struct repeated plugins;
 
     char **arguments; /* from the command's name on */
     char **operands;

@@ -3,9 +3,11 @@
 #include "harness/base/memory.h"
 #include "kernels/registry.h"
 
-const struct strategy *const *strategies_for(const struct target *target, enum code code)
+const struct strategy *const *strategies_for(const struct target *target, const struct workload *workload)
 {
-    return !target_is_gpu(target) ? registry_cpu : code == CODE_JIT ? registry_jit : registry_gpu;
+    if (!target_is_gpu(target))
+        return registry_cpu;
+    return workload->weight_type ? registry_weighted : workload->code == CODE_JIT ? registry_jit : registry_gpu;
 }
 
 enum status strategies_check_names(const struct options *options, const struct target *target,
@@ -13,8 +15,12 @@ enum status strategies_check_names(const struct options *options, const struct t
 {
     const char *names[256] = {0};
     size_t count = 0;
-    for (; strategies_for(target, CODE_DEFAULT)[count] && count + 1 < LENGTH(names); count++)
-        names[count] = strategies_for(target, CODE_DEFAULT)[count]->name;
+    for (enum weight_type weights = WEIGHTS_NONE; weights <= WEIGHTS_U32; weights++)
+        for (const struct strategy *const *strategy =
+                 strategies_for(target, &(struct workload){.weight_type = weights});
+             *strategy && count + 1 < LENGTH(names); strategy++)
+            if (text_index(names, (*strategy)->name) < 0)
+                names[count++] = (*strategy)->name;
     for (size_t i = 0; i < probes->count && count + 1 < LENGTH(names); i++)
         names[count++] = probes->cases[i].strategy->name;
     return options_check_list("strategy", options->strategies, names);

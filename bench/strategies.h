@@ -5,8 +5,8 @@
 #include "harness/workload/case.h"
 #include "options.h"
 
-/* Ends with NULL. */
-const struct strategy *const *strategies_for(const struct target *target, enum code code);
+/* Those for this kind of workload, ending with NULL. */
+const struct strategy *const *strategies_for(const struct target *target, const struct workload *workload);
 
 /* Checks --strategy against this device's strategies and these probes. */
 enum status strategies_check_names(const struct options *options, const struct target *target,

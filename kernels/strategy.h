@@ -2,6 +2,7 @@
 #pragma once
 
 #include "generator.h"
+#include "key_types.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,7 +14,6 @@ extern "C" {
 
 #define COUNTERS_MAX (1u << 26)
 
-enum counter_type { COUNTER_U32, COUNTER_U64 };
 enum exactness { EXACT, UNGUARANTEED, RACY };
 
 struct device_limits {
@@ -31,16 +31,26 @@ struct device_limits {
 int device_limits_query(struct device_limits *limits);
 
 struct count_job {
-    const uint32_t *keys;                  /* in device memory; a key of `counters` or more is skipped */
-    const struct key_generator *generator; /* if set, keys are computed and `keys` is not read */
+    union { /* in device memory, aligned for their type */
+        const uint32_t *keys;
+        const void *typed_keys;
+    };
+    const struct key_generator *generator; /* if set, u32 keys are computed and `keys` is not read */
     uint64_t events;
     uint32_t counters;
     enum counter_type counter_type;
-    void *totals;            /* `counters` values, overwritten */
-    void *scratch;           /* count_plan.scratch_bytes with any contents; both are aligned as by cudaMalloc */
+    void *totals;            /* `counters` values, aligned for their type */
+    void *scratch;           /* count_plan.scratch_bytes with any contents; aligned as by cudaMalloc */
     uint32_t threads, block; /* 0 leaves the choice to the strategy */
     void *stream;            /* a cudaStream_t */
     struct device_limits device;
+
+    /* Only for a strategy that `takes` them. Zero means u32 keys, no weights, and totals that are overwritten. */
+    enum key_type key_type;
+    struct bin_range range; /* for KEY_F32 */
+    bool accumulate;        /* add to the totals that are there */
+    enum weight_type weight_type;
+    const void *weights; /* one for each key, in device memory, aligned for their type */
 };
 
 struct count_plan {
@@ -67,6 +77,8 @@ enum {
     ON_UNSORTED = ON_UNIFORM | ON_ZIPF | ON_HOT,
 };
 
+enum { TAKES_KEY_TYPES = 1, TAKES_ACCUMULATE = 2, TAKES_WEIGHTS = 4 };
+
 /* A strategy never allocates, times, verifies, prints or waits for the device. */
 struct strategy {
     const char *name;
@@ -80,11 +92,17 @@ struct strategy {
     /* Queues all the work, zeroing included. Returns a cudaError_t (an errno on a CPU). */
     int (*launch)(const struct count_job *job, const struct count_plan *plan);
     const struct short_stream *short_streams; /* NULL, or rows that end with an empty one */
+    uint32_t takes;                           /* a set of TAKES_... */
 };
 
-static inline size_t counter_bytes(enum counter_type type)
+/* Why the job asks for more than the strategy takes, or NULL. Ask before `plan`. */
+static inline const char *strategy_refusal(const struct strategy *strategy, const struct count_job *job)
 {
-    return type == COUNTER_U64 ? sizeof(uint64_t) : sizeof(uint32_t);
+    if (job->key_type != KEY_U32 && !(strategy->takes & TAKES_KEY_TYPES))
+        return "takes only u32 keys";
+    if (job->accumulate && !(strategy->takes & TAKES_ACCUMULATE))
+        return "cannot add to existing totals";
+    return job->weight_type != WEIGHTS_NONE && !(strategy->takes & TAKES_WEIGHTS) ? "takes no weights" : NULL;
 }
 
 static inline size_t totals_bytes(const struct count_job *job)

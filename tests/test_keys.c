@@ -11,7 +11,7 @@ static struct label load(const char *path, const char *column)
 {
     struct key_array array;
     struct label seen = {""};
-    if (key_file_load(&(struct key_request){path, KEYS_BY_EXTENSION, column, false}, &array) != STATUS_OK)
+    if (key_file_load(&(struct key_request){path, KEYS_BY_EXTENSION, .column = column}, &array) != STATUS_OK)
         seen = text_f("%s", failure_text());
     else
         for (uint64_t i = 0; i < array.count && i < 20; i++)
@@ -145,7 +145,7 @@ TEST(a_mutated_file_loads_in_range_or_is_refused_by_name)
         mutate(bytes, &count, &random);
         write_file(path, bytes, count);
         struct key_array array;
-        if (key_file_load(&(struct key_request){path, KEYS_BY_EXTENSION, round % 2 ? NULL : "key", false}, &array) ==
+        if (key_file_load(&(struct key_request){path, KEYS_BY_EXTENSION, .column = round % 2 ? NULL : "key"}, &array) ==
             STATUS_OK)
             assert_in_range(array.counters, 1, COUNTERS_MAX);
         else

@@ -35,7 +35,8 @@ static void print_tally(const struct tally *tally, const struct target *target)
     size_t overall[CASE_MISCOUNT + 1] = {0};
     struct sheet sheet;
     sheet_start(&sheet, "strategy|>right|>lossy|>does not fit|>failed|>miscount");
-    for (const struct strategy *const *strategy = strategies_for(target, CODE_DEFAULT); *strategy; strategy++) {
+    for (const struct strategy *const *strategy = strategies_for(target, &(struct workload){0}); *strategy;
+         strategy++) {
         size_t counts[LENGTH(overall)] = {0}, cases = 0;
         for (size_t i = 0; i < tally->list->count; i++)
             if (tally->list->cases[i].strategy == *strategy) {
@@ -56,7 +57,8 @@ static void print_tally(const struct tally *tally, const struct target *target)
 static void list_cases(const struct options *options, const struct target *target, const struct edge_set *edges,
                        struct case_list *list)
 {
-    for (const struct strategy *const *strategy = strategies_for(target, CODE_DEFAULT); *strategy; strategy++) {
+    for (const struct strategy *const *strategy = strategies_for(target, &(struct workload){0}); *strategy;
+         strategy++) {
         if (options->strategies ? !text_listed(options->strategies, (*strategy)->name)
                                 : (*strategy)->exactness != EXACT)
             continue;

@@ -54,7 +54,7 @@ enum status baseline_choose_cases(const struct run *baseline, struct recording *
         if (recording->list.count > chosen)
             continue;
         struct bench_case c = {.sweep = text_f("%s", r->sweep)};
-        for (const struct strategy *const *strategy = strategies_for(&recording->target, r->workload.code); *strategy;
+        for (const struct strategy *const *strategy = strategies_for(&recording->target, &r->workload); *strategy;
              strategy++)
             if (text_equal((*strategy)->name, r->strategy))
                 c.strategy = *strategy;

@@ -39,8 +39,7 @@ static void add_workload(struct chooser *chooser, const struct sweep *sweep, con
     struct bench_case c = {.workload = *workload, .workload_events = workload->stream.events}, ceiling = {0};
     bool any = false;
     c.sweep = text_f("%s", sweep->name);
-    for (const struct strategy *const *strategy = strategies_for(chooser->target, workload->code); *strategy;
-         strategy++) {
+    for (const struct strategy *const *strategy = strategies_for(chooser->target, workload); *strategy; strategy++) {
         c.strategy = *strategy;
         c.workload.stream.events = sweep->shortened ? sweep_shortened_events(*strategy, workload) : c.workload_events;
         if (!c.workload.stream.events && !wanted)

@@ -10,7 +10,7 @@ static int complexity(const char *name)
 {
 #define GPU(name) #name,
 #define CPU(name) ("cpu_" #name),
-#define PROBES(name)
+#define WEIGHTED(name) #name,
     static const char *const registered[] = {
 #include "kernels/registry.def"
         NULL};

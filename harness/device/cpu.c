@@ -3,6 +3,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/text.h"
+#include "kernels/streams.h"
 #include "select.h"
 
 #include <sched.h>
@@ -76,7 +77,7 @@ static enum status copy(void *to, const void *from, size_t bytes)
 static enum status generate(uint32_t *keys, const struct key_generator *generator, uint64_t events)
 {
     for (uint64_t i = 0; i < events; i++)
-        keys[i] = generator_key(generator, i);
+        keys[i] = stream_key(generator, i);
     return STATUS_OK;
 }
 

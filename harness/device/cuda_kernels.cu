@@ -1,5 +1,6 @@
 // The harness's own kernels. None of them is timed, and none shares counting code with a strategy.
 #include "cuda_internal.h"
+#include "kernels/streams.h"
 
 constexpr uint32_t BLOCKS = 1024, BLOCK = 256;
 constexpr uint64_t GATE_TIMEOUT_NS = 5'000'000'000, CLOCK_WINDOW_NS = 100'000;
@@ -19,7 +20,7 @@ static __device__ uint64_t now_ns()
 static __global__ void harness_generate(uint32_t *keys, key_generator generator, uint64_t events)
 {
     for (uint64_t i = first_index(); i < events; i += BLOCKS * BLOCK)
-        keys[i] = generator_key(&generator, i);
+        keys[i] = stream_key(&generator, i);
 }
 
 static __global__ void harness_compare(count_job job, const uint64_t *expected, difference *found)

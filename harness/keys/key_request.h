@@ -11,4 +11,6 @@ struct key_request {
     enum key_format format;
     const char *column; /* of a table: a name, or a number from 1 */
     bool nonzero;       /* a non-zero element becomes key 0, and a zero becomes a miss */
+    enum { HEADER_GUESSED, HEADER_YES, HEADER_NO } header;
+    double counters; /* if not 0, keys outside 0..counters-1 are misses */
 };

@@ -163,7 +163,8 @@ static enum status run_phases(struct trial *t, const struct measure_settings *se
 static bool fits(struct trial *t, const struct measure_settings *settings)
 {
     struct outcome *outcome = t->outcome;
-    const char *unfit = t->c->strategy->plan(&t->job, &outcome->plan);
+    const char *unfit = strategy_refusal(t->c->strategy, &t->job);
+    unfit = unfit ? unfit : t->c->strategy->plan(&t->job, &outcome->plan);
     if (unfit)
         TEXT_SET(outcome->note, "%s", unfit);
     else if (outcome->plan.scratch_bytes > settings->scratch_bytes_max && !case_is_ceiling(t->c))

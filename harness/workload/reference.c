@@ -2,6 +2,7 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/parallel.h"
+#include "kernels/streams.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -32,7 +33,7 @@ static void count_stretch(const struct stretch *stretch, pthread_mutex_t *mergin
     uint32_t checksum = 0;
 
     for (uint64_t i = stretch->first; i < stretch->end; i++) {
-        uint32_t key = stream.file ? stream.file->keys[in_file++] : generator_key(&generator, i);
+        uint32_t key = stream.file ? stream.file->keys[in_file++] : stream_key(&generator, i);
         if (stream.file && in_file == stream.file->count)
             in_file = 0;
         if (stream.file && in_file + LOOK_AHEAD < stream.file->count) /* a large file's keys mostly miss the caches */

@@ -20,6 +20,8 @@ void workload_use_file(struct workload *workload, const struct key_array *file)
 
 const char *workload_obstacle(const struct workload *workload, uint64_t memory_bytes)
 {
+    if (workload->source == SOURCE_GENERATED && workload->stream.distribution > DISTRIBUTION_SORTED)
+        return "this distribution is only read from memory";
     if (workload->counter_type == COUNTER_U32 && workload->stream.events > UINT32_MAX)
         return "a u32 total could wrap at 2^32 events; use --counter-type u64";
     if (workload->source == SOURCE_MEMORY && workload->stream.events * sizeof(uint32_t) > memory_bytes)

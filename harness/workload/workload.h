@@ -30,6 +30,8 @@ struct workload {
     struct stream stream;
     enum source source;
     enum counter_type counter_type;
+    enum key_type key_type;
+    enum weight_type weight_type;
     uint64_t keys_hash;      /* of the stream's file, or 0 */
     uint32_t threads, block; /* 0: the strategy's own */
     uint32_t key_offset;     /* keys past a 16-byte boundary at which the stream starts */

@@ -75,7 +75,8 @@ static int refuses(job_t job, plan_t plan)
     }
 
 const struct probe_set *const registry_probes[] = {NULL};
-const struct strategy *const registry_gpu[] = {NULL}, *const registry_jit[] = {NULL};
+const struct strategy *const registry_gpu[] = {NULL}, *const registry_jit[] = {NULL},
+                             *const registry_weighted[] = {NULL};
 const struct strategy *const registry_cpu[] = {&strategy_cpu_ceiling,
                                                &strategy_cpu_atomic,
                                                FAULTY(drops_last),
