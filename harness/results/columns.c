@@ -142,7 +142,8 @@ static enum status read_axis(const struct table *table, int position, struct wor
                    : CSV_FAIL(&table->csv, "%s is '%.40s', which is not hexadecimal", row->column, text);
     unsigned name = 0;
     double value = 0;
-    TRY(row->names ? table_choice(table, position, row->names, &name) : table_number(table, position, &value));
+    TRY(row->names ? table_choice(table, position, row->names, &name)
+                   : table_number_from(table, position, fmin(row->least, 0), &value));
     if (value > row->most)
         return CSV_FAIL(&table->csv, "%s is '%.40s'; the valid values are %s", row->column, text, row->valid);
     axis_set(workload, axis, row->names ? name : value);

@@ -3,6 +3,7 @@
 #include "harness/base/text.h"
 
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -78,10 +79,16 @@ enum status table_read(const char *path, const struct table_column *columns,
 
 const char *table_text(const struct table *table, int column)
 {
-    return table->position[column] < 0 ? "" : csv_unguard(table->csv.fields[table->position[column]]);
+    const char *field = table->position[column] < 0 ? "" : table->csv.fields[table->position[column]];
+    return text_equal(field, "NA") ? "" : csv_unguard(field);
 }
 
 enum status table_number(const struct table *table, int column, double *value)
+{
+    return table_number_from(table, column, 0, value);
+}
+
+enum status table_number_from(const struct table *table, int column, double least, double *value)
 {
     const char *text = table_text(table, column), *name = table->columns[column].name;
     if (!*text)
@@ -98,8 +105,8 @@ enum status table_number(const struct table *table, int column, double *value)
     if (comma)
         *comma = '.';
     double number = strtod(digits, &end);
-    if (end != digits + strlen(text) || !isfinite(number) || number < 0 || number > 1e30)
-        return CSV_FAIL(&table->csv, "%s is '%.40s', which is not a plain number of 0 or more%s", name, text,
+    if ((size_t)(end - digits) != strlen(text) || !isfinite(number) || number < least || number > FLT_MAX)
+        return CSV_FAIL(&table->csv, "%s is '%.40s', which is not a plain number of %g or more%s", name, text, least,
                         comma ? "; save it without thousands separators" : "");
     *value = number;
     return STATUS_OK;

@@ -21,11 +21,12 @@ struct table {
 enum status table_read(const char *path, const struct table_column *columns,
                        enum status (*on_row)(struct table *table, void *context), void *context);
 
-/* "" for an absent column. */
+/* "" for an absent column, and for NA, which is how R saves an empty field. */
 const char *table_text(const struct table *table, int column);
 
 /* A finite number, not negative. An empty field leaves *value alone. */
 enum status table_number(const struct table *table, int column, double *value);
+enum status table_number_from(const struct table *table, int column, double least, double *value);
 
 /* The position of the field among `choices`. */
 enum status table_choice(const struct table *table, int column, const char *const *choices, unsigned *choice);
