@@ -2,12 +2,15 @@
 
 #include "harness/base/memory.h"
 #include "kernels/registry.h"
+#include "plugins.h"
 
 const struct strategy *const *strategies_for(const struct target *target, const struct workload *workload)
 {
     if (!target_is_gpu(target))
-        return registry_cpu;
-    return workload->weight_type ? registry_weighted : workload->code == CODE_JIT ? registry_jit : registry_gpu;
+        return plugins_joined_to(registry_cpu);
+    if (workload->weight_type)
+        return plugins_joined_to(registry_weighted);
+    return workload->code == CODE_JIT ? registry_jit : plugins_joined_to(registry_gpu);
 }
 
 enum status strategies_check_names(const struct options *options, const struct target *target,

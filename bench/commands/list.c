@@ -2,6 +2,7 @@
 
 #include "bench/planning/cases.h"
 #include "bench/planning/sweeps.h"
+#include "bench/plugins.h"
 #include "harness/report/sheet.h"
 #include "harness/results/outcome.h"
 #include "kernels/registry.h"
@@ -45,8 +46,9 @@ enum status command_list(const struct options *options)
     (void)options;
     struct sheet sheet;
     sheet_start(&sheet, "strategy|device|exactness|how it counts");
-    add_strategies(&sheet, registry_gpu, "gpu");
-    add_strategies(&sheet, registry_cpu, "cpu");
+    add_strategies(&sheet, plugins_joined_to(registry_gpu), "gpu");
+    add_strategies(&sheet, plugins_joined_to(registry_weighted), "gpu, weights");
+    add_strategies(&sheet, plugins_joined_to(registry_cpu), "cpu");
     sheet_finish(&sheet, stdout, FORMAT_TEXT);
     putchar('\n');
     if (registry_gpu[0])

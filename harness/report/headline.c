@@ -18,7 +18,8 @@ static struct cell find_cell(const struct run *run, double counters, double dist
     for (const struct record *r = run->records; r < run->records + run->count; r++)
         if (r->status == CASE_OK && workload_order(&r->workload, &workload, 0) == 0) {
             cell.automatic = text_equal(r->family, "auto") ? r : cell.automatic;
-            cell.peer = text_equal(r->family, "peer") ? r : cell.peer;
+            if (text_equal(r->family, "peer") && (!cell.peer || r->time_ns < cell.peer->time_ns))
+                cell.peer = r;
             cell.ceiling = record_is_ceiling(r) ? r : cell.ceiling;
         }
     return cell.automatic && cell.ceiling ? cell : (struct cell){0};
@@ -29,8 +30,21 @@ bool headline_exists(const struct run *run)
     return find_cell(run, 1, DISTRIBUTION_UNIFORM).automatic;
 }
 
+/* A plug-in can bring other peers than CUB. */
+static struct label name_peers(const struct run *run)
+{
+    struct label names = {""};
+    for (const struct record *r = run->records; r < run->records + run->count; r++)
+        if (text_equal(r->family, "peer") && r->status == CASE_OK && !text_listed(names.text, r->strategy))
+            TEXT_JOIN(names.text, ",", "%s", r->strategy);
+    if (strchr(names.text, ','))
+        return text_f("the best peer (%s)", names.text);
+    return !*names.text || text_equal(names.text, "cub") ? text_f("CUB") : names;
+}
+
 void headline_print(const struct run *run, FILE *out, enum format format)
 {
+    struct label peers = name_peers(run);
     struct moments ceilings = {0}, shares = {0}, gains = {0};
     struct sheet sheet;
     struct axis_values rows, columns;
@@ -57,12 +71,14 @@ void headline_print(const struct run *run, FILE *out, enum format format)
         }
     }
     print_paragraph(out, format,
-                    "auto on %s, with %s keys: its share of the ceiling (%.0f G events/s), and its speed over CUB's.",
-                    run_setting(run, "gpu"), text_count(HEADLINE_EVENTS).text, ceilings.mean);
+                    "auto on %s, with %s keys: its share of the ceiling (%.0f G events/s), and its speed over %s%s.",
+                    run_setting(run, "gpu"), text_count(HEADLINE_EVENTS).text, ceilings.mean, peers.text,
+                    strchr(peers.text, ',') ? "" : "'s");
     sheet_finish(&sheet, out, format);
     print_paragraph(out, format, "Geometric means: %.1f%% of the ceiling over %.0f workloads%s.",
                     100 * exp(shares.mean), shares.count,
-                    gains.count
-                        ? text_f(", and %.2f times CUB over the %.0f where CUB runs", exp(gains.mean), gains.count).text
-                        : "");
+                    gains.count ? text_f(", and %.2f times %s over the %.0f where %s runs", exp(gains.mean), peers.text,
+                                         gains.count, strchr(peers.text, ',') ? "one" : peers.text)
+                                      .text
+                                : "");
 }
