@@ -3,6 +3,7 @@
 #include "harness/base/embedded.h"
 #include "harness/base/memory.h"
 #include "harness/base/text.h"
+#include "plugins.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -73,6 +74,7 @@ static enum status run_command(const struct command *command, int argc, char **a
                     usage.text);
     if (options.operand_count < command->operands_min)
         return FAIL(STATUS_USAGE, "an argument is missing; usage: %s", usage.text);
+    TRY(plugins_load(options.plugins.values, options.plugins.count));
     return command->function(&options);
 }
 

@@ -126,5 +126,5 @@ void recording_free(struct recording *recording)
     environment_free(&recording->writer.environment);
     free(recording->log_times);
     free(recording->list.cases);
-    free(recording->file.keys);
+    key_array_free(&recording->file);
 }
