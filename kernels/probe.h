@@ -25,6 +25,7 @@ struct probe {
     int (*launch)(void *memory);
     /* Reads a host copy of that memory afterwards. */
     void (*read)(const void *memory, struct finding *finding);
+    const char *unavailable; /* why this build lacks it, or NULL */
 };
 
 struct probe_set {

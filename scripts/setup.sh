@@ -35,7 +35,7 @@ case ${1:-} in
 esac
 
 if ! command -v nvcc >/dev/null && [ ! -x "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" ]; then
-    echo "setup.sh: no CUDA Toolkit found. To measure a GPU, install 12.9 or newer and set CUDA_HOME."
+    echo "setup.sh: no CUDA Toolkit found. To measure a GPU, install 12.0 or newer and set CUDA_HOME."
 fi
 if [ ${#missing[@]} = 0 ]; then
     echo "setup.sh: nothing to install."

@@ -1,6 +1,7 @@
 /* A job's launches and the time of each, from CUPTI's activity records. */
 #include "cuda_cupti.h"
 
+#ifdef WITH_CUPTI
 #include "harness/base/memory.h"
 #include "harness/base/text.h"
 
@@ -133,3 +134,4 @@ enum status cuda_trace(const struct inspected_job *job, struct metrics *metrics)
     metrics_add(metrics, "traced_event_ns", event_ns);
     return STATUS_OK;
 }
+#endif

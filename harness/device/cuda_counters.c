@@ -1,43 +1,19 @@
 /* Hardware counters for a whole job, from CUPTI's range profiler. The job is launched again for each pass it needs. */
-#include "cuda_cupti.h"
+#include "cuda_counter_choice.h"
 
+#ifdef WITH_RANGE_PROFILER
 #include "harness/base/memory.h"
 
-#include <cupti_profiler_host.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#define PARAMETERS(type, ...) ((type##_Params){.structSize = type##_Params_STRUCT_SIZE, __VA_ARGS__})
+enum { PASSES_MAX = 32 };
 
-enum { COUNTERS = 8, PASSES_MAX = 32 };
-
-static const char *hardware_names[COUNTERS] = {
-    "smsp__inst_executed_op_global_red.sum",
-    "l1tex__t_requests_pipe_lsu_mem_global_op_atom.sum",
-    "lts__t_sectors_op_red.sum",
-    "lts__t_sectors_op_atom.sum",
-    "dram__bytes_read.sum",
-    "dram__bytes_write.sum",
-    "smsp__inst_executed_op_shared_atom.sum",
-    "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum",
-};
-
-/* Each is the sum of `count` neighbouring hardware counters. */
-static const struct {
-    const char *name;
-    int first, count;
-} reported[] = {
-    {"global_atomic_instructions_per_event", 0, 2},
-    {"shared_atomic_instructions_per_event", 6, 1},
-    {"l2_atomic_sectors_per_event", 2, 2},
-    {"shared_conflicts_per_event", 7, 1},
-    {"dram_bytes_per_event", 4, 2},
-};
+static struct counter_choice chosen;
 
 static struct {
-    CUpti_Profiler_Host_Object *host;
     CUpti_RangeProfiler_Object *ranges;
     uint8_t *configuration, *data;
     size_t configuration_bytes, data_bytes;
@@ -50,21 +26,17 @@ static enum status configure(void)
     CUPTI_TRY(cuptiProfilerInitialize, &PARAMETERS(CUpti_Profiler_Initialize, ));
     CUpti_Device_GetChipName_Params chip = PARAMETERS(CUpti_Device_GetChipName, .deviceIndex = (size_t)device);
     CUPTI_TRY(cuptiDeviceGetChipName, &chip);
-    CUpti_Profiler_Host_Initialize_Params host =
-        PARAMETERS(CUpti_Profiler_Host_Initialize, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
-                   .pChipName = chip.pChipName);
-    CUPTI_TRY(cuptiProfilerHostInitialize, &host);
-    profiler.host = host.pHostObject;
-    CUPTI_TRY(cuptiProfilerHostConfigAddMetrics,
-              &PARAMETERS(CUpti_Profiler_Host_ConfigAddMetrics, .pHostObject = profiler.host,
-                          .ppMetricNames = hardware_names, .numMetrics = COUNTERS));
+    TRY(counter_choice_make(chip.pChipName, &chosen));
+    if (*chosen.dropped.text)
+        fprintf(stderr, "\nThe %s chip lacks the counters for %s; the others are read.\n", chip.pChipName,
+                chosen.dropped.text);
     CUpti_Profiler_Host_GetConfigImageSize_Params size =
-        PARAMETERS(CUpti_Profiler_Host_GetConfigImageSize, .pHostObject = profiler.host);
+        PARAMETERS(CUpti_Profiler_Host_GetConfigImageSize, .pHostObject = chosen.host);
     CUPTI_TRY(cuptiProfilerHostGetConfigImageSize, &size);
     profiler.configuration_bytes = size.configImageSize;
     profiler.configuration = memory_zeroed(size.configImageSize, 1);
     CUPTI_TRY(cuptiProfilerHostGetConfigImage,
-              &PARAMETERS(CUpti_Profiler_Host_GetConfigImage, .pHostObject = profiler.host,
+              &PARAMETERS(CUpti_Profiler_Host_GetConfigImage, .pHostObject = chosen.host,
                           .configImageSize = size.configImageSize, .pConfigImage = profiler.configuration));
     return STATUS_OK;
 }
@@ -78,8 +50,8 @@ static enum status begin(void)
     profiler.ranges = enable.pRangeProfilerObject;
     /* Asking for the size is also how a new profiler object learns its metrics. */
     CUpti_RangeProfiler_GetCounterDataSize_Params size = PARAMETERS(
-        CUpti_RangeProfiler_GetCounterDataSize, .pRangeProfilerObject = profiler.ranges, .pMetricNames = hardware_names,
-        .numMetrics = COUNTERS, .maxNumOfRanges = 1, .maxNumRangeTreeNodes = 1);
+        CUpti_RangeProfiler_GetCounterDataSize, .pRangeProfilerObject = profiler.ranges, .pMetricNames = chosen.names,
+        .numMetrics = chosen.count, .maxNumOfRanges = 1, .maxNumRangeTreeNodes = 1);
     CUPTI_TRY(cuptiRangeProfilerGetCounterDataSize, &size);
     profiler.data_bytes = size.counterDataSize;
     free(profiler.data);
@@ -125,21 +97,16 @@ static enum status replay(const struct inspected_job *job)
 
 enum status cuda_profile(const struct inspected_job *job, struct metrics *metrics)
 {
-    double values[COUNTERS];
+    double values[CHOSEN_MAX];
     if (!profiler.configuration)
         TRY(configure());
     TRY(begin());
     TRY(replay(job));
     CUPTI_TRY(cuptiProfilerHostEvaluateToGpuValues,
-              &PARAMETERS(CUpti_Profiler_Host_EvaluateToGpuValues, .pHostObject = profiler.host,
+              &PARAMETERS(CUpti_Profiler_Host_EvaluateToGpuValues, .pHostObject = chosen.host,
                           .pCounterDataImage = profiler.data, .counterDataImageSize = profiler.data_bytes,
-                          .ppMetricNames = hardware_names, .numMetrics = COUNTERS, .pMetricValues = values));
-    for (size_t i = 0; i < LENGTH(reported); i++) {
-        double sum = 0;
-        for (int part = 0; part < reported[i].count; part++)
-            sum += values[reported[i].first + part];
-        if (sum >= 0) /* NaN where the card has no such counter */
-            metrics_add(metrics, reported[i].name, sum / (double)job->events);
-    }
+                          .ppMetricNames = chosen.names, .numMetrics = chosen.count, .pMetricValues = values));
+    counter_choice_report(&chosen, values, job->events, metrics);
     return STATUS_OK;
 }
+#endif

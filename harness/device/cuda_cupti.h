@@ -1,8 +1,10 @@
-/* CUPTI, loaded when it is first needed, so that the program runs where there is none. */
+/* CUPTI, loaded when it is first needed, so that the program runs where there is none. Some toolkits come without it,
+ * and its range profiler is in 12.6 and newer. */
 #pragma once
 
 #include "cuda_internal.h"
 
+#ifdef WITH_CUPTI
 #include <cupti.h>
 
 /* NULL, with a failure text, if the library or the function is missing. */
@@ -20,3 +22,4 @@ enum status cupti_failure(const char *function, CUptiResult result);
         if (result_ != CUPTI_SUCCESS)                                                                                  \
             return cupti_failure(#function, result_);                                                                  \
     } while (0)
+#endif

@@ -1,6 +1,6 @@
 #include "trace.h"
 
-#ifdef WITH_CUDA
+#ifdef WITH_NVTX
 #include <nvtx3/nvToolsExt.h>
 #else
 #define nvtxRangePushA(name) ((void)(name))

@@ -82,6 +82,8 @@ enum status probing_measure(struct workspace *space, const struct probe *probe, 
     struct workload no_keys = {.stream.counters = 1, .source = SOURCE_GENERATED};
     if (space->limits.compute_capability < probe->compute_capability_min)
         TEXT_SET(outcome->note, "needs sm_%u or newer", probe->compute_capability_min);
+    else if (probe->unavailable)
+        TEXT_SET(outcome->note, "%s", probe->unavailable);
     else if (!workspace_reserve(space, &no_keys, probe->memory_bytes))
         TEXT_SET(outcome->note, "the device has too little free memory");
     if (*outcome->note) {

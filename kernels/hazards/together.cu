@@ -7,6 +7,8 @@
 #include <cuda/semaphore>
 #include <new>
 
+#define TOOLKIT_HAS_WIDE_CAS (CUDART_VERSION >= 12040)
+
 constexpr uint32_t WARPS = 32, ROUNDS = 64, UPDATES = WARPS * ROUNDS;
 
 struct alignas(16) triple {
@@ -56,7 +58,7 @@ __device__ triple update_three(state *s)
     } else if constexpr (FIX == PACKED) {
         before = unpack(atomicAdd(&s->packed, 1 | u64(1) << FIELD_BITS | u64(1) << 2 * FIELD_BITS));
     } else {
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ >= 900 && TOOLKIT_HAS_WIDE_CAS
         for (triple guess = {1}; guess.a != before.a || guess.b != before.b || guess.c != before.c;) {
             guess = before;
             before = atomicCAS(&s->three, guess, triple{guess.a + 1, guess.b + 1, guess.c + 1});
@@ -120,8 +122,14 @@ constexpr probe by_lanes(const char *name, const char *summary)
 template <fix FIX>
 constexpr probe as_one(const char *name, const char *summary)
 {
-    return {{name, "together", summary, EXACT}, UPDATES,         sizeof(state),
-            FIX == WIDE_CAS ? 90u : 0u,         launch_fix<FIX>, read_fix<FIX>};
+    const char *unavailable = FIX == WIDE_CAS && !TOOLKIT_HAS_WIDE_CAS ? "needs CUDA 12.4 or newer" : nullptr;
+    return {{name, "together", summary, EXACT},
+            UPDATES,
+            sizeof(state),
+            FIX == WIDE_CAS ? 90u : 0u,
+            launch_fix<FIX>,
+            read_fix<FIX>,
+            unavailable};
 }
 
 static constexpr probe probes[] = {
