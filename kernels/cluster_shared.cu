@@ -7,7 +7,7 @@
 
 #include <cooperative_groups.h>
 
-constexpr uint32_t CLUSTER_MAX = 8; // the largest that every card with clusters supports
+constexpr uint32_t CLUSTER_MAX = 8; // the largest that needs no opting in
 
 template <class Source, class Counter>
 __global__ void __launch_bounds__(BLOCK_MAX) cluster_shared(Source source, uint32_t counters, Counter *totals)
@@ -51,6 +51,24 @@ static int with_cluster_launch(const count_job *job, const count_plan *plan, Bod
     });
 }
 
+// How many clusters of the shape `one` run at once. A cluster cannot straddle two groups of SMs, so fewer may fit than
+// the SM count suggests, and on a small card or a MIG slice none. Where there is no driver to ask, the limits decide.
+static uint32_t resident_clusters(const count_job *job, const count_plan *one)
+{
+    count_job endless = *job;
+    count_plan full = *one;
+    endless.events = UINT32_MAX;
+    plan_shape(&endless, &full, one->block);
+    int by_limits = full.blocks / one->blocks, by_driver = 0;
+    int error = with_cluster_launch(job, one, [&](auto kernel, auto *configuration, auto, auto) {
+        return cudaOccupancyMaxActiveClusters(&by_driver, kernel, configuration);
+    });
+    if (error == cudaSuccess)
+        return std::min(by_limits, by_driver);
+    cudaGetLastError(); // or the next launch would report it
+    return error == cudaErrorInvalidClusterSize ? 0 : by_limits;
+}
+
 static const char *plan_clusters(const count_job *job, count_plan *plan)
 {
     if (job->device.compute_capability < 90)
@@ -58,16 +76,15 @@ static const char *plan_clusters(const count_job *job, count_plan *plan)
     uint32_t size = cluster_size(job);
     if (size > CLUSTER_MAX)
         return "the counters do not fit in the shared memory of 8 blocks";
+    if (const char *unfit = unless_shape_given(job))
+        return unfit;
     *plan = {size, BLOCK_MAX, divide_up(job->counters, size) * sizeof(uint32_t)};
-    // A cluster cannot straddle two groups of SMs, so fewer may fit than the SM count suggests.
-    int resident = 1;
-    with_cluster_launch(job, plan, [&](auto kernel, auto *configuration, auto, auto) {
-        return cudaOccupancyMaxActiveClusters(&resident, kernel, configuration);
-    });
-    uint32_t clusters = std::clamp<uint64_t>(job->events / (4 * BLOCK_MAX * size), 1, std::max(resident, 1));
+    uint32_t resident = resident_clusters(job, plan);
+    if (!resident)
+        return "this card cannot hold a cluster of as many blocks as the counters need";
+    uint32_t clusters = std::clamp<uint64_t>(job->events / (4 * plan->block * size), 1, resident);
     plan->blocks = clusters * size;
-    const char *unfit = unless_shape_given(job);
-    return unfit ? unfit : unless_block_wraps(job, (clusters + 1) / 2);
+    return unless_block_wraps(job, (clusters + 1) / 2);
 }
 
 static int launch(const count_job *job, const count_plan *plan)
