@@ -1,5 +1,5 @@
 /* What the CUDA runtime says about a GPU and its driver. */
-#include "cuda_internal.h"
+#include "cuda_identity.h"
 
 #include "harness/base/embedded.h"
 #include "harness/base/text.h"
@@ -23,14 +23,6 @@ static struct label libcuda_version(const char *otherwise)
     return text_f("%s", otherwise);
 }
 
-static struct label uuid_text(const cudaUUID_t *uuid)
-{
-    struct label text = text_f("GPU");
-    for (int i = 0; i < 16; i++)
-        TEXT_APPEND(text.text, "%s%02x", i % 2 == 0 && i != 2 && i <= 10 ? "-" : "", (unsigned char)uuid->bytes[i]);
-    return text;
-}
-
 static bool has_machine_code(const struct cudaDeviceProp *properties)
 {
     for (int minor = properties->minor; minor >= 0; minor--)
@@ -39,33 +31,60 @@ static bool has_machine_code(const struct cudaDeviceProp *properties)
     return false;
 }
 
+/* The driver can compile PTX for its own architecture and any later one. */
+static bool has_any_code(const struct cudaDeviceProp *properties)
+{
+    for (int arch = 10 * properties->major + properties->minor; arch >= 50; arch--)
+        if (strstr(embedded_kernel_flags, text_f("arch=compute_%d", arch).text))
+            return true;
+    return false;
+}
+
+static struct label version_text(int version)
+{
+    return text_f("%d.%d", version / 1000, version % 1000 / 10);
+}
+
 enum status cuda_describe(int index, struct device_facts *facts)
 {
-    int count, api_version, sm_clock_khz, memory_clock_khz;
+    int count, api_version, sm_clock_khz, memory_clock_khz, watchdog;
     struct cudaDeviceProp properties;
+    CUDA_TRY(cudaDriverGetVersion(&api_version));
+    if (api_version && api_version / 1000 < CUDART_VERSION / 1000)
+        return FAIL(
+            STATUS_MACHINE,
+            "it supports CUDA %s, and this program was built with %s; build it with an older toolkit (CUDA_HOME)",
+            version_text(api_version).text, version_text(CUDART_VERSION).text);
     CUDA_TRY(cudaGetDeviceCount(&count));
     if (index >= count)
         return FAIL(STATUS_MACHINE, "it sees %d GPU%s, numbered from 0", count, count == 1 ? "" : "s");
     CUDA_TRY(cudaGetDeviceProperties(&properties, index));
-    CUDA_TRY(cudaDriverGetVersion(&api_version));
+    if (!has_any_code(&properties))
+        return FAIL(STATUS_MACHINE,
+                    "this build has no code for the %s (sm_%d%d); choose another card with --device, or for sm_70 and "
+                    "newer set CUDA_ARCH and build again",
+                    properties.name, properties.major, properties.minor);
     CUDA_TRY(cudaDeviceGetAttribute(&sm_clock_khz, cudaDevAttrClockRate, index));
     CUDA_TRY(cudaDeviceGetAttribute(&memory_clock_khz, cudaDevAttrMemoryClockRate, index));
+    CUDA_TRY(cudaDeviceGetAttribute(&watchdog, cudaDevAttrKernelExecTimeout, index));
 
-    struct label uuid = uuid_text(&properties.uuid);
+    struct label uuid = cuda_identity(index, &properties);
     facts->memory_bytes = properties.totalGlobalMem;
     device_fact(facts, "gpu", "%s", properties.name);
     device_fact(facts, "gpu_uuid", "%s", uuid.text);
     cuda_describe_with_nvml(uuid.text, facts);
     device_fact(facts, "driver_version", "%s", libcuda_version(device_fact_value(facts, "kernel_driver_version")).text);
-    device_fact(facts, "driver_cuda_version", "%d.%d", api_version / 1000, api_version % 1000 / 10);
-    device_fact(facts, "toolkit_version", "%d.%d", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+    device_fact(facts, "driver_cuda_version", "%s", version_text(api_version).text);
+    device_fact(facts, "toolkit_version", "%s", version_text(CUDART_VERSION).text);
     device_fact(facts, "compute_capability", "%d.%d", properties.major, properties.minor);
     device_fact(facts, "code", has_machine_code(&properties) ? "machine code" : "JIT");
     device_fact(facts, "sm_count", "%d", properties.multiProcessorCount);
+    device_fact(facts, "memory_bytes", "%zu", properties.totalGlobalMem);
     device_fact(facts, "l2_bytes", "%d", properties.l2CacheSize);
     device_fact(facts, "shared_bytes_per_block", "%zu", properties.sharedMemPerBlockOptin);
     device_fact(facts, "max_sm_clock_mhz", "%d", sm_clock_khz / 1000);
     device_fact(facts, "memory_clock_mhz", "%d", memory_clock_khz / 1000);
     device_fact(facts, "ecc", properties.ECCEnabled ? "on" : "off");
+    device_fact(facts, "watchdog", watchdog ? "on" : "off");
     return STATUS_OK;
 }

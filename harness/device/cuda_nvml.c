@@ -3,6 +3,7 @@
 #include "cuda_internal.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 enum { NVML_SUCCESS = 0, NVML_ERROR_INSUFFICIENT_SIZE = 7, NVML_CLOCK_SM = 1 };
 
@@ -18,15 +19,27 @@ static void add_number(struct device_facts *facts, const char *key, bool known, 
         device_fact(facts, key, "unknown");
 }
 
+/* This process has no context, so whatever is listed is somebody else. */
+static void add_processes(struct device_facts *facts, const char *key, void *library, const char *function,
+                          void *device)
+{
+    unsigned processes = 0;
+    int result = NVML(function, (void *, unsigned *, void *), device, &processes, NULL);
+    add_number(facts, key, result == NVML_SUCCESS || result == NVML_ERROR_INSUFFICIENT_SIZE, processes);
+}
+
 void cuda_describe_with_nvml(const char *uuid, struct device_facts *facts)
 {
-    void *library = dlopen("libnvidia-ml.so.1", RTLD_LAZY), *gpu = NULL;
+    void *library = dlopen("libnvidia-ml.so.1", RTLD_LAZY), *device = NULL;
     char version[96] = "unknown";
-    unsigned power_mw = 0, clock_mhz = 0, mig = 0, pending_mig, processes = 0;
+    unsigned power_mw = 0, clock_mhz = 0, mig = 0, pending_mig;
 
     (void)NVML("nvmlInitWithFlags", (unsigned), 0);
     (void)NVML("nvmlSystemGetDriverVersion", (char *, unsigned), version, sizeof version);
-    (void)NVML("nvmlDeviceGetHandleByUUID", (const char *, void **), uuid, &gpu);
+    (void)NVML("nvmlDeviceGetHandleByUUID", (const char *, void **), uuid, &device);
+    void *gpu = device; /* a slice has its own processes, and the settings of its card */
+    if (strncmp(uuid, "MIG-", strlen("MIG-")) == 0)
+        (void)NVML("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", (void *, void **), device, &gpu);
     device_fact(facts, "kernel_driver_version", "%s", version);
 
     int result = NVML("nvmlDeviceGetEnforcedPowerLimit", (void *, unsigned *), gpu, &power_mw);
@@ -35,7 +48,6 @@ void cuda_describe_with_nvml(const char *uuid, struct device_facts *facts)
     add_number(facts, "application_clock_mhz", result == NVML_SUCCESS, clock_mhz);
     result = NVML("nvmlDeviceGetMigMode", (void *, unsigned *, unsigned *), gpu, &mig, &pending_mig);
     device_fact(facts, "mig", result != NVML_SUCCESS ? "unknown" : mig ? "on" : "off");
-    /* This process has no context yet, so whatever is listed is somebody else. */
-    result = NVML("nvmlDeviceGetComputeRunningProcesses_v3", (void *, unsigned *, void *), gpu, &processes, NULL);
-    add_number(facts, "other_processes", result == NVML_SUCCESS || result == NVML_ERROR_INSUFFICIENT_SIZE, processes);
+    add_processes(facts, "other_processes", library, "nvmlDeviceGetComputeRunningProcesses_v3", device);
+    add_processes(facts, "graphics_processes", library, "nvmlDeviceGetGraphicsRunningProcesses_v3", device);
 }
