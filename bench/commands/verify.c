@@ -69,11 +69,47 @@ static void list_cases(const struct options *options, const struct target *targe
     }
 }
 
+static enum status select_target(const struct options *options, struct target *target)
+{
+    const struct card *like = NULL;
+    if (options->like)
+        TRY(card_find(options->like, &like));
+    TRY(target_select(options->device, target));
+    if (like && !target_is_gpu(target))
+        return FAIL(STATUS_USAGE, "--like holds a GPU to another card's limits, and this check is on the CPU");
+    if (like)
+        target_imitate(target, like);
+    return STATUS_OK;
+}
+
+static void print_limit(const char *format, uint32_t planned, uint32_t wanted, uint32_t unit)
+{
+    printf(format, planned / unit);
+    if (planned < wanted)
+        printf(" (not its %u)", wanted / unit);
+}
+
+static void print_imitation(const struct card *like, const struct device_limits *planned)
+{
+    const struct device_limits *wanted = &like->limits;
+    printf("Planning like the %s, as far as this card and build allow: ", like->model);
+    print_limit("compute capability %u", planned->compute_capability, wanted->compute_capability, 1);
+    print_limit(", %u SMs", planned->sm_count, wanted->sm_count, 1);
+    print_limit(", %u threads an SM", planned->threads_per_sm, wanted->threads_per_sm, 1);
+    print_limit(", %u KiB of shared memory a block", planned->shared_bytes_per_block, wanted->shared_bytes_per_block,
+                1024);
+    printf(".\nThis checks totals, not speed.\n");
+}
+
 enum status command_verify(const struct options *options)
 {
     struct target target;
-    TRY(target_select(options->device, &target));
+    struct device_limits limits;
+    TRY(select_target(options, &target));
     TRY(strategies_check_names(options, &target, &(struct case_list){0}));
+    TRY(target_limits(&target, &limits));
+    if (target.like)
+        print_imitation(target.like, &limits);
 
     struct edge_set edges;
     struct case_list list = {0};

@@ -89,20 +89,10 @@ enum status target_select(int wanted, struct target *target)
         return FAIL(answer.status, "%s", answer.failure);
     if (answer.cpu && wanted == DEVICE_AUTOMATIC)
         fputs("No NVIDIA driver is installed, so this measures the CPU, not a GPU.\n", stderr);
-    *target = (struct target){&device_cpu, wanted < 0 ? 0 : wanted, answer.facts};
+    *target = (struct target){&device_cpu, wanted < 0 ? 0 : wanted, answer.facts, NULL};
 #ifdef WITH_CUDA
     if (!answer.cpu)
         target->device = &device_cuda;
 #endif
     return STATUS_OK;
-}
-
-struct label target_host(void)
-{
-    struct label host = {""};
-    const char *node = getenv("SLURMD_NODENAME"); /* several Slurm nodes may share a host name */
-    if (node)
-        return text_f("%s", node);
-    gethostname(host.text, sizeof host.text - 1);
-    return host;
 }

@@ -1,6 +1,7 @@
 /* Which device to measure. A GPU that should be there and is not is an error, never a reason to measure the CPU. */
 #pragma once
 
+#include "cards.h"
 #include "device.h"
 #include "harness/base/text.h"
 
@@ -10,6 +11,7 @@ struct target {
     const struct device *device;
     int index;
     struct device_facts facts;
+    const struct card *like; /* the card whose limits it is held to, or NULL */
 };
 
 enum status target_select(int wanted, struct target *target);
@@ -18,6 +20,21 @@ static inline bool target_is_gpu(const struct target *target)
 {
     return target->device != &device_cpu;
 }
+
+/* Holds a GPU to another card's limits and memory, where those are lower. */
+void target_imitate(struct target *target, const struct card *card);
+
+/* The limits that strategies will plan by. It takes a process of its own to ask. */
+enum status target_limits(const struct target *target, struct device_limits *limits);
+
+/* How many other processes compute on the device now, or "unknown". Ask while no worker runs. */
+struct label target_other_processes(const struct target *target);
+
+/* Why the driver cannot compile this build's PTX, or "". */
+struct label target_jit_obstacle(const struct target *target);
+
+/* Fails if no kernel at all can run, because each would have to be compiled so. */
+enum status target_check_code(const struct target *target, bool jit);
 
 /* Why this machine ought to have a working GPU, or "" if nothing suggests it. `root` is "" outside tests. */
 struct label target_sign_of_gpu(const char *root);

@@ -38,6 +38,9 @@ static enum status measure(struct workspace *space, const struct supervision *su
                            struct outcome *outcome)
 {
     const char *obstacle = workload_obstacle(&c->workload, supervision->target->facts.memory_bytes);
+    struct label no_jit = target_jit_obstacle(supervision->target);
+    if (!obstacle && c->workload.code == CODE_JIT && *no_jit.text)
+        obstacle = no_jit.text;
     if (obstacle) {
         outcome->status = CASE_SKIPPED;
         TEXT_SET(outcome->note, "%s", obstacle);
@@ -51,13 +54,35 @@ static enum status measure(struct workspace *space, const struct supervision *su
     return status;
 }
 
+static bool needs_timer(const struct shift *shift)
+{
+    bool any = false;
+    for (const struct turn *turn = shift->next; turn < shift->end; turn++)
+        any |= turn->c->workload.timing != TIMING_WALL && turn->c->workload.timing != TIMING_ROUNDTRIP;
+    return any && shift->supervision->settings.purpose == TO_TIME;
+}
+
+static enum status open_device(struct workspace *space, const struct shift *shift)
+{
+    const struct target *target = shift->supervision->target;
+    TRY(workspace_open(space, target, shift->supervision->settings.jit, fresh_seed()));
+    if (target->like)
+        space->limits = card_limits_within(target->like, space->limits);
+    if (!needs_timer(shift))
+        return STATUS_OK;
+    /* Where launches block, the timer takes seconds to fail. Here that ends the pass, and is not paid for each case. */
+    double time_ns;
+    TRY(space->device->start_timer());
+    return space->device->stop_timer(&time_ns);
+}
+
 /* Sends one outcome for opening the device, then one for each case until one fails. */
 static void work(const void *argument, int pipe)
 {
     const struct shift *shift = argument;
     struct workspace space;
     struct outcome outcome = {0};
-    if (workspace_open(&space, shift->supervision->target, shift->supervision->settings.jit, fresh_seed()) != STATUS_OK)
+    if (open_device(&space, shift) != STATUS_OK)
         set_failed(&outcome);
     child_send(pipe, &outcome, sizeof outcome);
     for (const struct turn *turn = shift->next; turn < shift->end && outcome.status != CASE_FAILED; turn++) {
@@ -103,6 +128,8 @@ static int compare_turns(const void *left, const void *right)
 
 enum status supervise_pass(const struct supervision *supervision, const struct case_list *list)
 {
+    TRY(target_check_code(supervision->target, supervision->settings.jit));
+
     /* Streams are shuffled, and the cases within each, so that a stream is loaded only once. */
     uint64_t seed = fresh_seed();
     struct turn *turns = memory_zeroed(list->count, sizeof *turns), *end = turns + list->count;
