@@ -23,6 +23,7 @@ PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css scripts/palette.txt)
 DISTRIBUTED := Makefile toolkit.mk README.md run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
                harness kernels scripts tests $(wildcard results/reference plots/reference)
 OBJECTS := $(C_SOURCES:%=$(BUILD)/%.o) $(CU_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
+include scripts/code_hashes.mk
 
 HOST_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(CUDA_CPPFLAGS) -pthread -Wall -Wextra $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
 KERNEL_FLAGS := $(strip -std=c++20 $(NVCCFLAGS) $(GENCODE))
