@@ -58,7 +58,7 @@ TEST(the_headline_grid_is_in_the_default_run_at_full_length)
     assert_int_equal(axis_parse(AXIS_COUNTERS, gpu_sweeps[0].axes[AXIS_COUNTERS], &counters), STATUS_OK);
     assert_int_equal(counters.count, LENGTH(expected));
     assert_memory_equal(counters.values, expected, sizeof expected);
-    assert_int_equal(sweep_default_events(true, DEFAULT, SOURCE_MEMORY), 268435456);
+    assert_int_equal(sweep_default_events(true, DEFAULT, &(struct workload){0}), 268435456);
 }
 
 static struct workload random_workload(uint64_t *random)
@@ -75,9 +75,10 @@ static struct workload random_workload(uint64_t *random)
             axis_scan(&workload, axis, text_f("%jx", (uintmax_t)pick).text);
         else
             axis_set(&workload, axis,
-                     names       ? (double)(pick % names)
-                     : row->step ? row->step * (double)(1 + pick % (uint64_t)(row->most / row->step))
-                                 : (double)(pick % 1000) / 1000);
+                     names              ? (double)(pick % names)
+                     : row->step        ? row->step * (double)(1 + pick % (uint64_t)(row->most / row->step))
+                     : row->every_digit ? (double)(int64_t)pick / 7e15
+                                        : (double)(pick % 1000) / 1000);
     }
     return workload;
 }

@@ -56,8 +56,11 @@ TEST(a_key_file_is_repeated_in_whole_copies)
     load_only_run("nonzero", &run);
     assert_near(run.records[0].workload.stream.counters, 1, 0);
     run_free(&run);
-    assert_has(shell(2, "countbench run --device cpu --keys k.bin --key-format u16 --counters 300"),
-               "needs 301 or more");
+    shell(0,
+          "countbench run --device cpu --quick --processes 1 --keys k.bin --key-format u16 --counters 300 --out few");
+    load_only_run("few", &run);
+    assert_near(run.records[0].workload.stream.counters, 300, 0);
+    run_free(&run);
 }
 
 TEST(without_gnuplot_the_results_are_kept)

@@ -1,6 +1,7 @@
 #include "cases.h"
 
 #include "harness/base/memory.h"
+#include "harness/keys/key_range.h"
 #include "sweeps.h"
 
 #include <search.h>
@@ -15,7 +16,8 @@ struct chooser {
     const struct sweep *sweeps;
     enum effort effort;
     struct case_list *list;
-    void *names; /* a search tree of the cases so far */
+    struct bin_range range; /* of generated floats */
+    void *names;            /* a search tree of the cases so far */
 };
 
 static int compare_names(const void *a, const void *b)
@@ -58,20 +60,51 @@ static void add_workload(struct chooser *chooser, const struct sweep *sweep, con
         add_unless_present(chooser, &ceiling);
 }
 
-static struct workload workload_at(const struct chooser *chooser, const double *point)
+static enum status workload_at(const struct chooser *chooser, const double *point, struct workload *w)
 {
-    struct workload w = {0};
+    const char *const *asked = chooser->options->axes;
     for (enum axis axis = 0; axis < AXES; axis++)
-        axis_set(&w, axis, point[axis]);
-    uint64_t timeable = sweep_default_events(chooser->on_gpu, chooser->effort, w.source);
-    if (chooser->file) {
-        workload_use_file(&w, chooser->file);
-        w.stream.counters = w.stream.counters ? w.stream.counters : chooser->file->counters;
-        timeable = MAX(timeable / chooser->file->count, 1) * chooser->file->count; /* whole copies */
+        axis_set(w, axis, point[axis]);
+    if (w->key_type == KEY_F32)
+        w->range = chooser->range;
+    if (chooser->file)
+        workload_use_file(w, chooser->file);
+    if (!asked[AXIS_SOURCE] && workload_needs_memory(w))
+        w->source = SOURCE_MEMORY;
+    w->counter_type = workload_sum_type(w);
+
+    const struct key_array *file = w->stream.file;
+    uint64_t timeable = sweep_default_events(chooser->on_gpu, chooser->effort, w);
+    if (file) { /* in whole copies; a graph repeats the file itself */
+        w->stream.counters = w->stream.counters ? w->stream.counters : file->counters;
+        timeable = w->timing == TIMING_GRAPH ? file->count : MAX(timeable / file->count, 1) * file->count;
     }
-    w.stream.counters = MAX(w.stream.counters, 1);
-    w.stream.events = w.stream.events ? w.stream.events : timeable;
-    return w;
+    w->stream.counters = MAX(w->stream.counters, 1);
+    w->stream.events = w->stream.events ? w->stream.events : timeable;
+    if ((asked[AXIS_COUNTER_TYPE] && w->counter_type != point[AXIS_COUNTER_TYPE]) ||
+        (w->counter_type == COUNTER_F64 && !w->weight_type))
+        return FAIL(STATUS_USAGE, "--counter-type: counts are u32 or u64; u32 weights are summed in u64, and f32 "
+                                  "weights in f64, without this option");
+    return STATUS_OK;
+}
+
+/* An option replaces a sweep's values. But a sweep that names its key types has sizes to suit them, so there
+ * --key-type only chooses among them. */
+static enum status axis_values_in(const struct options *options, const struct sweep *sweep, enum axis axis,
+                                  struct axis_values *values)
+{
+    const char *asked = options->axes[axis], *own = sweep->axes[axis];
+    *values = (struct axis_values){1, {axis_table[axis].otherwise}};
+    if (asked || own)
+        TRY(axis_parse(axis, asked ? asked : own, values));
+    if (axis == AXIS_KEY_TYPE && own) {
+        size_t kept = 0;
+        for (size_t i = 0; i < values->count; i++)
+            if (text_listed(own, axis_table[axis].names[(int)values->values[i]]))
+                values->values[kept++] = values->values[i];
+        values->count = kept;
+    }
+    return STATUS_OK;
 }
 
 static enum status add_sweep(struct chooser *chooser, struct sweep sweep)
@@ -80,10 +113,7 @@ static enum status add_sweep(struct chooser *chooser, struct sweep sweep)
     struct axis_values axes[AXES];
     size_t points = 1;
     for (enum axis axis = 0; axis < AXES; axis++) {
-        const char *list = options->axes[axis] ? options->axes[axis] : sweep.axes[axis];
-        axes[axis] = (struct axis_values){1, {axis_table[axis].otherwise}};
-        if (list)
-            TRY(axis_parse(axis, list, &axes[axis]));
+        TRY(axis_values_in(options, &sweep, axis, &axes[axis]));
         points *= axes[axis].count;
     }
     if (points > 10000)
@@ -99,9 +129,12 @@ static enum status add_sweep(struct chooser *chooser, struct sweep sweep)
         bool repeats = point[AXIS_COUNTERS] == 1 && point[AXIS_DISTRIBUTION] != axes[AXIS_DISTRIBUTION].values[0];
         bool asked = options->axes[AXIS_COUNTERS] && axes[AXIS_COUNTERS].count == 1 && options->axes[AXIS_DISTRIBUTION];
         bool filtered_out = point[AXIS_COUNTERS] == 1 && point[AXIS_DISTRIBUTION] && !options->axes[AXIS_COUNTERS];
-        if ((repeats && !asked) || filtered_out)
+        bool unnameable = !options->axes[AXIS_COUNTERS] &&
+                          point[AXIS_COUNTERS] > key_type_counters_max((enum key_type)point[AXIS_KEY_TYPE]);
+        if ((repeats && !asked) || filtered_out || unnameable)
             continue;
-        struct workload workload = workload_at(chooser, point);
+        struct workload workload = {0};
+        TRY(workload_at(chooser, point, &workload));
         add_workload(chooser, &sweep, &workload);
     }
     return STATUS_OK;
@@ -117,9 +150,11 @@ static const char *chosen_sweeps(const struct options *options)
     if (options->axes[AXIS_HIT_RATE])
         return "hit_rate";
     for (enum axis axis = 0; axis < AXES; axis++)
-        if (options->axes[axis])
+        if (options->axes[axis] && axis != AXIS_TIMING)
             return "counters";
-    return NULL;
+    if (!options->axes[AXIS_TIMING])
+        return NULL;
+    return text_equal(options->axes[AXIS_TIMING], "graph") && !options->quick ? "small" : "counters";
 }
 
 static enum status add_sweeps(struct chooser *chooser)
@@ -145,13 +180,6 @@ static enum status add_key_file(struct chooser *chooser)
         (source && !text_equal(source, "memory")))
         return FAIL(STATUS_USAGE, "--keys is a workload of its own, read from memory; it does not go with "
                                   "--distribution, --hit-rate, --sweep or --source generated");
-    struct axis_values counters = {0};
-    if (options->axes[AXIS_COUNTERS])
-        TRY(axis_parse(AXIS_COUNTERS, options->axes[AXIS_COUNTERS], &counters));
-    for (size_t i = 0; i < counters.count; i++)
-        if (counters.values[i] < chooser->file->counters)
-            return FAIL(STATUS_USAGE, "--counters %.0f would drop keys: the file needs %u or more", counters.values[i],
-                        chooser->file->counters);
     return add_sweep(chooser, (struct sweep){.name = "keys"});
 }
 
@@ -191,6 +219,14 @@ static bool wants_probes(const struct chooser *chooser)
     return !chooser->file && !chosen_sweeps(options) && (!options->quick || options->strategies);
 }
 
+static bool has_floats(const struct case_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->cases[i].workload.key_type == KEY_F32)
+            return true;
+    return false;
+}
+
 enum status cases_choose(const struct options *options, const struct target *target, const struct key_array *file,
                          struct case_list *list)
 {
@@ -204,9 +240,12 @@ enum status cases_choose(const struct options *options, const struct target *tar
                               : options->full ? FULL
                                               : DEFAULT,
                               list,
+                              workload_default().range,
                               NULL};
     *list = (struct case_list){0};
     TRY(check_names(&chooser));
+    if (options->range && !file)
+        TRY(key_range_parse(options->range, &chooser.range));
     if (!options->suites || text_listed(options->suites, "counting")) {
         enum status status = file ? add_key_file(&chooser) : add_sweeps(&chooser);
         tdestroy(chooser.names, free);
@@ -214,5 +253,7 @@ enum status cases_choose(const struct options *options, const struct target *tar
     }
     if (wants_probes(&chooser))
         probes_choose(options->suites, options->sweeps, options->strategies, list);
+    if (options->range && !file && !has_floats(list))
+        return FAIL(STATUS_USAGE, "--range gives the bins of floats; add --key-type f32");
     return list->count ? STATUS_OK : FAIL(STATUS_USAGE, "these options leave nothing to measure");
 }

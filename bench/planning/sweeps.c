@@ -4,12 +4,18 @@
 
 #include <sys/param.h>
 
+/* clang-format off */
 #define SOURCES [AXIS_SOURCE] = "memory,generated"
 #define DISTRIBUTIONS [AXIS_DISTRIBUTION] = HEADLINE_DISTRIBUTIONS
 #define TEXTBOOK "global_atomic,warp_aggregated,shared_atomic,thread_tile,two_pass"
 #define ONE_COUNTER TEXTBOOK ",cub"
+#define SKEWS [AXIS_DISTRIBUTION] = "uniform,zipf,hot"
+#define SHAPES [AXIS_DISTRIBUTION] = "round_robin,smooth,sorted_zeros,zipf_runs,sorted_misses,images,strided,steep_zipf,padded"
+#define TYPED(type, counters) [AXIS_KEY_TYPE] = (type), [AXIS_COUNTERS] = (counters)
+#define IN_GRAPH(events) [AXIS_TIMING] = "graph", [AXIS_EVENTS] = (events)
+#define WEIGHTED(counters) [AXIS_WEIGHTS] = "u32,f32", [AXIS_COUNTERS] = (counters)
+#define ANY_TYPE "auto,cub,global_atomic,shared_atomic"
 
-/* clang-format off */
 const struct sweep gpu_sweeps[] = {
     /* The first is the headline grid. */
     {"counters", DEFAULT | FULL, {DISTRIBUTIONS, [AXIS_COUNTERS] = HEADLINE_COUNTERS}, .shortened = true},
@@ -35,6 +41,23 @@ const struct sweep gpu_sweeps[] = {
     {"jit", DEFAULT | FULL, {SOURCES, [AXIS_COUNTERS] = "256,2^20", [AXIS_CODE] = "jit"}, .strategies = NULL},
     {"wall_clock", DEFAULT | FULL, {[AXIS_EVENTS] = "1", [AXIS_TIMING] = "wall"}, .strategies = "global_atomic"},
     {"wall_clock", DEFAULT | FULL, {[AXIS_COUNTERS] = "256", [AXIS_EVENTS] = "4096", [AXIS_TIMING] = "roundtrip"}, .strategies = "shared_atomic"},
+    {"key_types", DEFAULT | FULL, {SKEWS, TYPED("u8", "256")}, .strategies = "auto,cub"},
+    {"key_types", DEFAULT | FULL, {SKEWS, TYPED("u16", "65536")}, .strategies = "auto,cub"},
+    {"key_types", DEFAULT | FULL, {TYPED("i32", "4096")}, .strategies = "auto,cub"},
+    {"key_types", DEFAULT | FULL, {SKEWS, TYPED("i64", "256,60000"), [AXIS_EVENTS] = "2^27"}, .strategies = "auto,cub"},
+    {"key_types", DEFAULT | FULL, {SKEWS, TYPED("f32", "4096")}, .strategies = "auto,cub"},
+    {"key_types", FULL, {SKEWS, TYPED("u8,u16,i32,f32", "32,256,4096,60000,2^20")}, ANY_TYPE, .shortened = true},
+    {"key_types", FULL, {SKEWS, TYPED("i64", "32,256,4096,60000,2^20"), [AXIS_EVENTS] = "2^27"}, ANY_TYPE, .shortened = true},
+    {"small", DEFAULT | FULL, {TYPED("i64", "256"), IN_GRAPH("2^13,2^16,2^20")}, .strategies = ANY_TYPE},
+    {"small", DEFAULT | FULL, {[AXIS_COUNTERS] = "256,60000,2^20", IN_GRAPH("2^10,2^13,2^18,2^22")}, .strategies = "auto,global_atomic"},
+    {"small", DEFAULT | FULL, {[AXIS_COUNTERS] = "1e7", IN_GRAPH("2^16"), [AXIS_ACCUMULATE] = "true"}, .strategies = "auto,global_atomic"},
+    {"small", FULL, {[AXIS_DISTRIBUTION] = "uniform,zipf", [AXIS_COUNTERS] = "256,4096,60000,2^18,2^20",
+                     IN_GRAPH("2^10,2^13,2^16,2^18,2^20,2^22")}, .strategies = ANY_TYPE},
+    {"streams", DEFAULT | FULL, {SHAPES, [AXIS_COUNTERS] = "4096"}, .strategies = "auto,cub"},
+    {"streams", DEFAULT | FULL, {SHAPES, [AXIS_COUNTERS] = "2^18,2^20,2^24"}, .strategies = "auto"},
+    {"streams", FULL, {SHAPES, [AXIS_COUNTERS] = "60000,2^18,2^20"}, .strategies = "auto,cub"},
+    {"weights", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "uniform,hot", WEIGHTED("256,4096,2^24"), [AXIS_EVENTS] = "2^27"}, .shortened = true},
+    {"weights", FULL, {DISTRIBUTIONS, WEIGHTED("1,256,4096,60000,2^20,2^24"), [AXIS_EVENTS] = "2^27"}, .shortened = true},
     {"u64", FULL, {DISTRIBUTIONS, [AXIS_COUNTERS] = HEADLINE_COUNTERS, [AXIS_COUNTER_TYPE] = "u64"}, .shortened = true},
     {0},
 };
@@ -46,23 +69,31 @@ const struct sweep cpu_sweeps[] = {
     {"threads", QUICK | DEFAULT | FULL, {[AXIS_SOURCE] = "generated", [AXIS_THREADS] = "1,2,4,16"}, .strategies = NULL},
     {"hit_rate", QUICK | DEFAULT | FULL, {[AXIS_HIT_RATE] = "0.001,0.01,0.1,0.5"}, .strategies = NULL},
     {"events", QUICK | DEFAULT | FULL, {[AXIS_EVENTS] = "2^8,2^12,2^16"}, .strategies = NULL},
+    {"key_types", DEFAULT | FULL, {TYPED("u8,u16,i32,i64,f32", "256,4096")}, .strategies = NULL},
+    {"small", DEFAULT | FULL, {TYPED("i64", "256"), IN_GRAPH("2^10,2^13,2^16"), [AXIS_ACCUMULATE] = "false,true"}, .strategies = NULL},
+    {"streams", DEFAULT | FULL, {SHAPES, [AXIS_COUNTERS] = "4096,2^18"}, .strategies = "cpu_atomic,cpu_private"},
+    {"weights", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "uniform,hot", WEIGHTED("256,4096")}, .strategies = NULL},
     {0},
 };
 /* clang-format on */
 
-uint64_t sweep_default_events(bool on_gpu, enum effort effort, enum source source)
+uint64_t sweep_default_events(bool on_gpu, enum effort effort, const struct workload *workload)
 {
+    if (workload->timing == TIMING_GRAPH) /* which is about inputs that stay in the cache */
+        return 1 << 16;
     if (!on_gpu)
         return effort == QUICK ? 1 << 18 : 1 << 20;
-    return effort == QUICK || source == SOURCE_GENERATED ? 1 << 26 : HEADLINE_EVENTS;
+    return effort == QUICK || workload->source == SOURCE_GENERATED ? 1 << 26 : HEADLINE_EVENTS;
 }
 
 uint64_t sweep_shortened_events(const struct strategy *strategy, const struct workload *workload)
 {
     const struct stream *stream = &workload->stream;
+    uint32_t kinds = ON_DISTRIBUTION(stream->distribution);
+    if (stream->distribution > DISTRIBUTION_SORTED) /* the shapes of streams.h are about as contended as these */
+        kinds |= ON_ZIPF | ON_HOT;
     for (const struct short_stream *row = strategy->short_streams; row && row->distributions; row++)
-        if (row->distributions & ON_DISTRIBUTION(stream->distribution) && stream->counters <= row->counters_max &&
-            stream->hit_rate == 1)
+        if (row->distributions & kinds && stream->counters <= row->counters_max && stream->hit_rate == 1)
             return row->events ? MIN(stream->events, MAX(row->events, 4 * (uint64_t)workload->threads)) : 0;
     return stream->events;
 }

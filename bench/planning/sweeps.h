@@ -18,7 +18,7 @@ struct sweep {
 /* Each ends with a sweep that has no name. */
 extern const struct sweep gpu_sweeps[], cpu_sweeps[];
 
-uint64_t sweep_default_events(bool on_gpu, enum effort effort, enum source source);
+uint64_t sweep_default_events(bool on_gpu, enum effort effort, const struct workload *workload);
 
 /* 0 if the strategy is not worth measuring there unless it is named. */
 uint64_t sweep_shortened_events(const struct strategy *strategy, const struct workload *workload);

@@ -3,7 +3,6 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/text.h"
-#include "kernels/streams.h"
 #include "select.h"
 
 #include <sched.h>
@@ -74,25 +73,29 @@ static enum status copy(void *to, const void *from, size_t bytes)
     return STATUS_OK;
 }
 
-static enum status generate(uint32_t *keys, const struct key_generator *generator, uint64_t events)
+static enum status generate(enum buffer buffer, const struct count_job *job, struct key_generator generator)
 {
-    for (uint64_t i = 0; i < events; i++)
-        keys[i] = stream_key(generator, i);
+    for (uint64_t i = 0; i < contents_length(buffer, job); i++)
+        contents_store(buffer, job, &generator, i);
     return STATUS_OK;
 }
 
-static enum status compare(const struct count_job *job, const uint64_t *expected, struct difference *difference)
+static enum status compare(const struct count_job *job, const struct expectation *expected,
+                           struct difference *difference)
 {
-    *difference = (struct difference){0};
-    for (uint32_t key = 0; key < job->counters; key++) {
-        uint64_t total = job->counter_type == COUNTER_U64 ? ((const uint64_t *)job->totals)[key]
-                                                          : ((const uint32_t *)job->totals)[key];
-        difference->sum += total;
-        if (total != expected[key]) {
-            difference->wrong_counters++;
-            difference->wrong_key = key;
-        }
-    }
+    struct difference found = {0};
+    for (uint32_t key = 0; key < job->counters; key++)
+        checking_compare(job, expected, key, &found);
+    *difference = found;
+    return STATUS_OK;
+}
+
+static enum status checksum(const struct count_job *job, uint32_t *sum)
+{
+    uint32_t words = 0;
+    for (uint64_t i = 0; i < job->events; i++)
+        words += checking_word(job, job->generator, i);
+    *sum = words;
     return STATUS_OK;
 }
 
@@ -111,6 +114,16 @@ static enum status stop_timer(double *time_ns)
 {
     *time_ns = clock_now_ns() - started_ns;
     return STATUS_OK;
+}
+
+static enum status replay(const struct inspected_job *job, uint32_t launches, double *time_ns)
+{
+    for (int round = 0; round < (time_ns ? 2 : 1); round++) {
+        start_timer();
+        for (uint32_t i = 0; i < launches; i++)
+            TRY(job->launch(job->context, NULL));
+    }
+    return time_ns ? stop_timer(time_ns) : STATUS_OK;
 }
 
 static enum status observe_clock(double *mhz)
@@ -135,10 +148,12 @@ const struct device device_cpu = {
     .copy = copy,
     .generate = generate,
     .compare = compare,
+    .checksum = checksum,
     .evict_cache = nothing_to_do,
     .wait = nothing_to_do,
     .start_timer = start_timer,
     .stop_timer = stop_timer,
+    .replay = replay,
     .observe_clock = observe_clock,
     .error_text = error_text,
 };

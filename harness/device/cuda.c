@@ -6,7 +6,9 @@
 static struct {
     cudaEvent_t start, stop;
     struct cuda_mailbox *mailbox;
+    cudaStream_t capturing; /* the default stream cannot be captured */
     struct difference *difference;
+    uint32_t *checksum;
     void *eviction;
     size_t eviction_bytes;
 } gpu;
@@ -23,6 +25,8 @@ static enum status open_gpu(int index, bool jit, struct device_limits *limits)
     CUDA_TRY(cudaEventCreate(&gpu.stop));
     CUDA_TRY(cudaHostAlloc((void **)&gpu.mailbox, sizeof *gpu.mailbox, cudaHostAllocMapped));
     CUDA_TRY(cudaMalloc((void **)&gpu.difference, sizeof *gpu.difference));
+    CUDA_TRY(cudaMalloc((void **)&gpu.checksum, sizeof *gpu.checksum));
+    CUDA_TRY(cudaStreamCreateWithFlags(&gpu.capturing, cudaStreamNonBlocking));
     gpu.eviction_bytes = 2 * (size_t)limits->l2_bytes;
     CUDA_TRY(cudaMalloc(&gpu.eviction, gpu.eviction_bytes));
     CUDA_TRY(cudaMemset(gpu.eviction, 0, gpu.eviction_bytes));
@@ -55,17 +59,25 @@ static enum status copy(void *to, const void *from, size_t bytes)
     return STATUS_OK;
 }
 
-static enum status generate(uint32_t *keys, const struct key_generator *generator, uint64_t events)
+static enum status generate(enum buffer buffer, const struct count_job *job, struct key_generator generator)
 {
-    CUDA_TRY(cuda_queue_generate(keys, generator, events));
+    CUDA_TRY(cuda_queue_generate(buffer, job, &generator));
     return STATUS_OK;
 }
 
-static enum status compare(const struct count_job *job, const uint64_t *expected, struct difference *difference)
+static enum status compare(const struct count_job *job, const struct expectation *expected,
+                           struct difference *difference)
 {
     TRY(fill(gpu.difference, 0, sizeof *difference));
     CUDA_TRY(cuda_queue_compare(job, expected, gpu.difference));
     return copy(difference, gpu.difference, sizeof *difference);
+}
+
+static enum status checksum(const struct count_job *job, uint32_t *sum)
+{
+    TRY(fill(gpu.checksum, 0, sizeof *sum));
+    CUDA_TRY(cuda_queue_checksum(job, gpu.checksum));
+    return copy(sum, gpu.checksum, sizeof *sum);
 }
 
 /* By reading: writing would leave dirty lines for the timed kernel to pay for. */
@@ -105,6 +117,28 @@ static enum status stop_timer(double *time_ns)
     return STATUS_OK;
 }
 
+static enum status replay(const struct inspected_job *job, uint32_t launches, double *time_ns)
+{
+    cudaGraph_t graph;
+    cudaGraphExec_t runnable;
+    CUDA_TRY(cudaStreamBeginCapture(gpu.capturing, cudaStreamCaptureModeGlobal));
+    for (uint32_t i = 0; i < launches; i++)
+        TRY(job->launch(job->context, gpu.capturing));
+    CUDA_TRY(cudaStreamEndCapture(gpu.capturing, &graph));
+    CUDA_TRY(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
+    /* The first launch uploads the graph, which it could not do behind the gate. */
+    CUDA_TRY(cudaGraphLaunch(runnable, NULL));
+    TRY(wait_for_gpu());
+    if (time_ns) {
+        TRY(start_timer());
+        CUDA_TRY(cudaGraphLaunch(runnable, NULL));
+        TRY(stop_timer(time_ns));
+    }
+    CUDA_TRY(cudaGraphExecDestroy(runnable));
+    CUDA_TRY(cudaGraphDestroy(graph));
+    return STATUS_OK;
+}
+
 static enum status observe_clock(double *mhz)
 {
     CUDA_TRY(cuda_queue_clock(gpu.mailbox));
@@ -121,7 +155,7 @@ static const char *error_text(int launch_result)
 const struct device device_cuda = {
     .kind = "gpu",
     .placement_bytes = 64 << 20,
-    .resolution_ns = {300, 1500, 4000},
+    .resolution_ns = {300, 1500, 4000, 150},
     .describe = cuda_describe,
     .open = open_gpu,
     .allocate = allocate,
@@ -130,10 +164,12 @@ const struct device device_cuda = {
     .copy = copy,
     .generate = generate,
     .compare = compare,
+    .checksum = checksum,
     .evict_cache = evict_cache,
     .wait = wait_for_gpu,
     .start_timer = start_timer,
     .stop_timer = stop_timer,
+    .replay = replay,
     .observe_clock = observe_clock,
     .error_text = error_text,
     .trace = cuda_trace,

@@ -31,8 +31,10 @@ enum status cuda_profile(const struct inspected_job *job, struct metrics *metric
 void cuda_describe_with_nvml(const char *uuid, struct device_facts *facts);
 
 /* These queue the harness's own kernels on the default stream. */
-cudaError_t cuda_queue_generate(uint32_t *keys, const struct key_generator *generator, uint64_t events);
-cudaError_t cuda_queue_compare(const struct count_job *job, const uint64_t *expected, struct difference *difference);
+cudaError_t cuda_queue_generate(enum buffer buffer, const struct count_job *job, const struct key_generator *generator);
+cudaError_t cuda_queue_compare(const struct count_job *job, const struct expectation *expected,
+                               struct difference *difference);
+cudaError_t cuda_queue_checksum(const struct count_job *job, uint32_t *sum);
 cudaError_t cuda_queue_read(void *zeroes, size_t bytes);
 cudaError_t cuda_queue_gate(struct cuda_mailbox *mailbox);
 cudaError_t cuda_queue_clock(struct cuda_mailbox *mailbox);

@@ -1,6 +1,5 @@
 // The harness's own kernels. None of them is timed, and none shares counting code with a strategy.
 #include "cuda_internal.h"
-#include "kernels/streams.h"
 
 constexpr uint32_t BLOCKS = 1024, BLOCK = 256;
 constexpr uint64_t GATE_TIMEOUT_NS = 5'000'000'000, CLOCK_WINDOW_NS = 100'000;
@@ -17,32 +16,40 @@ static __device__ uint64_t now_ns()
     return ns;
 }
 
-static __global__ void harness_generate(uint32_t *keys, key_generator generator, uint64_t events)
+static __global__ void harness_generate(buffer filled, count_job job, key_generator generator)
 {
-    for (uint64_t i = first_index(); i < events; i += BLOCKS * BLOCK)
-        keys[i] = stream_key(&generator, i);
+    for (uint64_t i = first_index(); i < contents_length(filled, &job); i += BLOCKS * BLOCK)
+        contents_store(filled, &job, &generator, i);
 }
 
-static __global__ void harness_compare(count_job job, const uint64_t *expected, difference *found)
+// Every lane of the warp must call it.
+template <class Sum>
+static __device__ void add_from_warp(Sum *total, Sum sum)
 {
-    unsigned long long sum = 0, wrong = 0, wrong_key = 0;
-    for (uint64_t key = first_index(); key < job.counters; key += gridDim.x * BLOCK) {
-        uint64_t total = job.counter_type == COUNTER_U64 ? static_cast<const uint64_t *>(job.totals)[key]
-                                                         : static_cast<const uint32_t *>(job.totals)[key];
-        sum += total;
-        if (total != expected[key]) {
-            wrong++;
-            wrong_key = key;
-        }
-    }
     for (int distance = 16; distance; distance /= 2)
         sum += __shfl_xor_sync(~0u, sum, distance);
     if (threadIdx.x % 32 == 0)
-        atomicAdd(&found->sum, sum);
-    if (wrong) {
-        atomicAdd(&found->wrong_counters, wrong);
-        atomicMax(&found->wrong_key, wrong_key);
+        atomicAdd(total, sum);
+}
+
+static __global__ void harness_compare(count_job job, expectation expected, difference *found)
+{
+    difference own = {};
+    for (uint64_t key = first_index(); key < job.counters; key += gridDim.x * BLOCK)
+        checking_compare(&job, &expected, key, &own);
+    add_from_warp(&found->sum, own.sum);
+    if (own.wrong_counters) {
+        atomicAdd(&found->wrong_counters, own.wrong_counters);
+        atomicMax(&found->wrong_key, own.wrong_key);
     }
+}
+
+static __global__ void harness_checksum(count_job job, key_generator generator, uint32_t *sum)
+{
+    uint32_t own = 0;
+    for (uint64_t i = first_index(); i < job.events; i += BLOCKS * BLOCK)
+        own += checking_word(&job, &generator, i);
+    add_from_warp(sum, own);
 }
 
 // The store never happens, but it keeps the loads alive.
@@ -79,15 +86,21 @@ static __global__ void harness_clock(cuda_mailbox *mailbox)
     mailbox->clock_mhz = 1e3 * (clock64() - first_cycle) / (end - start);
 }
 
-cudaError_t cuda_queue_generate(uint32_t *keys, const key_generator *generator, uint64_t events)
+cudaError_t cuda_queue_generate(buffer filled, const count_job *job, const key_generator *generator)
 {
-    harness_generate<<<BLOCKS, BLOCK>>>(keys, *generator, events);
+    harness_generate<<<BLOCKS, BLOCK>>>(filled, *job, *generator);
     return cudaGetLastError();
 }
 
-cudaError_t cuda_queue_compare(const count_job *job, const uint64_t *expected, difference *found)
+cudaError_t cuda_queue_compare(const count_job *job, const expectation *expected, difference *found)
 {
-    harness_compare<<<min(job->counters / BLOCK + 1, BLOCKS), BLOCK>>>(*job, expected, found);
+    harness_compare<<<min(job->counters / BLOCK + 1, BLOCKS), BLOCK>>>(*job, *expected, found);
+    return cudaGetLastError();
+}
+
+cudaError_t cuda_queue_checksum(const count_job *job, uint32_t *sum)
+{
+    harness_checksum<<<BLOCKS, BLOCK>>>(*job, job->generator ? *job->generator : key_generator{}, sum);
     return cudaGetLastError();
 }
 

@@ -1,16 +1,9 @@
 /* What measuring needs from a GPU or a CPU. Only child processes call these functions. */
 #pragma once
 
+#include "checking.h"
 #include "harness/base/metrics.h"
 #include "harness/base/status.h"
-#include "kernels/strategy.h"
-
-/* How a set of totals differs from the reference. */
-struct difference {
-    unsigned long long wrong_counters;
-    unsigned long long wrong_key; /* one of them, the highest */
-    unsigned long long sum;       /* of the totals */
-};
 
 /* What the run records about the device. */
 struct device_facts {
@@ -21,7 +14,7 @@ struct device_facts {
     } facts[32];
 };
 
-/* A job that a profiler may launch as often as it needs. */
+/* A job that a graph or a profiler may launch as often as it needs. */
 struct inspected_job {
     enum status (*launch)(void *context, void *stream);
     void *context;
@@ -32,8 +25,8 @@ struct device {
     const char *kind;       /* "gpu" or "cpu" */
     size_t placement_bytes; /* the span over which buffers are moved between samples */
     /* How far a time of a few microseconds moves from one process to the next, whatever is measured: for the device's
-     * own time, for wall time, and for a round trip. No change below this is judged. */
-    double resolution_ns[3];
+     * own time, for wall time, for a round trip and in a graph. No change below this is judged. */
+    double resolution_ns[4];
     enum status (*describe)(int index, struct device_facts *facts);
     /* With `jit`, the driver compiles every kernel from PTX. */
     enum status (*open)(int index, bool jit, struct device_limits *limits);
@@ -41,13 +34,19 @@ struct device {
     void (*release)(void *memory);
     enum status (*fill)(void *memory, int byte, size_t bytes);
     enum status (*copy)(void *to, const void *from, size_t bytes); /* either side may be the host; waits */
-    enum status (*generate)(uint32_t *keys, const struct key_generator *generator, uint64_t events);
-    enum status (*compare)(const struct count_job *job, const uint64_t *expected, struct difference *difference);
+    /* Fills one of the job's buffers as contents.h says. Only the keys need the generator. */
+    enum status (*generate)(enum buffer buffer, const struct count_job *job, struct key_generator generator);
+    enum status (*compare)(const struct count_job *job, const struct expectation *expected,
+                           struct difference *difference);
+    enum status (*checksum)(const struct count_job *job, uint32_t *sum); /* what a ceiling must find */
     enum status (*evict_cache)(void);
     enum status (*wait)(void);
     /* The device's time between the two calls, without the host's time in queueing the work. */
     enum status (*start_timer)(void);
     enum status (*stop_timer)(double *time_ns);
+    /* Launches the job so many times back to back; on a GPU, as one graph. With `time_ns` that is only the warm-up, and
+     * as many launches again are timed. */
+    enum status (*replay)(const struct inspected_job *job, uint32_t launches, double *time_ns);
     enum status (*observe_clock)(double *mhz);
     const char *(*error_text)(int launch_result);
     /* A job's launches with their times, and its hardware counters. Only for a GPU. */

@@ -10,14 +10,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A graph holds enough counts to last this long, beside which its own launch of a few microseconds vanishes. */
+enum { GRAPH_NS = 1000000, GRAPH_COUNTS_MAX = 128, GRAPH_COUNTS_TO_CHECK = 3 };
+
 struct trial {
     struct workspace *space;
     const struct device *device;
     const struct bench_case *c;
     struct count_job job;
     struct outcome *outcome;
-    void *host_keys, *host_totals; /* for TIMING_ROUNDTRIP */
-    double events_lost;            /* summed over all launches, and at the end their mean */
+    uint32_t checksum;                            /* that a ceiling must find */
+    uint32_t launches;                            /* since the totals were placed */
+    void *host_keys, *host_weights, *host_totals; /* for TIMING_ROUNDTRIP */
+    double events_lost;                           /* summed over all launches, and at the end their mean */
 };
 
 static enum status launch(struct trial *t)
@@ -30,7 +35,25 @@ static enum status launch_on_stream(void *trial, void *stream)
 {
     struct trial *t = trial;
     t->job.stream = stream;
-    return launch(t);
+    enum status status = launch(t);
+    t->job.stream = NULL;
+    return status;
+}
+
+static enum status place(struct trial *t)
+{
+    t->launches = 1;
+    return workspace_place(t->space, &t->job, t->outcome->plan.scratch_bytes);
+}
+
+/* With `time_ns`, the time of one count. */
+static enum status replay(struct trial *t, uint32_t counts, double *time_ns)
+{
+    t->launches = time_ns ? 2 * counts : counts;
+    TRY(t->device->replay(&(struct inspected_job){launch_on_stream, t, t->job.events}, counts, time_ns));
+    if (time_ns)
+        *time_ns /= counts;
+    return STATUS_OK;
 }
 
 static enum status check_checksum(struct trial *t)
@@ -41,11 +64,36 @@ static enum status check_checksum(struct trial *t)
     for (size_t i = 0; i < bytes / sizeof *words; i++)
         sum += words[i];
     free(words);
-    if (sum != t->c->reference->checksum) {
+    if (sum != t->checksum) {
         t->outcome->status = CASE_MISCOUNT;
         TEXT_SET(t->outcome->note, "the checksum shows that it did not read every key");
     }
     return status;
+}
+
+static enum status report_miscount(struct trial *t, const struct difference *difference, uint32_t counts)
+{
+    const struct reference *reference = t->c->reference;
+    const void *sums = reference->sums ? reference->sums : reference->totals;
+    const struct count_job *job = &t->job;
+    uint64_t key = difference->wrong_key;
+    union {
+        uint64_t whole;
+        double real;
+    } total = {0};
+    size_t bytes = counter_bytes(job->counter_type);
+    TRY(t->device->copy(&total, (char *)job->totals + key * bytes, bytes));
+    t->outcome->status = CASE_MISCOUNT;
+    TEXT_SET(t->outcome->note, "%llu of %u totals are wrong; counter %" PRIu64 " is ", difference->wrong_counters,
+             job->counters, key);
+    if (job->counter_type == COUNTER_F64)
+        TEXT_APPEND(t->outcome->note, "%.17g and should be %.17g", total.real,
+                    (job->accumulate ? contents_float_start(key) : 0) + counts * ((const double *)sums)[key]);
+    else
+        TEXT_APPEND(t->outcome->note, "%" PRIu64 " and should be %" PRIu64, total.whole,
+                    (job->accumulate ? contents_whole_start(job->counter_type, key) : 0) +
+                        counts * ((const uint64_t *)sums)[key]);
+    return STATUS_OK;
 }
 
 static enum status check_totals(struct trial *t)
@@ -53,22 +101,18 @@ static enum status check_totals(struct trial *t)
     if (case_is_ceiling(t->c))
         return check_checksum(t);
     struct difference difference;
-    const struct reference *reference = t->c->reference;
-    TRY(t->device->compare(&t->job, (const uint64_t *)t->space->expected.start, &difference));
+    struct expectation expected = t->space->expectation;
+    expected.counts = t->job.accumulate ? t->launches : 1;
+    TRY(t->device->compare(&t->job, &expected, &difference));
     if (!difference.wrong_counters)
         return STATUS_OK;
-    t->events_lost += difference.sum < reference->hits ? (double)(reference->hits - difference.sum) : 0;
-    if (t->c->strategy->exactness != EXACT) {
-        t->outcome->status = CASE_LOSSY;
-        return STATUS_OK;
-    }
-    uint64_t total = 0;
-    size_t bytes = counter_bytes(t->job.counter_type);
-    TRY(t->device->copy(&total, (char *)t->job.totals + difference.wrong_key * bytes, bytes));
-    t->outcome->status = CASE_MISCOUNT;
-    TEXT_SET(t->outcome->note, "%llu of %u totals are wrong; counter %llu is %" PRIu64 " and should be %" PRIu64,
-             difference.wrong_counters, t->job.counters, difference.wrong_key, total,
-             reference->totals[difference.wrong_key]);
+    /* Sums of weights do not tell how many events they lack, only that each wrong one lacks some. */
+    t->events_lost += t->job.weight_type
+                          ? (double)difference.wrong_counters
+                          : fmax((double)t->c->reference->hits - (double)difference.sum / expected.counts, 0);
+    if (t->c->strategy->exactness == EXACT)
+        return report_miscount(t, &difference, expected.counts);
+    t->outcome->status = CASE_LOSSY;
     return STATUS_OK;
 }
 
@@ -76,8 +120,8 @@ static enum status check_totals(struct trial *t)
 static enum status check_once(struct trial *t)
 {
     const char *damaged;
-    TRY(workspace_place(t->space, &t->job, t->outcome->plan.scratch_bytes));
-    TRY(launch(t));
+    TRY(place(t));
+    TRY(t->c->workload.timing == TIMING_GRAPH ? replay(t, GRAPH_COUNTS_TO_CHECK, NULL) : launch(t));
     TRY(t->device->wait());
     TRY(check_totals(t));
     TRY(workspace_check_guards(t->space, &t->job, t->outcome->plan.scratch_bytes, &damaged));
@@ -100,7 +144,9 @@ static enum status time_on_host(struct trial *t, double *time_ns)
     TRY(t->device->wait());
     double started_ns = clock_now_ns();
     if (t->host_keys)
-        TRY(t->device->copy((void *)t->job.keys, t->host_keys, t->job.events * sizeof(uint32_t)));
+        TRY(t->device->copy((void *)t->job.keys, t->host_keys, t->job.events * key_bytes(t->job.key_type)));
+    if (t->host_weights)
+        TRY(t->device->copy((void *)t->job.weights, t->host_weights, t->job.events * sizeof(uint32_t)));
     TRY(launch(t));
     TRY(t->device->wait());
     if (t->host_totals)
@@ -109,16 +155,33 @@ static enum status time_on_host(struct trial *t, double *time_ns)
     return STATUS_OK;
 }
 
+/* A power of two, so that most processes agree on it. */
+static enum status size_graph(struct trial *t, uint32_t *counts)
+{
+    double one_ns;
+    TRY(replay(t, 1, &one_ns));
+    for (*counts = GRAPH_COUNTS_MAX; *counts > 1 && *counts * one_ns > GRAPH_NS;)
+        *counts /= 2;
+    return STATUS_OK;
+}
+
 static enum status take_samples(struct trial *t)
 {
     struct sampling sampling;
-    bool on_device = t->c->workload.timing == TIMING_DEVICE;
-    sampling_start(&sampling, on_device && t->c->strategy->address_sensitive);
+    enum timing timing = t->c->workload.timing;
+    uint32_t graph_counts = 0;
+    if (timing == TIMING_GRAPH)
+        TRY(size_graph(t, &graph_counts));
+    sampling_start(&sampling, (timing == TIMING_DEVICE || timing == TIMING_GRAPH) && t->c->strategy->address_sensitive);
     while (t->outcome->status != CASE_MISCOUNT && sampling_wants_more(&sampling)) {
         double time_ns;
-        TRY(workspace_place(t->space, &t->job, t->outcome->plan.scratch_bytes));
-        TRY(t->device->evict_cache());
-        TRY(on_device ? time_on_device(t, &time_ns) : time_on_host(t, &time_ns));
+        TRY(place(t));
+        if (timing == TIMING_GRAPH)
+            TRY(replay(t, graph_counts, &time_ns));
+        else {
+            TRY(t->device->evict_cache());
+            TRY(timing == TIMING_DEVICE ? time_on_device(t, &time_ns) : time_on_host(t, &time_ns));
+        }
         TRY(check_totals(t));
         sampling_add(&sampling, time_ns);
     }
@@ -127,16 +190,24 @@ static enum status take_samples(struct trial *t)
     return t->device->observe_clock(&t->outcome->clock_mhz);
 }
 
+static enum status copy_to_host(const struct trial *t, const void *elements, size_t element_bytes, void **copy)
+{
+    if (!elements)
+        return STATUS_OK;
+    *copy = memory_zeroed(t->job.events, element_bytes);
+    return t->device->copy(*copy, elements, t->job.events * element_bytes);
+}
+
 static enum status load(struct trial *t)
 {
     TRY(workspace_load(t->space, t->c, &t->job));
+    if (case_is_ceiling(t->c))
+        TRY(t->device->checksum(&t->job, &t->checksum));
     if (t->c->workload.timing != TIMING_ROUNDTRIP)
         return STATUS_OK;
     t->host_totals = memory_zeroed(totals_bytes(&t->job), 1);
-    if (!t->job.keys)
-        return STATUS_OK;
-    t->host_keys = memory_zeroed(t->job.events, sizeof(uint32_t));
-    return t->device->copy(t->host_keys, t->job.keys, t->job.events * sizeof(uint32_t));
+    TRY(copy_to_host(t, t->job.keys, key_bytes(t->job.key_type), &t->host_keys));
+    return copy_to_host(t, t->job.weights, sizeof(uint32_t), &t->host_weights);
 }
 
 static enum status phase(const char *name, enum status (*step)(struct trial *), struct trial *t)
@@ -180,7 +251,7 @@ enum status counting_measure(struct workspace *space, const struct bench_case *c
                              const struct measure_settings *settings, struct outcome *outcome)
 {
     const struct workload *w = &c->workload;
-    struct key_generator generator = stream_generator(&w->stream);
+    struct key_generator generator = workload_generator(w);
     struct trial t = {
         .space = space,
         .device = space->device,
@@ -192,7 +263,11 @@ enum status counting_measure(struct workspace *space, const struct bench_case *c
                 .counter_type = w->counter_type,
                 .threads = w->threads,
                 .block = w->block,
-                .device = space->limits},
+                .device = space->limits,
+                .key_type = w->key_type,
+                .range = w->range,
+                .accumulate = w->accumulate,
+                .weight_type = w->weight_type},
     };
     if (!fits(&t, settings)) {
         outcome->status = CASE_SKIPPED;
@@ -200,10 +275,11 @@ enum status counting_measure(struct workspace *space, const struct bench_case *c
     }
     enum status status = run_phases(&t, settings);
     free(t.host_keys);
+    free(t.host_weights);
     free(t.host_totals);
     outcome->events_lost = (uint64_t)ceil(t.events_lost);
     if (outcome->status == CASE_LOSSY)
-        TEXT_SET(outcome->note, "lost %s%% of the events",
+        TEXT_SET(outcome->note, "lost %s%s%% of the events", w->weight_type ? "at least " : "",
                  text_figure(100 * t.events_lost / (double)c->reference->hits).text);
     return status;
 }

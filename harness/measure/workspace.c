@@ -5,7 +5,7 @@
 
 #include <sys/param.h>
 
-enum { GUARD_BYTES = 4096, ALIGNMENT = 256, POISON = 0xA5 };
+enum { GUARD_BYTES = 4096, ALIGNMENT = 256, POISON = 0xA5, GUARD_WEIGHT = 0x3F };
 
 static bool arena_reserve(const struct device *device, struct arena *arena, size_t bytes)
 {
@@ -28,23 +28,26 @@ enum status workspace_open(struct workspace *space, const struct target *target,
 
 void workspace_close(struct workspace *space)
 {
-    struct arena *arenas[] = {&space->shift, &space->keys, &space->expected, &space->totals, &space->scratch, NULL};
+    struct arena *arenas[] = {&space->shift,   &space->keys, &space->weights, &space->expected, &space->totals,
+                              &space->scratch, NULL};
     for (struct arena **arena = arenas; *arena; arena++) {
         space->device->release((*arena)->start);
         **arena = (struct arena){0};
     }
-    space->in_keys = space->in_expected = NULL;
+    space->in_input = space->in_expected = NULL;
 }
 
 static bool reserve_all(struct workspace *space, const struct workload *w, size_t scratch_bytes)
 {
     size_t guards = 2 * (size_t)GUARD_BYTES, margin = guards + space->device->placement_bytes;
-    size_t keys = w->source == SOURCE_MEMORY ? w->stream.events + w->key_offset : 0;
-    size_t counters = w->stream.counters;
-    if (keys * sizeof(uint32_t) + guards > space->keys.bytes)
-        space->in_keys = NULL;
-    return arena_reserve(space->device, &space->keys, keys * sizeof(uint32_t) + guards) &&
-           arena_reserve(space->device, &space->expected, counters * sizeof(uint64_t)) &&
+    size_t events = w->source == SOURCE_MEMORY ? w->stream.events : 0, counters = w->stream.counters;
+    size_t keys = (events + w->key_offset) * key_bytes(w->key_type) + guards;
+    size_t weights = w->weight_type ? (events + w->weight_offset) * sizeof(uint32_t) + guards : 0;
+    size_t answers = w->weight_type == WEIGHTS_F32 && w->stream.file ? 3 : 1; /* see struct expectation */
+    if (keys > space->keys.bytes || weights > space->weights.bytes)
+        space->in_input = NULL;
+    return arena_reserve(space->device, &space->keys, keys) && arena_reserve(space->device, &space->weights, weights) &&
+           arena_reserve(space->device, &space->expected, answers * counters * sizeof(uint64_t)) &&
            arena_reserve(space->device, &space->totals, counters * counter_bytes(w->counter_type) + margin) &&
            arena_reserve(space->device, &space->scratch, scratch_bytes + margin);
 }
@@ -57,51 +60,76 @@ bool workspace_reserve(struct workspace *space, const struct workload *workload,
     return reserve_all(space, workload, scratch_bytes);
 }
 
-static enum status load_keys(struct workspace *space, const struct stream *stream, uint32_t *keys)
+/* The guards hold key 0 and a weight that is not 0, so that reading past either end shows as a miscount. */
+static enum status load_buffer(struct workspace *space, enum buffer buffer, const struct workload *w,
+                               const struct count_job *job)
 {
     const struct device *device = space->device;
-    /* The guards hold the valid key 0, so that reading past either end shows as a miscount. */
-    TRY(device->fill(space->keys.start, 0, (size_t)((char *)keys - space->keys.start)));
-    TRY(device->fill(keys + stream->events, 0, GUARD_BYTES));
-    if (!stream->file) {
-        struct key_generator generator = stream_generator(stream);
-        return device->generate(keys, &generator, stream->events);
-    }
-    uint64_t loaded = MIN(stream->file->count, stream->events);
-    TRY(device->copy(keys, stream->file->keys, loaded * sizeof *keys));
-    for (; loaded < stream->events; loaded *= 2)
-        TRY(device->copy(keys + loaded, keys, MIN(loaded, stream->events - loaded) * sizeof *keys));
+    const struct key_array *file = w->stream.file;
+    bool keys = buffer == BUFFER_KEYS;
+    char *arena = keys ? space->keys.start : space->weights.start;
+    char *start = (char *)(keys ? job->typed_keys : job->weights);
+    const void *from_file = !file ? NULL : keys ? file->typed_keys : file->weights;
+    size_t element = keys ? key_bytes(w->key_type) : sizeof(uint32_t), bytes = job->events * element;
+    TRY(device->fill(arena, keys ? 0 : GUARD_WEIGHT, (size_t)(start - arena)));
+    TRY(device->fill(start + bytes, keys ? 0 : GUARD_WEIGHT, GUARD_BYTES));
+    if (!from_file)
+        return device->generate(buffer, job, workload_generator(w));
+    size_t loaded = MIN(file->count * element, bytes);
+    TRY(device->copy(start, from_file, loaded));
+    for (; loaded < bytes; loaded *= 2)
+        TRY(device->copy(start + loaded, start, MIN(loaded, bytes - loaded)));
     return STATUS_OK;
+}
+
+static enum status load_answer(struct workspace *space, const struct reference *reference)
+{
+    char *start = space->expected.start;
+    size_t bytes = reference->stream.counters * sizeof(uint64_t);
+    space->expectation = (struct expectation){.sums = start};
+    TRY(space->device->copy(start, reference->sums ? reference->sums : reference->totals, bytes));
+    if (!reference->magnitudes)
+        return STATUS_OK;
+    space->expectation.events = (const uint64_t *)(start + bytes);
+    space->expectation.magnitudes = (const double *)(start + 2 * bytes);
+    TRY(space->device->copy(start + bytes, reference->totals, bytes));
+    return space->device->copy(start + 2 * bytes, reference->magnitudes, bytes);
 }
 
 enum status workspace_load(struct workspace *space, const struct bench_case *c, struct count_job *job)
 {
+    const unsigned form = AXIS_BIT(AXIS_KEY_TYPE) | AXIS_BIT(AXIS_RANGE_LOW) | AXIS_BIT(AXIS_RANGE_HIGH) |
+                          AXIS_BIT(AXIS_FLOAT_EDGES) | AXIS_BIT(AXIS_KEY_OFFSET) | AXIS_BIT(AXIS_WEIGHT_OFFSET);
     const struct workload *w = &c->workload;
     if (space->in_expected != c->reference)
-        TRY(space->device->copy(space->expected.start, c->reference->totals, w->stream.counters * sizeof(uint64_t)));
+        TRY(load_answer(space, c->reference));
     space->in_expected = c->reference;
+    space->totals_offset = w->totals_offset;
     if (w->source != SOURCE_MEMORY)
         return STATUS_OK;
-    uint32_t *keys = (uint32_t *)(space->keys.start + GUARD_BYTES) + w->key_offset;
-    if (space->in_keys != c->reference || space->key_offset != w->key_offset)
-        TRY(load_keys(space, &w->stream, keys));
-    space->in_keys = c->reference;
-    space->key_offset = w->key_offset;
-    job->keys = keys;
-    return STATUS_OK;
+    job->typed_keys = space->keys.start + GUARD_BYTES + w->key_offset * key_bytes(w->key_type);
+    job->weights = w->weight_type ? space->weights.start + GUARD_BYTES + w->weight_offset * sizeof(uint32_t) : NULL;
+    if (space->in_input == c->reference && workload_order(&space->input, w, ~form) == 0)
+        return STATUS_OK;
+    space->in_input = c->reference;
+    space->input = *w;
+    TRY(load_buffer(space, BUFFER_KEYS, w, job));
+    return w->weight_type ? load_buffer(space, BUFFER_WEIGHTS, w, job) : STATUS_OK;
 }
 
-static enum status place(struct workspace *space, const struct arena *arena, size_t bytes, void **buffer)
+static enum status place(struct workspace *space, char *start, size_t bytes, void **buffer)
 {
-    char *guard = arena->start + random_next(&space->random) % space->device->placement_bytes / ALIGNMENT * ALIGNMENT;
+    char *guard = start + random_next(&space->random) % space->device->placement_bytes / ALIGNMENT * ALIGNMENT;
     *buffer = guard + GUARD_BYTES;
     return space->device->fill(guard, POISON, bytes + 2 * (size_t)GUARD_BYTES);
 }
 
 enum status workspace_place(struct workspace *space, struct count_job *job, size_t scratch_bytes)
 {
-    TRY(place(space, &space->totals, totals_bytes(job), &job->totals));
-    return place(space, &space->scratch, scratch_bytes, &job->scratch);
+    size_t offset = space->totals_offset * counter_bytes(job->counter_type);
+    TRY(place(space, space->totals.start + offset, totals_bytes(job), &job->totals));
+    TRY(place(space, space->scratch.start, scratch_bytes, &job->scratch));
+    return job->accumulate ? space->device->generate(BUFFER_TOTALS, job, (struct key_generator){0}) : STATUS_OK;
 }
 
 static enum status check_guards(const struct device *device, const char *buffer, size_t bytes, bool *intact)

@@ -1,4 +1,4 @@
-/* A worker's device memory: the keys, the right answer, and guarded room for totals and scratch. */
+/* A worker's device memory: the keys and weights, the right answer, and guarded room for totals and scratch. */
 #pragma once
 
 #include "harness/device/select.h"
@@ -13,9 +13,11 @@ struct workspace {
     const struct device *device;
     struct device_limits limits;
     uint64_t random;
-    struct arena shift, keys, expected, totals, scratch;
-    const struct reference *in_keys, *in_expected; /* what those arenas hold now */
-    uint32_t key_offset;
+    struct arena shift, keys, weights, expected, totals, scratch;
+    const struct reference *in_input, *in_expected; /* what the arenas hold now */
+    struct workload input;                          /* and in which form */
+    struct expectation expectation;                 /* points into `expected` */
+    uint32_t totals_offset;
 };
 
 enum status workspace_open(struct workspace *space, const struct target *target, bool jit, uint64_t seed);
@@ -24,10 +26,11 @@ void workspace_close(struct workspace *space);
 /* Makes room for a job. False if the device has too little memory. */
 bool workspace_reserve(struct workspace *space, const struct workload *workload, size_t scratch_bytes);
 
-/* Brings in the case's keys and answer, and points job->keys at the keys. */
+/* Brings in the case's input and answer, and points the job at its keys and weights. */
 enum status workspace_load(struct workspace *space, const struct bench_case *c, struct count_job *job);
 
-/* Points job->totals and job->scratch at new random places, and poisons them and the guard bytes around them. */
+/* Points job->totals and job->scratch at new random places, and poisons them and the guard bytes around them.
+ * An accumulating job then gets its starting totals. */
 enum status workspace_place(struct workspace *space, struct count_job *job, size_t scratch_bytes);
 
 /* Sets *damaged to the name of a buffer whose guard bytes were written, or NULL. */

@@ -18,6 +18,7 @@ double axis_get(const struct workload *workload, enum axis axis)
     const void *field = field_of(workload, axis);
     enum field_type type = axis_table[axis].type;
     return type == FIELD_DOUBLE ? *(const double *)field
+           : type == FIELD_BOOL ? *(const bool *)field
            : type == FIELD_U32  ? *(const uint32_t *)field
                                 : (double)*(const uint64_t *)field;
 }
@@ -27,6 +28,8 @@ void axis_set(struct workload *workload, enum axis axis, double value)
     void *field = field_of(workload, axis);
     if (axis_table[axis].type == FIELD_DOUBLE)
         *(double *)field = value;
+    else if (axis_table[axis].type == FIELD_BOOL)
+        *(bool *)field = value != 0;
     else if (axis_table[axis].type == FIELD_U32)
         *(uint32_t *)field = (uint32_t)value;
     else
@@ -41,7 +44,10 @@ struct label axis_text(const struct workload *workload, enum axis axis)
         return text_f("%s", row->names[(int)value]);
     if (row->type == FIELD_HASH)
         return text_f("%016" PRIx64, *(const uint64_t *)field_of(workload, axis));
-    return text_f(row->type == FIELD_DOUBLE ? "%.9g" : "%.0f", value);
+    struct label text = text_f(row->type == FIELD_DOUBLE ? "%.9g" : "%.0f", value);
+    for (int digits = 15; row->every_digit && digits <= 17 && strtod(text.text, NULL) != value; digits++)
+        text = text_f("%.*g", digits, value);
+    return text;
 }
 
 struct label axis_words(const struct workload *workload, enum axis axis)
@@ -58,7 +64,7 @@ const char *axis_scan(struct workload *workload, enum axis axis, const char *tex
         return end > text ? end : NULL;
     }
     double value = strtod(text, &end);
-    if (!isdigit((unsigned char)*text) || value > row->most)
+    if (!isdigit((unsigned char)text[row->least < 0 && *text == '-']) || fabs(value) > row->most)
         return NULL;
     axis_set(workload, axis, value);
     return end;

@@ -1,11 +1,15 @@
 #include "axis_table.h"
 
+#include <float.h>
+
 /* clang-format off */
 #define FIELD(field) \
     offsetof(struct workload, field), \
-    _Generic(((struct workload *)0)->field, uint32_t: FIELD_U32, uint64_t: FIELD_U64, double: FIELD_DOUBLE)
+    _Generic(((struct workload *)0)->field, uint32_t: FIELD_U32, uint64_t: FIELD_U64, double: FIELD_DOUBLE, \
+             bool: FIELD_BOOL)
 #define HASH_FIELD(field) offsetof(struct workload, field), FIELD_HASH
 #define NAMES(...) .names = (const char *const[]){__VA_ARGS__, NULL}
+#define ANY_FLOAT .least = -FLT_MAX, .most = FLT_MAX, .valid = "finite floats", .every_digit = true
 
 const struct axis_row axis_table[AXES] = {
     [AXIS_SOURCE] = {FIELD(source), "source", "source", "where the keys come from",
@@ -27,8 +31,24 @@ const struct axis_row axis_table[AXES] = {
         .title = "events", .sweep = "events",
         .how_to_read = "On the left, launches and zeroing are the whole cost, so the fewest steps win."},
     [AXIS_COUNTER_TYPE] = {FIELD(counter_type), "counter_type", "counter-type", "the type of the totals",
-        NAMES("u32", "u64", "f64"), .most = COUNTER_U64,
+        NAMES("u32", "u64", "f64"),
         .tag = "%s", .caption = "%s", .cause = "on %s counters", .always_named = true},
+    [AXIS_KEY_TYPE] = {FIELD(key_type), "key_type", "key-type", "the type of the keys; floats fall into even bins",
+        NAMES("u32", "u8", "u16", "i32", "i64", "f32"),
+        .tag = "%s-keys", .caption = "%s keys", .cause = "on %s keys"},
+    [AXIS_RANGE_LOW] = {FIELD(range.low), "range_low", ANY_FLOAT,
+        .tag = "from%s", .caption = "bins from %s"},
+    [AXIS_RANGE_HIGH] = {FIELD(range.high), "range_high", ANY_FLOAT, .otherwise = 1,
+        .tag = "to%s", .caption = "bins up to %s"},
+    [AXIS_FLOAT_EDGES] = {FIELD(range.float_edges), "float_edges",
+        NAMES("false", "true"),
+        .tag = "float-edges"},
+    [AXIS_WEIGHTS] = {FIELD(weight_type), "weights", "weights", "each event adds its weight, to a u64 or f64 total",
+        NAMES("none", "u32", "f32"),
+        .tag = "%s-weights", .caption = "%s weights", .cause = "with --weights %s"},
+    [AXIS_ACCUMULATE] = {FIELD(accumulate), "accumulate", "accumulate", "add to the totals that are there",
+        NAMES("false", "true"),
+        .tag = "accumulate", .caption = "accumulating", .cause = "with accumulate %s"},
     [AXIS_KEYS_HASH] = {HASH_FIELD(keys_hash), "keys_hash",
         .tag = "keys-%s"},
     [AXIS_HIT_RATE] = {FIELD(stream.hit_rate), "hit_rate", "hit-rate", "the share of the keys that name a counter",
@@ -47,9 +67,13 @@ const struct axis_row axis_table[AXES] = {
         .title = "block size", .how_to_read = "The same work in blocks of different sizes."},
     [AXIS_KEY_OFFSET] = {FIELD(key_offset),
         .tag = "offset%s"},
+    [AXIS_WEIGHT_OFFSET] = {FIELD(weight_offset),
+        .tag = "weight-offset%s"},
+    [AXIS_TOTALS_OFFSET] = {FIELD(totals_offset),
+        .tag = "totals-offset%s"},
     [AXIS_TIMING] = {FIELD(timing), "timing", "timing",
-        "wall adds launching and waiting, roundtrip copying too",
-        NAMES("device", "wall", "roundtrip"),
+        "wall adds launching and waiting, roundtrip copying too; graph is back to back and warm",
+        NAMES("device", "wall", "roundtrip", "graph"),
         .tag = "%s", .caption = "%s time", .cause = "by %s time", .of_probes = true},
     [AXIS_CODE] = {FIELD(code), "code",
         NAMES("default", "jit"),

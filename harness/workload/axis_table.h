@@ -11,18 +11,27 @@ enum axis {
     AXIS_COUNTERS,
     AXIS_EVENTS,
     AXIS_COUNTER_TYPE,
+    AXIS_KEY_TYPE,
+    AXIS_RANGE_LOW,
+    AXIS_RANGE_HIGH,
+    AXIS_FLOAT_EDGES,
+    AXIS_WEIGHTS,
+    AXIS_ACCUMULATE,
     AXIS_KEYS_HASH,
     AXIS_HIT_RATE,
     AXIS_THREADS,
     AXIS_BLOCK,
     AXIS_KEY_OFFSET,
+    AXIS_WEIGHT_OFFSET,
+    AXIS_TOTALS_OFFSET,
     AXIS_TIMING,
     AXIS_CODE,
     AXES,
     AXIS_NONE = AXES
 };
 
-enum field_type { FIELD_U32 /* or an enum */, FIELD_U64, FIELD_DOUBLE, FIELD_HASH };
+/* The option of a bool takes no argument. */
+enum field_type { FIELD_U32 /* or an enum */, FIELD_U64, FIELD_DOUBLE, FIELD_BOOL, FIELD_HASH };
 
 enum caption_place { CAPTION_UNLESS_DEFAULT, CAPTION_ALWAYS, CAPTION_FIRST };
 
@@ -36,6 +45,7 @@ struct axis_row {
     double otherwise;         /* the default, which a missing column also has */
     double least, most, step; /* what the option takes. An enum's `most`, if set, is the last name that it offers. */
     const char *valid;        /* those numbers, in words */
+    bool every_digit;         /* names and columns give it exactly, not to nine digits */
 
     /* Formats for a value: in a case's name, in a caption, and after "the slower cases are all". A caption that ends in
      * "(s)" counts something. */

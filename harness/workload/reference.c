@@ -2,17 +2,25 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/parallel.h"
-#include "kernels/streams.h"
+#include "harness/device/contents.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* A stream on few counters is cut into stretches that threads count apart; a larger one is one thread's job. */
-enum { STRETCH_EVENTS = 1 << 26, STRETCH_COUNTERS_MAX = 1 << 16, LOOK_AHEAD = 32 };
+/* A stream is cut into stretches that threads count apart, each long enough to be worth merging. */
+enum { STRETCH_EVENTS = 1 << 24, STRETCH_EVENTS_A_COUNTER = 64, BATCH = 64 };
+
+/* The arrays that a reference has no use for are NULL. */
+struct tally {
+    uint64_t *totals, *whole_sums;
+    long double *float_sums;
+    double *magnitudes;
+};
 
 struct stretch {
     struct reference *reference;
+    struct tally *whole;
     uint64_t first, end;
 };
 
@@ -22,84 +30,211 @@ struct queue {
     pthread_mutex_t merging;
 };
 
-static void count_stretch(const struct stretch *stretch, pthread_mutex_t *merging)
+static bool has_own_weights(const struct reference *reference)
 {
-    struct reference *reference = stretch->reference;
-    const struct stream stream = reference->stream;
-    const struct key_generator generator = stream_generator(&stream);
-    bool apart = stream.counters <= STRETCH_COUNTERS_MAX;
-    uint64_t *totals = apart ? memory_zeroed(stream.counters, sizeof *totals) : reference->totals;
-    uint64_t hits = 0, in_file = stream.file ? stretch->first % stream.file->count : 0;
-    uint32_t checksum = 0;
+    return reference->stream.file && reference->stream.file->weights;
+}
 
-    for (uint64_t i = stretch->first; i < stretch->end; i++) {
-        uint32_t key = stream.file ? stream.file->keys[in_file++] : stream_key(&generator, i);
-        if (stream.file && in_file == stream.file->count)
-            in_file = 0;
-        if (stream.file && in_file + LOOK_AHEAD < stream.file->count) /* a large file's keys mostly miss the caches */
-            __builtin_prefetch(&totals[MIN(stream.file->keys[in_file + LOOK_AHEAD], stream.counters - 1)]);
-        checksum += key + 1;
-        if (key < stream.counters) {
-            totals[key]++;
-            hits++;
+/* After so many events the stream repeats, so only these are looked at. */
+static uint64_t period_of(const struct reference *reference)
+{
+    const struct stream *stream = &reference->stream;
+    bool repeats = stream->file && (!reference->weight_type || has_own_weights(reference));
+    return repeats ? MIN(stream->file->count, stream->events) : stream->events;
+}
+
+/* The edges decide; the division only says where to start looking. */
+static uint32_t bin_of(float key, struct bin_range range, uint32_t bins)
+{
+    if (!(key >= (float)range.low && key <= (float)range.high))
+        return KEY_MISS;
+    double guess = (key - range.low) / (range.high - range.low) * bins;
+    uint32_t bin = (uint32_t)MIN(MAX(guess, 0), bins - 1);
+    while (key < contents_edge(range, bins, bin))
+        bin--;
+    while (bin + 1 < bins && key >= contents_edge(range, bins, bin + 1))
+        bin++;
+    return bin;
+}
+
+static uint32_t file_counter(const struct key_array *file, uint32_t counters, uint64_t index)
+{
+    index = index < file->count ? index : index % file->count;
+    if (file->type == KEY_F32)
+        return bin_of(((const float *)file->typed_keys)[index], file->range, counters);
+    int64_t key = key_array_integer(file, index);
+    return key >= 0 && key < counters ? (uint32_t)key : KEY_MISS;
+}
+
+static void add_weight(const struct reference *reference, const struct tally *tally, uint32_t key, uint64_t index,
+                       uint64_t times)
+{
+    const void *own = has_own_weights(reference) ? reference->stream.file->weights : NULL;
+    if (tally->whole_sums)
+        tally->whole_sums[key] += times * (own ? ((const uint32_t *)own)[index] : contents_u32_weight(index));
+    if (tally->float_sums) {
+        long double weight = (long double)times * (own ? ((const float *)own)[index] : contents_f32_weight(index));
+        tally->float_sums[key] += weight;
+        if (tally->magnitudes)
+            tally->magnitudes[key] += fabs((double)weight);
+    }
+}
+
+/* Returns the hits. Keys are taken in batches, so that their totals are on the way from memory together. */
+static uint64_t count_stretch(const struct stretch *stretch, const struct tally *tally)
+{
+    const struct reference reference = *stretch->reference;
+    const struct stream *stream = &reference.stream;
+    uint64_t hits = 0, copies = stream->events / period_of(&reference), rest = stream->events % period_of(&reference);
+    for (uint64_t first = stretch->first; first < stretch->end; first += BATCH) {
+        uint32_t keys[BATCH], count = (uint32_t)MIN(BATCH, stretch->end - first);
+        for (uint32_t i = 0; i < count; i++) {
+            keys[i] = stream->file ? file_counter(stream->file, stream->counters, first + i)
+                                   : stream_key(&reference.generator, first + i);
+            __builtin_prefetch(&tally->totals[MIN(keys[i], stream->counters - 1)], 1);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            if (keys[i] >= stream->counters)
+                continue;
+            uint64_t times = copies + (first + i < rest);
+            tally->totals[keys[i]] += times;
+            hits += times;
+            if (reference.weight_type)
+                add_weight(&reference, tally, keys[i], first + i, times);
         }
     }
+    return hits;
+}
 
-    pthread_mutex_lock(merging);
-    reference->hits += hits;
-    reference->checksum += checksum;
-    for (uint32_t key = 0; apart && key < stream.counters; key++)
-        reference->totals[key] += totals[key];
-    pthread_mutex_unlock(merging);
-    if (apart)
-        free(totals);
+/* False if the host has too little memory. */
+static bool tally_make(struct tally *tally, const struct reference *reference)
+{
+    size_t counters = reference->stream.counters;
+    bool floats = reference->weight_type == WEIGHTS_F32;
+    *tally = (struct tally){0};
+    return (tally->totals = calloc(counters, sizeof *tally->totals)) &&
+           (reference->weight_type != WEIGHTS_U32 || (tally->whole_sums = calloc(counters, sizeof(uint64_t)))) &&
+           (!floats || (tally->float_sums = calloc(counters, sizeof *tally->float_sums))) &&
+           (!floats || !has_own_weights(reference) || (tally->magnitudes = calloc(counters, sizeof(double))));
+}
+
+static void tally_free(struct tally *tally)
+{
+    free(tally->totals);
+    free(tally->whole_sums);
+    free(tally->float_sums);
+    free(tally->magnitudes);
+}
+
+static void tally_merge(const struct tally *whole, const struct tally *part, uint32_t counters)
+{
+    for (uint32_t key = 0; key < counters; key++) {
+        if (!part->totals[key])
+            continue;
+        whole->totals[key] += part->totals[key];
+        if (part->whole_sums)
+            whole->whole_sums[key] += part->whole_sums[key];
+        if (part->float_sums)
+            whole->float_sums[key] += part->float_sums[key];
+        if (part->magnitudes)
+            whole->magnitudes[key] += part->magnitudes[key];
+    }
 }
 
 static void count_queued(void *context, size_t index)
 {
     struct queue *queue = context;
-    count_stretch(&queue->stretches[index], &queue->merging);
+    const struct stretch *stretch = &queue->stretches[index];
+    struct reference *reference = stretch->reference;
+    if (stretch->end - stretch->first == period_of(reference)) {
+        reference->hits = count_stretch(stretch, stretch->whole);
+        return;
+    }
+    struct tally part;
+    bool apart = tally_make(&part, reference);
+    uint64_t hits = apart ? count_stretch(stretch, &part) : 0;
+    pthread_mutex_lock(&queue->merging);
+    if (apart)
+        tally_merge(stretch->whole, &part, reference->stream.counters);
+    reference->hits += apart ? hits : count_stretch(stretch, stretch->whole);
+    pthread_mutex_unlock(&queue->merging);
+    tally_free(&part);
 }
 
-static void count_all(struct reference_set *set)
+static int compare_lengths(const void *left, const void *right)
+{
+    const struct stretch *a = left, *b = right;
+    return (a->end - a->first < b->end - b->first) - (a->end - a->first > b->end - b->first);
+}
+
+static void count_all(struct reference_set *set, struct tally *tallies)
 {
     struct queue queue = {.merging = PTHREAD_MUTEX_INITIALIZER};
-    for (size_t i = set->count; i--;) { /* sweeps ascend, and the longest jobs should start first */
+    for (size_t i = 0; i < set->count; i++) {
         struct reference *reference = &set->references[i];
-        uint64_t events = reference->stream.events;
-        uint64_t step = reference->stream.counters <= STRETCH_COUNTERS_MAX ? STRETCH_EVENTS : events;
-        for (uint64_t first = 0; first < events; first += step)
-            *APPEND(queue.stretches, queue.count) = (struct stretch){reference, first, MIN(first + step, events)};
+        uint64_t step = MAX(STRETCH_EVENTS, (uint64_t)STRETCH_EVENTS_A_COUNTER * reference->generator.counters);
+        for (uint64_t first = 0, end = period_of(reference); first < end; first += step)
+            *APPEND(queue.stretches, queue.count) =
+                (struct stretch){reference, &tallies[i], first, MIN(first + step, end)};
     }
+    if (queue.count)
+        qsort(queue.stretches, queue.count, sizeof *queue.stretches, compare_lengths); /* the longest start first */
     parallel_for(queue.count, count_queued, &queue);
     free(queue.stretches);
+}
+
+/* Hands the tally's arrays to the reference. Float sums are rounded once, to double. */
+static void take_tally(struct reference *reference, const struct tally *tally)
+{
+    reference->totals = tally->totals;
+    reference->sums = tally->whole_sums;
+    reference->magnitudes = tally->magnitudes;
+    if (tally->float_sums) {
+        double *sums = reference->sums = memory_zeroed(reference->stream.counters, sizeof *sums);
+        for (uint32_t key = 0; key < reference->stream.counters; key++)
+            sums[key] = (double)tally->float_sums[key];
+        free(tally->float_sums);
+    }
+}
+
+static bool same_totals(const struct reference *a, const struct reference *b)
+{
+    return stream_equal(&a->stream, &b->stream) && a->generator.counters == b->generator.counters &&
+           a->weight_type == b->weight_type;
 }
 
 enum status references_make(struct reference_set *set, struct case_list *list, uint64_t memory_bytes)
 {
     *set = (struct reference_set){memory_zeroed(list->count, sizeof *set->references), 0};
-    for (struct bench_case *c = list->cases; c < list->cases + list->count; c++) {
-        if (c->probe || workload_obstacle(&c->workload, memory_bytes))
+    struct tally *tallies = memory_zeroed(list->count, sizeof *tallies);
+    bool fit = true;
+    for (struct bench_case *c = list->cases; fit && c < list->cases + list->count; c++) {
+        const struct workload *w = &c->workload;
+        if (c->probe || workload_obstacle(w, memory_bytes))
             continue;
         struct reference *reference = set->references, *end = set->references + set->count;
-        while (reference < end && !stream_equal(&reference->stream, &c->workload.stream))
+        *end = (struct reference){w->stream, workload_generator(w), .weight_type = w->weight_type};
+        while (reference < end && !same_totals(reference, end))
             reference++;
-        if (reference == end) {
-            set->count++;
-            reference->stream = c->workload.stream;
-            reference->totals = calloc(reference->stream.counters, sizeof *reference->totals);
-            if (!reference->totals)
-                return FAIL(STATUS_MACHINE, "the host has no memory for the right answers; measure fewer workloads");
-        }
+        if (reference == end)
+            fit = tally_make(&tallies[set->count++], reference);
         c->reference = reference;
     }
-    count_all(set);
-    return STATUS_OK;
+    if (fit)
+        count_all(set, tallies);
+    for (size_t i = 0; i < set->count; i++)
+        fit ? take_tally(&set->references[i], &tallies[i]) : tally_free(&tallies[i]);
+    free(tallies);
+    return fit ? STATUS_OK
+               : FAIL(STATUS_MACHINE, "the host has no memory for the right answers; measure fewer workloads");
 }
 
 void references_free(struct reference_set *set)
 {
-    for (size_t i = 0; i < set->count; i++)
+    for (size_t i = 0; i < set->count; i++) {
         free(set->references[i].totals);
+        free(set->references[i].sums);
+        free(set->references[i].magnitudes);
+    }
     free(set->references);
 }

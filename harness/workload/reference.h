@@ -6,9 +6,12 @@
 
 struct reference {
     struct stream stream;
-    uint64_t *totals;
+    struct key_generator generator;
+    enum weight_type weight_type;
     uint64_t hits;
-    uint32_t checksum; /* what a ceiling must find: the sum of key + 1 */
+    uint64_t *totals;   /* each counter's events */
+    void *sums;         /* of its weights, if there are any: u64 or doubles */
+    double *magnitudes; /* the sum of |weight|, for float weights whose sums may round */
 };
 
 struct reference_set {
@@ -16,6 +19,7 @@ struct reference_set {
     size_t count;
 };
 
-/* Gives a reference to every case that workload_obstacle lets run. Cases on one stream share it. */
+/* Gives a reference to every case that workload_obstacle lets run. Cases with the same totals share it, whatever their
+ * source and key type. */
 enum status references_make(struct reference_set *set, struct case_list *list, uint64_t memory_bytes);
 void references_free(struct reference_set *set);

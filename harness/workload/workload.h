@@ -12,6 +12,7 @@ enum timing {
     TIMING_DEVICE,    /* the device's own time */
     TIMING_WALL,      /* the host's time to launch and synchronise */
     TIMING_ROUNDTRIP, /* the same, with copying the keys in and the totals out */
+    TIMING_GRAPH,     /* the device's time for one of many counts that follow each other, with a warm cache */
     TIMINGS
 };
 
@@ -31,10 +32,12 @@ struct workload {
     enum source source;
     enum counter_type counter_type;
     enum key_type key_type;
-    enum weight_type weight_type;
-    uint64_t keys_hash;      /* of the stream's file, or 0 */
-    uint32_t threads, block; /* 0: the strategy's own */
-    uint32_t key_offset;     /* keys past a 16-byte boundary at which the stream starts */
+    struct bin_range range;       /* the axes' default, unless the keys are floats */
+    enum weight_type weight_type; /* the weights are the file's, if it has any, and otherwise generated */
+    bool accumulate;
+    uint64_t keys_hash;                                /* of the stream's file, or 0 */
+    uint32_t threads, block;                           /* 0: the strategy's own */
+    uint32_t key_offset, weight_offset, totals_offset; /* elements past a 16-byte boundary at which each starts */
     enum timing timing;
     enum code code;
 };
@@ -42,7 +45,18 @@ struct workload {
 bool stream_equal(const struct stream *a, const struct stream *b);
 struct key_generator stream_generator(const struct stream *stream);
 
+/* A u8 or u16 stream is spread over the counters that its type can name. */
+struct key_generator workload_generator(const struct workload *workload);
+uint32_t key_type_counters_max(enum key_type type);
+
+/* Takes the keys in the workload's type if the file has them so. The file's type, range and weights then hold. */
 void workload_use_file(struct workload *workload, const struct key_array *file);
+
+/* The type that weights are summed in, or without weights the workload's own. */
+enum counter_type workload_sum_type(const struct workload *workload);
+
+/* Whether the keys cannot be computed in registers. */
+bool workload_needs_memory(const struct workload *workload);
 
 /* Why no strategy could run this workload on a device with this much memory, or NULL. */
 const char *workload_obstacle(const struct workload *workload, uint64_t memory_bytes);

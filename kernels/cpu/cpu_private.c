@@ -7,7 +7,7 @@ static void count(struct cpu_share share)
     for (uint64_t i = share.first; i < share.end; i++) {
         uint32_t key = cpu_key(&job, i);
         if (key < job.counters)
-            cpu_add_plain(&job, cpu_copy(&job, share.thread), key);
+            cpu_count_plain(&job, cpu_copy(&job, share.thread), key, i);
     }
 }
 
@@ -31,4 +31,5 @@ const struct strategy strategy_cpu_private = {
     .in_kernel = true,
     .plan = plan_copies,
     .launch = launch,
+    .takes = CPU_TAKES,
 };

@@ -10,7 +10,7 @@ static void count(struct cpu_share share)
     for (uint64_t i = share.first; i < share.end; i++) {
         uint32_t key = cpu_key(&job, i);
         if (key < job.counters)
-            cpu_add_atomic(&job, cpu_copy(&job, (uint32_t)sched_getcpu() % job.device.sm_ids), key);
+            cpu_count_atomic(&job, cpu_copy(&job, (uint32_t)sched_getcpu() % job.device.sm_ids), key, i);
     }
 }
 
@@ -34,4 +34,5 @@ const struct strategy strategy_cpu_slots = {
     .in_kernel = true,
     .plan = plan_copies,
     .launch = launch,
+    .takes = CPU_TAKES,
 };

@@ -19,6 +19,12 @@ const char *cpu_plan_team(const struct count_job *job, struct count_plan *plan)
     return plan->block > THREADS_MAX ? "the CPU runs at most 1024 threads" : NULL;
 }
 
+void cpu_start_totals(const struct count_job *job)
+{
+    if (!job->accumulate)
+        memset(job->totals, 0, totals_bytes(job));
+}
+
 static void *member_main(void *argument)
 {
     const struct member *member = argument;
@@ -65,13 +71,16 @@ int cpu_run_team(const struct count_job *job, const struct count_plan *plan, voi
 
 int cpu_run_on_copies(const struct count_job *job, const struct count_plan *plan, void (*count)(struct cpu_share))
 {
-    memset(job->totals, 0, totals_bytes(job));
+    cpu_start_totals(job);
     memset(job->scratch, 0, plan->scratch_bytes);
     int error = cpu_run_team(job, plan, count);
     uint32_t counters = job->counters;
     for (uint32_t index = 0; index < plan->scratch_bytes / cpu_copy_bytes(job); index++) {
         const void *copy = cpu_copy(job, index);
-        if (job->counter_type == COUNTER_U64)
+        if (job->counter_type == COUNTER_F64)
+            for (uint32_t key = 0; key < counters; key++)
+                ((double *)job->totals)[key] += ((const double *)copy)[key];
+        else if (job->counter_type == COUNTER_U64)
             for (uint32_t key = 0; key < counters; key++)
                 ((uint64_t *)job->totals)[key] += ((const uint64_t *)copy)[key];
         else
