@@ -1,5 +1,6 @@
 #include "cases.h"
 
+#include "bench/plugins.h"
 #include "harness/base/memory.h"
 #include "harness/keys/key_range.h"
 #include "sweeps.h"
@@ -50,8 +51,9 @@ static void add_workload(struct chooser *chooser, const struct sweep *sweep, con
             c.workload.stream.events = c.workload_events;
         if (case_is_ceiling(&c))
             ceiling = c;
+        const char *listed_as = plugin_file_of(c.strategy) ? "cub" : c.strategy->name; /* goes where the peer does */
         if ((wanted && !text_listed(wanted, c.strategy->name)) ||
-            (sweep->strategies && !text_listed(sweep->strategies, c.strategy->name)))
+            (sweep->strategies && !text_listed(sweep->strategies, listed_as)))
             continue;
         add_unless_present(chooser, &c);
         any = true;

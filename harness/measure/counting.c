@@ -116,12 +116,11 @@ static enum status check_totals(struct trial *t)
     return STATUS_OK;
 }
 
-/* The first launch, which is also the warm-up. */
-static enum status check_once(struct trial *t)
+static enum status check_once(struct trial *t, bool in_graph)
 {
     const char *damaged;
     TRY(place(t));
-    TRY(t->c->workload.timing == TIMING_GRAPH ? replay(t, GRAPH_COUNTS_TO_CHECK, NULL) : launch(t));
+    TRY(in_graph ? replay(t, GRAPH_COUNTS_TO_CHECK, NULL) : launch(t));
     TRY(t->device->wait());
     TRY(check_totals(t));
     TRY(workspace_check_guards(t->space, &t->job, t->outcome->plan.scratch_bytes, &damaged));
@@ -130,6 +129,13 @@ static enum status check_once(struct trial *t)
         TEXT_SET(t->outcome->note, "wrote outside its %s", damaged);
     }
     return STATUS_OK;
+}
+
+/* The first launch, which is also the warm-up, is never gated or captured. */
+static enum status check(struct trial *t)
+{
+    TRY(check_once(t, false));
+    return t->c->workload.timing == TIMING_GRAPH && t->outcome->status == CASE_OK ? check_once(t, true) : STATUS_OK;
 }
 
 static enum status time_on_device(struct trial *t, double *time_ns)
@@ -221,7 +227,7 @@ static enum status phase(const char *name, enum status (*step)(struct trial *), 
 static enum status run_phases(struct trial *t, const struct measure_settings *settings)
 {
     TRY(phase("load", load, t));
-    TRY(phase("check", check_once, t));
+    TRY(phase("check", check, t));
     if (settings->purpose == TO_CHECK || t->outcome->status == CASE_MISCOUNT)
         return STATUS_OK;
     if (settings->purpose == TO_TIME)
