@@ -30,25 +30,35 @@ static enum status count_outcome(void *context, const struct bench_case *c, cons
     return STATUS_OK;
 }
 
+/* A row for each strategy that had cases with weights, or without. */
+static void add_rows(struct sheet *sheet, const struct tally *tally, const struct target *target, bool weighted,
+                     size_t *overall)
+{
+    const struct workload kind = {.weight_type = weighted ? WEIGHTS_U32 : WEIGHTS_NONE};
+    for (const struct strategy *const *strategy = strategies_for(target, &kind); *strategy; strategy++) {
+        size_t counts[CASE_MISCOUNT + 1] = {0}, cases = 0;
+        for (size_t i = 0; i < tally->list->count; i++) {
+            const struct bench_case *c = &tally->list->cases[i];
+            if (c->strategy == *strategy && (c->workload.weight_type != WEIGHTS_NONE) == weighted) {
+                counts[tally->statuses[i]]++;
+                overall[tally->statuses[i]]++;
+                cases++;
+            }
+        }
+        if (cases)
+            sheet_add(sheet, "%s%s", (*strategy)->name, weighted ? " (weighted)" : "");
+        for (size_t status = 0; cases && status < LENGTH(counts); status++)
+            sheet_add(sheet, "%zu", counts[status]);
+    }
+}
+
 static void print_tally(const struct tally *tally, const struct target *target)
 {
     size_t overall[CASE_MISCOUNT + 1] = {0};
     struct sheet sheet;
     sheet_start(&sheet, "strategy|>right|>lossy|>does not fit|>failed|>miscount");
-    for (const struct strategy *const *strategy = strategies_for(target, &(struct workload){0}); *strategy;
-         strategy++) {
-        size_t counts[LENGTH(overall)] = {0}, cases = 0;
-        for (size_t i = 0; i < tally->list->count; i++)
-            if (tally->list->cases[i].strategy == *strategy) {
-                counts[tally->statuses[i]]++;
-                overall[tally->statuses[i]]++;
-                cases++;
-            }
-        if (cases)
-            sheet_add(&sheet, "%s", (*strategy)->name);
-        for (size_t status = 0; cases && status < LENGTH(counts); status++)
-            sheet_add(&sheet, "%zu", counts[status]);
-    }
+    add_rows(&sheet, tally, target, false, overall);
+    add_rows(&sheet, tally, target, true, overall);
     sheet_finish(&sheet, stdout, FORMAT_TEXT);
     printf("verify: %zu passed, %zu failed, %zu skipped\n", overall[CASE_OK] + overall[CASE_LOSSY],
            overall[CASE_FAILED] + overall[CASE_MISCOUNT], overall[CASE_SKIPPED]);
@@ -57,16 +67,14 @@ static void print_tally(const struct tally *tally, const struct target *target)
 static void list_cases(const struct options *options, const struct target *target, const struct edge_set *edges,
                        struct case_list *list)
 {
-    for (const struct strategy *const *strategy = strategies_for(target, &(struct workload){0}); *strategy;
-         strategy++) {
-        if (options->strategies ? !text_listed(options->strategies, (*strategy)->name)
-                                : (*strategy)->exactness != EXACT)
-            continue;
-        for (const struct edge_case *edge = edges->edges; edge < edges->edges + edges->count; edge++) {
-            struct bench_case *c = APPEND(list->cases, list->count);
-            *c = (struct bench_case){.strategy = *strategy, .workload = edge->workload, .sweep = edge->name};
+    for (const struct edge_case *edge = edges->edges; edge < edges->edges + edges->count; edge++)
+        for (const struct strategy *const *strategy = strategies_for(target, &edge->workload); *strategy; strategy++) {
+            bool wanted = options->strategies ? text_listed(options->strategies, (*strategy)->name)
+                                              : (*strategy)->exactness == EXACT;
+            if (wanted && edge_case_suits(edge, *strategy))
+                *APPEND(list->cases, list->count) =
+                    (struct bench_case){.strategy = *strategy, .workload = edge->workload, .sweep = edge->name};
         }
-    }
 }
 
 static enum status select_target(const struct options *options, struct target *target)
@@ -115,7 +123,7 @@ enum status command_verify(const struct options *options)
     struct case_list list = {0};
     struct reference_set references;
     bool huge = options->full || target_is_gpu(&target);
-    edge_set_make(&edges, options->quick ? EDGE_SMALL : huge ? EDGE_HUGE : EDGE_LARGE);
+    edge_set_make(&edges, options->quick ? EDGE_SMALL : huge ? EDGE_HUGE : EDGE_LARGE, &limits);
     list_cases(options, &target, &edges, &list);
     struct tally tally = {.list = &list, .statuses = memory_zeroed(list.count, sizeof *tally.statuses)};
     fprintf(stderr, "Checking %zu cases on %s.\n", list.count, device_fact_value(&target.facts, "gpu"));

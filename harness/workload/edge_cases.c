@@ -1,132 +1,165 @@
 #include "edge_cases.h"
 
-#include "edge_patterns.h"
+#include "edge_table.h"
 #include "harness/base/memory.h"
+#include "harness/base/parallel.h"
+#include "harness/base/random.h"
+#include "kernels/streams.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
-struct edge {
-    const char *name;
-    enum edge_size size;
-    uint32_t counters[12]; /* ends at 0 */
-    uint64_t events;       /* or EACH_KEY_ONCE */
-    enum distribution distribution;
-    pattern_fn *pattern; /* instead of the distribution */
-    uint32_t variants;   /* of the pattern, if more than one */
-    uint32_t period;     /* after which the pattern repeats, if it does */
-    double miss_rate;
-    uint32_t key_offset, threads, block;
+enum { ALIGNMENT = 16 };
+
+/* An array that is still to be filled. */
+struct order {
+    struct key_array *array;
+    const struct edge *edge;
+    struct workload workload;
+    uint32_t variant;
 };
 
-#define EACH_KEY_ONCE UINT64_MAX
-
-static const struct edge edges[] = {
-    {"no events", EDGE_SMALL, {1, 256, 60000, 300000}, .events = 0},
-    {"one event", EDGE_SMALL, {1, 256, 60000, 300000}, .events = 1},
-    {"odd length", EDGE_SMALL, {1, 7}, .events = 3},
-    {"odd length", EDGE_SMALL, {1, 2, 31, 33, 1001, 300001}, 40003, .distribution = DISTRIBUTION_ZIPF},
-    {"odd length with misses", EDGE_SMALL, {1, 1001}, 4099, DISTRIBUTION_HOT, .miss_rate = 0.5},
-    {"unaligned keys", EDGE_SMALL, {1, 100}, 2, .key_offset = 1},
-    {"unaligned keys", EDGE_SMALL, {1, 100, 70000}, 33333, .key_offset = 1},
-    {"unaligned keys", EDGE_SMALL, {100}, 4096, .key_offset = 2},
-    {"unaligned keys", EDGE_SMALL, {100}, 4099, .key_offset = 3},
-    {"keys K and 0xFFFFFFFF",
-     EDGE_SMALL,
-     {1, 5, 256, 4096, 60000, 65536, 262144},
-     20001,
-     .pattern = pattern_invalid_keys},
-    {"each key once",
-     EDGE_SMALL,
-     {256, 257, 12288, 12289, 58112, 58113, 65536},
-     EACH_KEY_ONCE,
-     .pattern = pattern_ascending},
-    {"one warp", EDGE_SMALL, {1, 300}, 5001, .threads = 32},
-    {"odd launch shape", EDGE_SMALL, {1, 300}, 5001, .threads = 700, .block = 96},
-    {"carries", EDGE_SMALL, {120001, 300003}, 50000, .pattern = pattern_whole_word},
-    {"ragged runs", EDGE_SMALL, {300001}, 50001, .pattern = pattern_ragged_runs, .key_offset = 1},
-    /* The least that takes `auto` through packing and partitioning on 132 SMs, and gives a block a second tile. */
-    {"more tiles than SMs", EDGE_SMALL, {700005, 1 << 20}, 4400003, DISTRIBUTION_ZIPF, .key_offset = 1},
-    {"past a float's range", EDGE_LARGE, {1}, .events = (1 << 24) + 1},
-    {"more counters than events", EDGE_LARGE, {14234160, COUNTERS_MAX}, .events = 822702},
-    {"past 2^32", EDGE_HUGE, {1}, .events = (1ull << 32) + 5},
-    /* These are long enough to fill 16-bit fields in every block, and to send `auto` down each of its routes. */
-    {"hot field",
-     EDGE_HUGE,
-     {100000, 120000, 262144},
-     1 << 25,
-     .pattern = pattern_one_field,
-     .variants = 8,
-     .period = 99991},
-    {"carries",
-     EDGE_HUGE,
-     {60001, 100001, 120001, 300003, 700005, 1 << 22},
-     1 << 27,
-     .pattern = pattern_whole_word,
-     .period = 99991},
-    {"changing half-way", EDGE_HUGE, {262144, 3000000}, 5000001, .pattern = pattern_changing, .variants = 9},
-    {"strided",
-     EDGE_HUGE,
-     {60000, 262144, 1 << 22},
-     6000002,
-     .pattern = pattern_strided,
-     .variants = 6,
-     .period = 99991},
-    {"ragged runs", EDGE_HUGE, {60000, 3000000}, 6000003, .pattern = pattern_ragged_runs, .key_offset = 3},
-    {"keys K and 0xFFFFFFFF",
-     EDGE_HUGE,
-     {58113, 700005, 1 << 20, COUNTERS_MAX - 1},
-     6000001,
-     .pattern = pattern_invalid_keys,
-     .key_offset = 1},
+struct maker {
+    struct edge_set *set;
+    bool every_pair;
+    struct order *orders;
 };
 
-static const struct key_array *make_array(struct edge_set *set, const struct edge *edge, const struct stream *stream,
-                                          uint32_t variant)
+static void fill_array(void *orders, size_t index)
 {
-    struct key_array *array = *APPEND(set->arrays, set->array_count) = memory_zeroed(1, sizeof *array);
-    array->count = edge->period ? edge->period : stream->events;
-    array->keys = memory_zeroed(array->count, sizeof *array->keys);
-    for (uint64_t i = 0; i < array->count; i++)
-        array->keys[i] = edge->pattern((struct pattern_place){i, array->count, stream->counters, variant});
-    key_array_seal(array);
-    return array;
+    const struct order *order = (const struct order *)orders + index;
+    const struct edge *edge = order->edge;
+    const struct key_generator generator = workload_generator(&order->workload);
+    struct key_array *array = order->array;
+    struct pattern_place at = {0, array->count, order->workload.stream.counters, order->variant, array->range};
+    for (; at.index < at.length; at.index++) {
+        array->keys[at.index] = edge->pattern ? edge->pattern(at) : stream_key(&generator, at.index);
+        if (array->weights)
+            ((uint32_t *)array->weights)[at.index] = edge->weight_pattern(at, array->keys[at.index]);
+    }
 }
 
-static void add_edge(struct edge_set *set, const struct edge *edge, uint32_t counters, uint32_t variant,
-                     bool every_pair)
+static void use_patterns(struct maker *maker, const struct edge *edge, struct workload *w, uint32_t variant)
 {
-    struct workload w = {
-        .stream = {edge->distribution, counters, 1 - edge->miss_rate,
-                   edge->events == EACH_KEY_ONCE ? counters : edge->events, NULL},
-        .threads = edge->threads,
-        .block = edge->block,
-        .key_offset = edge->key_offset,
+    struct edge_set *set = maker->set;
+    struct key_array *array = memory_zeroed(1, sizeof *array);
+    uint64_t count = edge->period ? edge->period : w->stream.events;
+    *array = (struct key_array){
+        .keys = memory_zeroed(count, sizeof *array->keys),
+        .count = count,
+        .hash = random_mix(w->stream.counters, variant),
+        .type = w->key_type,
+        .range = w->range,
+        .weight_type = edge->weight_pattern ? w->weight_type : WEIGHTS_NONE,
+        .weights = edge->weight_pattern ? memory_zeroed(count, sizeof(uint32_t)) : NULL,
     };
-    if (edge->pattern)
-        workload_use_file(&w, make_array(set, edge, &w.stream, variant));
-    enum source last_source = edge->pattern || edge->key_offset ? SOURCE_MEMORY : SOURCE_GENERATED;
-    for (w.source = SOURCE_MEMORY; w.source <= last_source; w.source++)
+    size_t ordered = set->array_count;
+    *APPEND(maker->orders, ordered) = (struct order){array, edge, *w, variant};
+    *APPEND(set->arrays, set->array_count) = array;
+    workload_use_file(w, array);
+}
+
+static void add_case(struct maker *maker, const struct edge *edge, struct workload w)
+{
+    *APPEND(maker->set->edges, maker->set->count) = (struct edge_case){text_f("%s", edge->name), w};
+}
+
+static void add_counter_types(struct maker *maker, const struct edge *edge, struct workload w)
+{
+    bool shaped = edge->distributions > 2 * ON_SORTED;
+    if (edge->key_types || edge->weight_types || shaped) {
+        w.counter_type = random_mix(0, maker->set->count) % 2 ? COUNTER_U64 : COUNTER_U32;
+        w.counter_type = workload_sum_type(&w);
+        add_case(maker, edge, w);
+        return;
+    }
+    enum source last = w.stream.file || w.key_offset ? SOURCE_MEMORY : SOURCE_GENERATED;
+    for (w.source = edge->generated_only ? SOURCE_GENERATED : SOURCE_MEMORY; w.source <= last; w.source++)
         for (w.counter_type = w.stream.events > UINT32_MAX ? COUNTER_U64 : COUNTER_U32; w.counter_type <= COUNTER_U64;
              w.counter_type++)
-            if (every_pair || (w.source == SOURCE_GENERATED) == (w.counter_type == COUNTER_U64))
-                *APPEND(set->edges, set->count) = (struct edge_case){text_f("%s", edge->name), w};
+            if (maker->every_pair || (w.source == SOURCE_GENERATED) == (w.counter_type == COUNTER_U64))
+                add_case(maker, edge, w);
 }
 
-void edge_set_make(struct edge_set *set, enum edge_size largest)
+static void add_offsets(struct maker *maker, const struct edge *edge, struct workload w)
+{
+    uint32_t key_offsets = edge->every_offset ? ALIGNMENT / key_bytes(w.key_type) : 1;
+    uint32_t weight_offsets = edge->every_offset && w.weight_type ? ALIGNMENT / sizeof(uint32_t) : 1;
+    for (w.key_offset = edge->key_offset; w.key_offset < edge->key_offset + key_offsets; w.key_offset++)
+        for (w.weight_offset = 0; w.weight_offset < weight_offsets; w.weight_offset++)
+            add_counter_types(maker, edge, w);
+}
+
+/* `w` has its counters, distribution and types. */
+static void add_variants(struct maker *maker, const struct edge *edge, struct workload w)
+{
+    uint64_t counters = w.stream.counters;
+    w.stream.events = edge->events == EACH_KEY_ONCE      ? counters
+                      : edge->events == EACH_EDGE_PROBED ? pattern_bin_edges_length(w.stream.counters)
+                                                         : edge->events;
+    w.stream.hit_rate = counters < key_type_counters_max(w.key_type) ? 1 - edge->miss_rate : 1;
+    if (edge->range.low < edge->range.high)
+        w.range = edge->range;
+    w.accumulate = edge->accumulate;
+    w.timing = edge->in_graph ? TIMING_GRAPH : TIMING_DEVICE;
+    w.totals_offset = edge->totals_offset;
+    w.threads = edge->threads;
+    w.block = edge->block;
+    for (uint32_t variant = 0; variant < MAX(edge->variants, 1); variant++) {
+        struct workload varied = w;
+        if (edge->pattern || edge->weight_pattern)
+            use_patterns(maker, edge, &varied, variant);
+        add_offsets(maker, edge, varied);
+    }
+}
+
+/* An empty set stands for the first value alone. */
+static bool is_in(uint32_t set, unsigned value)
+{
+    return (set ? set : 1) >> value & 1;
+}
+
+static void add_row(struct maker *maker, const struct edge *edge, uint32_t counters)
+{
+    struct workload w = workload_default();
+    w.stream.counters = counters;
+    for (w.stream.distribution = 0; w.stream.distribution < DISTRIBUTION_FILE; w.stream.distribution++)
+        for (w.key_type = KEY_U32; w.key_type <= KEY_F32; w.key_type++)
+            for (w.weight_type = WEIGHTS_NONE; w.weight_type <= WEIGHTS_F32; w.weight_type++)
+                if (is_in(edge->distributions, w.stream.distribution) && is_in(edge->key_types, w.key_type) &&
+                    is_in(edge->weight_types, w.weight_type))
+                    add_variants(maker, edge, w);
+}
+
+void edge_set_make(struct edge_set *set, enum edge_size largest, const struct device_limits *limits)
 {
     *set = (struct edge_set){0};
-    for (const struct edge *edge = edges; edge < edges + LENGTH(edges); edge++)
+    struct maker maker = {set, largest != EDGE_SMALL, NULL};
+    struct edge_table table = edge_table_make(limits);
+    for (const struct edge *edge = table.rows; edge < table.rows + table.count; edge++)
         for (const uint32_t *counters = edge->counters; *counters && edge->size <= largest; counters++)
-            for (uint32_t variant = 0; variant == 0 || variant < edge->variants; variant++)
-                add_edge(set, edge, *counters, variant, largest != EDGE_SMALL);
+            add_row(&maker, edge, *counters);
+    parallel_for(set->array_count, fill_array, maker.orders);
+    free(maker.orders);
+    free(table.rows);
 }
 
 void edge_set_free(struct edge_set *set)
 {
     for (size_t i = 0; i < set->array_count; i++) {
-        free(set->arrays[i]->keys);
+        key_array_free(set->arrays[i]);
         free(set->arrays[i]);
     }
     free(set->arrays);
     free(set->edges);
+}
+
+bool edge_case_suits(const struct edge_case *edge, const struct strategy *strategy)
+{
+    const struct workload *w = &edge->workload;
+    struct count_job asked = {.key_type = w->key_type, .accumulate = w->accumulate, .weight_type = w->weight_type};
+    /* Billions of contended global atomics take seconds, and one counter is enough to show that they do not wrap. */
+    bool too_slow = w->stream.events > UINT32_MAX && w->stream.counters > 1 && strategy->address_sensitive;
+    bool needs_aligned_totals = !(strategy->takes & TAKES_KEY_TYPES);
+    return !strategy_refusal(strategy, &asked) && !too_slow && !(w->totals_offset && needs_aligned_totals);
 }

@@ -21,7 +21,9 @@ struct edge_set {
     size_t array_count;
 };
 
-/* All the edge cases up to this size, for both counter types and, where the keys allow, both sources. The small
- * set alone has only u32 from memory and u64 generated. */
-void edge_set_make(struct edge_set *set, enum edge_size largest);
+/* All the edge cases up to this size. Those that aim at a route of `auto` are sized by the limits. */
+void edge_set_make(struct edge_set *set, enum edge_size largest, const struct device_limits *limits);
 void edge_set_free(struct edge_set *set);
+
+/* Whether the strategy promises to count this case, and can in reasonable time. */
+bool edge_case_suits(const struct edge_case *edge, const struct strategy *strategy);

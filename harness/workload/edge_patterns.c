@@ -2,7 +2,10 @@
 
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
-#include "kernels/generator.h"
+#include "harness/device/contents.h"
+
+#include <float.h>
+#include <string.h>
 
 static uint32_t random_below(uint64_t index, uint32_t limit)
 {
@@ -65,4 +68,80 @@ uint32_t pattern_ragged_runs(struct pattern_place at)
 {
     uint64_t group = at.index / 1000, key = group * 7 + at.index % 1000 / (1 + random_below(group, 300));
     return random_below(at.index, 500) ? (uint32_t)(key % at.counters) : KEY_MISS;
+}
+
+static uint32_t bits_of(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static const float special_floats[] = {NAN,     -NAN,     INFINITY,     -INFINITY,     0.0f, -0.0f,
+                                       FLT_MAX, -FLT_MAX, FLT_TRUE_MIN, -FLT_TRUE_MIN, -0.0f};
+
+uint64_t pattern_bin_edges_length(uint32_t bins)
+{
+    return 4 * ((uint64_t)bins + 1) + LENGTH(special_floats);
+}
+
+/* The float below an edge, the edge, the float above, and one of them again, so that errors at neighbouring edges do
+ * not cancel. A prime step scatters them over the stream. */
+uint32_t pattern_bin_edges(struct pattern_place at)
+{
+    uint64_t place = at.index * 2147483647 % at.length;
+    if (place < LENGTH(special_floats))
+        return bits_of(special_floats[place]);
+    place -= LENGTH(special_floats);
+    float edge = contents_edge(at.range, at.counters, (uint32_t)(place / 4));
+    uint32_t side = place % 4 < 3 ? place % 4 : random_below(place, 3);
+    return bits_of(side == 1 ? edge : nextafterf(edge, side ? INFINITY : -INFINITY));
+}
+
+uint32_t weights_near_the_top(struct pattern_place at, uint32_t key)
+{
+    (void)key;
+    return UINT32_MAX - random_below(at.index, 3);
+}
+
+/* Of either sign, with all 24 bits in use, from 2^exponent to twice that. */
+static float random_float(uint64_t index, int exponent)
+{
+    float size = ldexpf((float)((1 << 23) + random_below(index, 1 << 23)), exponent - 23);
+    return random_below(index, 2) ? size : -size;
+}
+
+/* Of every eight counters, one gets NaNs, one each infinity, and one both. Misses have NaNs, which must go nowhere. */
+static float poisonous_weight(struct pattern_place at, uint32_t key)
+{
+    float ordinary = random_float(at.index, 0);
+    if (key >= at.counters)
+        return NAN;
+    if (random_below(at.index, 4))
+        return ordinary;
+    const float poisons[] = {NAN, INFINITY, -INFINITY, ordinary * INFINITY};
+    return key % 8 < LENGTH(poisons) ? poisons[key % 8] : ordinary;
+}
+
+uint32_t weights_hard_floats(struct pattern_place at, uint32_t key)
+{
+    uint64_t i = at.index;
+    switch (at.variant) {
+    case 0: /* all negative */
+        return bits_of(-fabsf(random_float(i, (int)random_below(i, 8))));
+    case 1: /* large ones that cancel, around small ones */
+        return bits_of(i % 3 == 2 ? random_float(i, -10) : i % 3 ? -1e7f : 1e7f);
+    case 2: /* denormal */
+        return bits_of(random_float(i, -127 - (int)random_below(i, 23)));
+    case 3: /* 30 orders of magnitude apart within a counter */
+        return bits_of(random_float(i, (int)random_below(i, 101) - 50));
+    case 4: /* and between counters, each of which must keep its own precision */
+        return bits_of(random_float(i, (int)(key % 5) * 25 - 50));
+    case 5: /* sums past the largest float */
+        return bits_of(fabsf(random_float(i, 127)));
+    case 6: /* one outlier, too late for a sample to see */
+        return bits_of(random_float(i, i + 2 == at.length ? 60 : -20));
+    default:
+        return bits_of(poisonous_weight(at, key));
+    }
 }
