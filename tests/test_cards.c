@@ -4,6 +4,9 @@
 #include "harness/measure/supervisor.h"
 #include "harness/workload/reference.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 TEST(a_card_is_found_however_it_is_spelt)
 {
     const struct card *card;
@@ -125,6 +128,62 @@ TEST(what_the_toolkit_lacks_is_a_skipped_row)
     assert_string_equal(pass.outcomes[0].note, "needs CUDA 12.4 or newer");
 }
 
+static void *allocate_little(size_t bytes)
+{
+    return bytes > 32 << 20 ? NULL : device_cpu.allocate(bytes);
+}
+
+TEST(the_whole_memory_decides_what_is_skipped)
+{
+    struct pass pass;
+    struct device crowded = device_cpu;
+    struct target target = {.device = &device_cpu, .facts.memory_bytes = 64 << 20};
+    struct bench_case cases[] = {small_case(), small_case()};
+    cases[0].workload.stream.counters = 3 << 20; /* 12 bytes each, with the right answer */
+    cases[1].workload.stream.counters = 5 << 20;
+    assert_int_equal(run_pass(&target, TO_CHECK, (struct case_list){cases, 2}, &pass), STATUS_OK);
+    assert_int_equal(pass.outcomes[0].status, CASE_OK);
+    assert_int_equal(pass.outcomes[1].status, CASE_SKIPPED);
+    assert_has(pass.outcomes[1].note, "may take 48 MiB of this device's 64 MiB");
+
+    crowded.allocate = allocate_little;
+    target = (struct target){.device = &crowded, .facts.memory_bytes = 1 << 30};
+    assert_int_equal(run_pass(&target, TO_CHECK, (struct case_list){cases, 2}, &pass), STATUS_OK);
+    assert_int_equal(pass.outcomes[0].status, CASE_OK);
+    assert_has(pass.outcomes[1].note, "too little free memory");
+}
+
+/* It would take 2.4 s for 2^24 events, which a watchdog does not allow. */
+static int launch_slowly(const struct count_job *job, const struct count_plan *plan)
+{
+    if (job->events >= 1 << 22)
+        return ETIMEDOUT;
+    usleep((useconds_t)(job->events / 7));
+    return strategy_cpu_atomic.launch(job, plan);
+}
+
+TEST(under_a_watchdog_a_long_launch_is_foreseen_and_never_made)
+{
+    struct pass pass;
+    struct strategy slow = strategy_cpu_atomic;
+    struct target target = {.device = &device_cpu, .facts.memory_bytes = 1 << 30};
+    struct bench_case cases[] = {small_case(), small_case()};
+    slow.launch = launch_slowly;
+    cases[0].strategy = &slow;
+    cases[0].workload.stream.events = 1 << 24;
+    cases[1].workload.stream.events = (1 << 20) + 1;
+    cases[1].workload.stream.hit_rate = 0.01;
+    cases[1].workload.threads = 1;
+    assert_int_equal(run_pass(&target, TO_CHECK, (struct case_list){cases, 1}, &pass), STATUS_OK);
+    assert_int_equal(pass.outcomes[0].status, CASE_FAILED);
+
+    device_fact(&target.facts, "watchdog", "on");
+    assert_int_equal(run_pass(&target, TO_CHECK, (struct case_list){cases, 2}, &pass), STATUS_OK);
+    assert_int_equal(pass.outcomes[0].status, CASE_SKIPPED);
+    assert_has(pass.outcomes[0].note, "watchdog");
+    assert_int_equal(pass.outcomes[1].status, CASE_OK);
+}
+
 /* What toolkit.mk chooses, given the toolkit's release and architectures, and the visible cards. */
 static const char *architectures(int status, const char *release, const char *known, const char *visible)
 {
@@ -159,6 +218,8 @@ int main(void)
         cmocka_unit_test(an_older_driver_refuses_at_once_where_all_code_is_ptx),
         cmocka_unit_test(a_timer_that_cannot_work_ends_the_pass_before_any_case),
         cmocka_unit_test(what_the_toolkit_lacks_is_a_skipped_row),
+        cmocka_unit_test(the_whole_memory_decides_what_is_skipped),
+        cmocka_unit_test(under_a_watchdog_a_long_launch_is_foreseen_and_never_made),
         cmocka_unit_test(a_card_that_the_toolkit_does_not_know_does_not_break_the_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,11 @@
 
 #include <stdlib.h>
 
+#define GATE_TIMEOUT_NS 5e9
+
+/* Left free for the driver, which allocates when it loads a module or instantiates a graph. */
+enum { HEADROOM_BYTES = 128 << 20 };
+
 static struct {
     cudaEvent_t start, stop;
     struct cuda_mailbox *mailbox;
@@ -24,6 +29,9 @@ static enum status open_gpu(int index, bool jit, struct device_limits *limits)
     CUDA_TRY(cudaEventCreate(&gpu.start));
     CUDA_TRY(cudaEventCreate(&gpu.stop));
     CUDA_TRY(cudaHostAlloc((void **)&gpu.mailbox, sizeof *gpu.mailbox, cudaHostAllocMapped));
+    int watchdog;
+    CUDA_TRY(cudaDeviceGetAttribute(&watchdog, cudaDevAttrKernelExecTimeout, index));
+    gpu.mailbox->gate_timeout_ns = (uint64_t)(watchdog ? WATCHDOG_SAFE_NS : GATE_TIMEOUT_NS);
     CUDA_TRY(cudaMalloc((void **)&gpu.difference, sizeof *gpu.difference));
     CUDA_TRY(cudaMalloc((void **)&gpu.checksum, sizeof *gpu.checksum));
     CUDA_TRY(cudaStreamCreateWithFlags(&gpu.capturing, cudaStreamNonBlocking));
@@ -36,7 +44,9 @@ static enum status open_gpu(int index, bool jit, struct device_limits *limits)
 static void *allocate(size_t bytes)
 {
     void *memory;
-    if (cudaMalloc(&memory, bytes) == cudaSuccess)
+    size_t free_bytes, total_bytes;
+    if (cudaMemGetInfo(&free_bytes, &total_bytes) == cudaSuccess && bytes + HEADROOM_BYTES <= free_bytes &&
+        cudaMalloc(&memory, bytes) == cudaSuccess)
         return memory;
     cudaGetLastError(); /* or the next launch would report it */
     return NULL;

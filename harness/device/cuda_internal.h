@@ -20,6 +20,7 @@ extern "C" {
 struct cuda_mailbox {
     volatile int gate_open, gate_timed_out;
     volatile double clock_mhz;
+    uint64_t gate_timeout_ns;
 };
 
 enum status cuda_describe(int index, struct device_facts *facts);

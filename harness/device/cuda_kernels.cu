@@ -2,7 +2,7 @@
 #include "cuda_internal.h"
 
 constexpr uint32_t BLOCKS = 1024, BLOCK = 256;
-constexpr uint64_t GATE_TIMEOUT_NS = 5'000'000'000, CLOCK_WINDOW_NS = 100'000;
+constexpr uint64_t CLOCK_WINDOW_NS = 100'000;
 
 static __device__ uint64_t first_index()
 {
@@ -67,8 +67,8 @@ static __global__ void harness_read(uint4 *zeroes, size_t count)
 
 static __global__ void harness_gate(cuda_mailbox *mailbox)
 {
-    for (uint64_t start = now_ns(); !mailbox->gate_open;)
-        if (now_ns() - start > GATE_TIMEOUT_NS) {
+    for (uint64_t start = now_ns(), timeout_ns = mailbox->gate_timeout_ns; !mailbox->gate_open;)
+        if (now_ns() - start > timeout_ns) {
             mailbox->gate_timed_out = 1;
             return;
         }

@@ -5,6 +5,9 @@
 #include "harness/base/metrics.h"
 #include "harness/base/status.h"
 
+/* Under a display's watchdog, which resets the card after 2 s or more, no kernel is let run for longer than this. */
+#define WATCHDOG_SAFE_NS 0.5e9
+
 /* What the run records about the device. */
 struct device_facts {
     uint64_t memory_bytes;

@@ -5,6 +5,7 @@
 #include "harness/device/trace.h"
 #include "harness/workload/reference.h"
 #include "sampling.h"
+#include "watchdog.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -227,6 +228,9 @@ static enum status phase(const char *name, enum status (*step)(struct trial *), 
 static enum status run_phases(struct trial *t, const struct measure_settings *settings)
 {
     TRY(phase("load", load, t));
+    TRY(watchdog_rehearse(t->space, t->c->strategy, &t->job, t->outcome));
+    if (t->outcome->status == CASE_SKIPPED)
+        return STATUS_OK;
     TRY(phase("check", check, t));
     if (settings->purpose == TO_CHECK || t->outcome->status == CASE_MISCOUNT)
         return STATUS_OK;
@@ -248,8 +252,8 @@ static bool fits(struct trial *t, const struct measure_settings *settings)
         TEXT_SET(outcome->note, "needs %s of scratch memory; --max-scratch is %s",
                  text_bytes((double)outcome->plan.scratch_bytes).text,
                  text_bytes((double)settings->scratch_bytes_max).text);
-    else if (!workspace_reserve(t->space, &t->c->workload, outcome->plan.scratch_bytes))
-        TEXT_SET(outcome->note, "the device has too little free memory");
+    else
+        TEXT_SET(outcome->note, "%s", workspace_reserve(t->space, &t->c->workload, outcome->plan.scratch_bytes).text);
     return !outcome->note[0];
 }
 

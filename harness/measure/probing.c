@@ -84,8 +84,8 @@ enum status probing_measure(struct workspace *space, const struct probe *probe, 
         TEXT_SET(outcome->note, "needs sm_%u or newer", probe->compute_capability_min);
     else if (probe->unavailable)
         TEXT_SET(outcome->note, "%s", probe->unavailable);
-    else if (!workspace_reserve(space, &no_keys, probe->memory_bytes))
-        TEXT_SET(outcome->note, "the device has too little free memory");
+    else
+        TEXT_SET(outcome->note, "%s", workspace_reserve(space, &no_keys, probe->memory_bytes).text);
     if (*outcome->note) {
         outcome->status = CASE_SKIPPED;
         return STATUS_OK;

@@ -64,10 +64,7 @@ static bool needs_timer(const struct shift *shift)
 
 static enum status open_device(struct workspace *space, const struct shift *shift)
 {
-    const struct target *target = shift->supervision->target;
-    TRY(workspace_open(space, target, shift->supervision->settings.jit, fresh_seed()));
-    if (target->like)
-        space->limits = card_limits_within(target->like, space->limits);
+    TRY(workspace_open(space, shift->supervision->target, shift->supervision->settings.jit, fresh_seed()));
     if (!needs_timer(shift))
         return STATUS_OK;
     /* Where launches block, the timer takes seconds to fail. Here that ends the pass, and is not paid for each case. */

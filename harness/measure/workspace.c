@@ -19,8 +19,15 @@ static bool arena_reserve(const struct device *device, struct arena *arena, size
 
 enum status workspace_open(struct workspace *space, const struct target *target, bool jit, uint64_t seed)
 {
-    *space = (struct workspace){.device = target->device, .random = seed};
+    *space = (struct workspace){
+        .device = target->device,
+        .memory_bytes = target->facts.memory_bytes,
+        .has_watchdog = text_equal(device_fact_value(&target->facts, "watchdog"), "on"),
+        .random = seed,
+    };
     TRY(space->device->open(target->index, jit, &space->limits));
+    if (target->like)
+        space->limits = card_limits_within(target->like, space->limits);
     /* Shifts all later allocations, so that no process inherits one allocator's luck. */
     arena_reserve(space->device, &space->shift, random_next(&space->random) % (4 * space->device->placement_bytes));
     return STATUS_OK;
@@ -37,27 +44,50 @@ void workspace_close(struct workspace *space)
     space->in_input = space->in_expected = NULL;
 }
 
-static bool reserve_all(struct workspace *space, const struct workload *w, size_t scratch_bytes)
+/* The bytes of each arena. */
+struct needs {
+    size_t keys, weights, expected, totals, scratch;
+};
+
+static struct needs needs_of(const struct workspace *space, const struct workload *w, size_t scratch_bytes)
 {
     size_t guards = 2 * (size_t)GUARD_BYTES, margin = guards + space->device->placement_bytes;
     size_t events = w->source == SOURCE_MEMORY ? w->stream.events : 0, counters = w->stream.counters;
-    size_t keys = (events + w->key_offset) * key_bytes(w->key_type) + guards;
-    size_t weights = w->weight_type ? (events + w->weight_offset) * sizeof(uint32_t) + guards : 0;
     size_t answers = w->weight_type == WEIGHTS_F32 && w->stream.file ? 3 : 1; /* see struct expectation */
-    if (keys > space->keys.bytes || weights > space->weights.bytes)
-        space->in_input = NULL;
-    return arena_reserve(space->device, &space->keys, keys) && arena_reserve(space->device, &space->weights, weights) &&
-           arena_reserve(space->device, &space->expected, answers * counters * sizeof(uint64_t)) &&
-           arena_reserve(space->device, &space->totals, counters * counter_bytes(w->counter_type) + margin) &&
-           arena_reserve(space->device, &space->scratch, scratch_bytes + margin);
+    return (struct needs){
+        .keys = (events + w->key_offset) * key_bytes(w->key_type) + guards,
+        .weights = w->weight_type ? (events + w->weight_offset) * sizeof(uint32_t) + guards : 0,
+        .expected = answers * counters * sizeof(uint64_t),
+        .totals = counters * counter_bytes(w->counter_type) + margin,
+        .scratch = scratch_bytes + margin,
+    };
 }
 
-bool workspace_reserve(struct workspace *space, const struct workload *workload, size_t scratch_bytes)
+static bool reserve_all(struct workspace *space, const struct needs *needs)
 {
-    if (reserve_all(space, workload, scratch_bytes))
-        return true;
+    if (needs->keys > space->keys.bytes || needs->weights > space->weights.bytes)
+        space->in_input = NULL;
+    return arena_reserve(space->device, &space->keys, needs->keys) &&
+           arena_reserve(space->device, &space->weights, needs->weights) &&
+           arena_reserve(space->device, &space->expected, needs->expected) &&
+           arena_reserve(space->device, &space->totals, needs->totals) &&
+           arena_reserve(space->device, &space->scratch, needs->scratch);
+}
+
+/* A job's share of the whole memory decides, so that every run on a card skips the same cases. The rest is for the
+ * driver and a desktop. What is free matters only where others hold more than that. */
+struct label workspace_reserve(struct workspace *space, const struct workload *workload, size_t scratch_bytes)
+{
+    struct needs needs = needs_of(space, workload, scratch_bytes);
+    uint64_t bytes = needs.keys + needs.weights + needs.expected + needs.totals + needs.scratch;
+    uint64_t allowed = space->memory_bytes - MIN(space->memory_bytes / 4, 1536ull << 20);
+    if (bytes > allowed)
+        return text_f("needs %s of memory; a case may take %s of this device's %s", text_bytes((double)bytes).text,
+                      text_bytes((double)allowed).text, text_bytes((double)space->memory_bytes).text);
+    if (reserve_all(space, &needs))
+        return (struct label){""};
     workspace_close(space); /* what earlier cases left behind must not decide whether this one fits */
-    return reserve_all(space, workload, scratch_bytes);
+    return text_f("%s", reserve_all(space, &needs) ? "" : "the device has too little free memory");
 }
 
 /* The guards hold key 0 and a weight that is not 0, so that reading past either end shows as a miscount. */

@@ -12,6 +12,8 @@ struct arena {
 struct workspace {
     const struct device *device;
     struct device_limits limits;
+    uint64_t memory_bytes; /* all of it, free or not */
+    bool has_watchdog;
     uint64_t random;
     struct arena shift, keys, weights, expected, totals, scratch;
     const struct reference *in_input, *in_expected; /* what the arenas hold now */
@@ -23,8 +25,8 @@ struct workspace {
 enum status workspace_open(struct workspace *space, const struct target *target, bool jit, uint64_t seed);
 void workspace_close(struct workspace *space);
 
-/* Makes room for a job. False if the device has too little memory. */
-bool workspace_reserve(struct workspace *space, const struct workload *workload, size_t scratch_bytes);
+/* Makes room for a job. Returns "", or why there is none. */
+struct label workspace_reserve(struct workspace *space, const struct workload *workload, size_t scratch_bytes);
 
 /* Brings in the case's input and answer, and points the job at its keys and weights. */
 enum status workspace_load(struct workspace *space, const struct bench_case *c, struct count_job *job);
