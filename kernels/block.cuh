@@ -17,8 +17,8 @@ __device__ __forceinline__ Value warp_sum(Value value)
     return value;
 }
 
-// Every thread gets the sum. Call it once a kernel.
-template <class Value>
+// Every thread gets the sum. There must be a barrier between two calls that have the same USE.
+template <int USE = 0, class Value>
 __device__ __forceinline__ Value block_sum(Value value)
 {
     __shared__ Value of_warp[WARP];
@@ -83,6 +83,36 @@ __device__ __forceinline__ void merge_block(const uint32_t *counts, uint32_t cou
     for (uint32_t i = threadIdx.x; i < counters; i += blockDim.x)
         if (uint32_t count = counts[i])
             atomicAdd(&totals[i], Counter(count));
+}
+
+// Totals of either width, for a kernel that adds to them too seldom to be worth compiling twice.
+struct any_totals {
+    void *totals;
+    bool wide;
+
+    explicit any_totals(const count_job *job) : totals(job->totals), wide(job->counter_type == COUNTER_U64) {}
+    __device__ void add(uint32_t key, u64 count) const
+    {
+        __builtin_assume(__isGlobal(totals));
+        if (wide)
+            atomicAdd(static_cast<u64 *>(totals) + key, count);
+        else
+            atomicAdd(static_cast<uint32_t *>(totals) + key, uint32_t(count));
+    }
+    __device__ void store(uint32_t key, uint32_t count) const
+    {
+        if (wide)
+            static_cast<u64 *>(totals)[key] = count;
+        else
+            static_cast<uint32_t *>(totals)[key] = count;
+    }
+};
+
+// Shuffles each row of 32 words in a way of its own, so that keys with a common stride do not crowd one bank. Applied
+// twice it gives the index back.
+__device__ __forceinline__ uint32_t spread_over_banks(uint32_t index)
+{
+    return index ^ (index >> 5) * 0x9E3779B1u >> 27;
 }
 
 // The plan of a strategy that keeps one 32-bit copy of the counters in each block's shared memory.

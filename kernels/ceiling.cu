@@ -1,8 +1,15 @@
 // Reads or generates every key and counts nothing: the speed that no strategy can pass.
 //
 // It leaves the totals alone. To prove that it saw every key it fills its scratch with 32-bit words that add up to the
-// sum of (key + 1) over the stream, modulo 2^32; that is the contract of the family "ceiling".
+// sum of (key + 1) over the stream, modulo 2^32, where a float is its bits and an i64 the sum of its two words. That is
+// the contract of the family "ceiling".
 #include "block.cuh"
+#include "typed_source.cuh"
+
+// A key's share of the checksum, less 1, is its own bits: nothing is decoded.
+struct raw_words {
+    __device__ uint32_t operator()(int64_t key) const { return uint32_t(key) + uint32_t(key >> 32); }
+};
 
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX) ceiling(Source source, uint32_t *checksums)
@@ -19,16 +26,22 @@ static const char *plan_read(const count_job *job, count_plan *plan)
     plan_shape(job, plan);
     // Short-lived blocks read a little faster than resident ones, as SMs that are served sooner take more of them.
     if (!job->threads && !job->generator)
-        plan->blocks = std::max<uint64_t>(plan->blocks, job->events / (32 * plan->block));
+        plan->blocks = std::max<uint64_t>(plan->blocks, job->events * key_bytes(job->key_type) / (128 * plan->block));
     plan->scratch_bytes = plan->blocks * sizeof(uint32_t);
     return nullptr;
 }
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    return with_job_types(job, [&](auto source, auto *) {
+    auto read = [&](auto source) {
         return launch_kernel(ceiling<decltype(source)>, job, *plan, source, static_cast<uint32_t *>(job->scratch));
-    });
+    };
+    if (job->key_type == KEY_I64)
+        return read(typed_source<int64_t, raw_words>(job));
+    if (key_bytes(job->key_type) < sizeof(uint32_t))
+        return with_source<STORED_NARROW>(job, read);
+    return job->generator ? read(generated_source(*job->generator, job->events))
+                          : read(memory_source(job->keys, job->events));
 }
 
 extern "C" const strategy strategy_ceiling = {
@@ -40,4 +53,5 @@ extern "C" const strategy strategy_ceiling = {
     .address_sensitive = false,
     .plan = plan_read,
     .launch = launch,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
 };

@@ -6,6 +6,7 @@
 // The address depends on a key that the compiler cannot see through. Given an address that it can prove uniform, nvcc
 // issues one atomic a warp, and a benchmark of that is 32 times too kind.
 #include "global_family.cuh"
+#include "typed_source.cuh"
 
 template <class Source, class Counter>
 __global__ void global_atomic(Source source, uint32_t counters, Counter *totals)
@@ -18,7 +19,7 @@ __global__ void global_atomic(Source source, uint32_t counters, Counter *totals)
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    return zero_and_count(job, plan, INSTANCE_OF(global_atomic));
+    return zero_and_count_typed(job, plan, INSTANCE_OF(global_atomic));
 }
 
 static const short_stream short_streams[] = {{ON_UNSORTED, 1, 1 << 20},   {ON_HOT, 1 << 20, 1 << 20},
@@ -35,4 +36,5 @@ extern "C" const strategy strategy_global_atomic = {
     .plan = plan_without_memory,
     .launch = launch,
     .short_streams = short_streams,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
 };

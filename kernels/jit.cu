@@ -2,6 +2,7 @@
 //
 // CUDA_FORCE_PTX_JIT, which `run --jit` sets, takes seconds in every process: too long for the default run.
 #include "partition.cuh"
+#include "typed_source.cuh"
 
 #define strategy_ceiling jit_ceiling
 #define strategy_shared_atomic jit_shared_atomic

@@ -32,7 +32,7 @@ inline cudaStream_t stream_of(const count_job *job)
 
 inline cudaError_t zero_totals(const count_job *job)
 {
-    return cudaMemsetAsync(job->totals, 0, totals_bytes(job), stream_of(job));
+    return job->accumulate ? cudaSuccess : cudaMemsetAsync(job->totals, 0, totals_bytes(job), stream_of(job));
 }
 
 // Takes the shape that the job asks for. Otherwise: as many blocks as the card holds at once, given
@@ -46,8 +46,11 @@ inline void plan_shape(const count_job *job, count_plan *plan, uint32_t block = 
         return;
     }
     const size_t reserved_bytes = 1024; // what the driver keeps for each block
-    uint64_t per_sm = std::min<uint64_t>(job->device.threads_per_sm / plan->block,
-                                         job->device.shared_bytes_per_sm / (plan->shared_bytes + reserved_bytes));
+    uint32_t threads_per_sm = job->device.threads_per_sm;
+    uint64_t room = job->device.shared_bytes_per_sm / (plan->shared_bytes + reserved_bytes);
+    if (!job->block && block == BLOCK_MAX && threads_per_sm == 1536 && room >= 2)
+        plan->block = threads_per_sm / 2; // one block of 1024 would leave a third of the SM idle
+    uint64_t per_sm = std::min<uint64_t>(threads_per_sm / plan->block, room);
     plan->blocks = std::clamp<uint64_t>(divide_up(job->events, 4 * plan->block), 1,
                                         std::max<uint64_t>(per_sm, 1) * job->device.sm_count);
 }
@@ -65,29 +68,47 @@ inline const char *unless_block_wraps(const count_job *job, uint32_t blocks)
     return wraps ? "a block's 32-bit count would wrap; launch more threads" : nullptr;
 }
 
-// Calls body(source, totals) with the types that the job names.
+// Calls body(totals) with the type that the job names.
+template <class Body>
+int with_totals(const count_job *job, Body body)
+{
+    if (job->counter_type == COUNTER_U64)
+        return body(static_cast<u64 *>(job->totals));
+    return body(static_cast<uint32_t *>(job->totals));
+}
+
+// Calls body(source, totals), for a job of u32 keys.
 template <class Body>
 int with_job_types(const count_job *job, Body body)
 {
-    auto with_source = [&](auto source) -> int {
-        if (job->counter_type == COUNTER_U64)
-            return body(source, static_cast<u64 *>(job->totals));
-        return body(source, static_cast<uint32_t *>(job->totals));
-    };
-    if (job->generator)
-        return with_source(generated_source(*job->generator, job->events));
-    return with_source(memory_source(job->keys, job->events));
+    return with_totals(job, [&](auto *totals) -> int {
+        if (job->generator)
+            return body(generated_source(*job->generator, job->events), totals);
+        return body(memory_source(job->keys, job->events), totals);
+    });
 }
 
-// kernel<<<blocks, block, shared_bytes, stream>>>(arguments...), opting in to large shared memory if need be.
+// Opts in to all the shared memory that the card has. The limit belongs to the kernel, so host threads that each set
+// their own job's size would race.
+template <class... Parameters>
+cudaError_t allow_shared_memory(void (*kernel)(Parameters...), const count_job *job)
+{
+    cudaFuncAttributes attributes;
+    RETURN_IF_ERROR(cudaFuncGetAttributes(&attributes, kernel));
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                job->device.shared_bytes_per_block - attributes.sharedSizeBytes);
+}
+
+// kernel<<<blocks, block, shared_bytes, stream>>>(arguments...). It returns its own error, and leaves an earlier one of
+// the caller's for cudaGetLastError.
 template <class... Parameters, class... Arguments>
 cudaError_t launch_kernel(void (*kernel)(Parameters...), const count_job *job, const count_plan &shape,
                           Arguments... arguments)
 {
     if (shape.shared_bytes > 32 * 1024)
-        RETURN_IF_ERROR(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shape.shared_bytes));
-    kernel<<<shape.blocks, shape.block, shape.shared_bytes, stream_of(job)>>>(arguments...);
-    return cudaGetLastError();
+        RETURN_IF_ERROR(allow_shared_memory(kernel, job));
+    cudaLaunchConfig_t configuration = {shape.blocks, shape.block, shape.shared_bytes, stream_of(job)};
+    return cudaLaunchKernelEx(&configuration, kernel, arguments...);
 }
 
 // The whole of a one-kernel strategy: zero the totals, then kernel(source, counters, totals).

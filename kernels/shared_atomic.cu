@@ -1,9 +1,11 @@
 // Each block counts into its own copy in shared memory and adds that to the totals at the end.
 //
-// Wins whenever the counters fit in shared memory, at any contention: adding a literal 1 and ignoring the result
-// compiles to ATOMS.POPC.INC, in which lanes with one address combine for free. Bound by reading the keys.
+// Wins whenever the counters fit in shared memory. From sm_80 on that holds at any contention: adding a literal 1 and
+// ignoring the result compiles to ATOMS.POPC.INC, in which lanes with one address combine for free. Bound by reading
+// the keys, unless they crowd one bank, or on sm_75 one counter; spread.cuh deals with both.
 // Exact because every update is atomic and the plan refuses a block that could see 2^32 events.
 #include "block.cuh"
+#include "typed_source.cuh"
 
 // An atomic under a condition compiles to a branch, so misses go to a spare counter where there is room for one.
 template <bool HAS_SPARE, class Source, class Counter>
@@ -27,7 +29,7 @@ static const char *plan_with_spare(const count_job *job, count_plan *plan)
 static int launch(const count_job *job, const count_plan *plan)
 {
     bool has_spare = plan->shared_bytes > job->counters * sizeof(uint32_t);
-    return zero_and_count(job, plan, [&]<class Source, class Counter>(Source, Counter *) {
+    return zero_and_count_typed(job, plan, [&]<class Source, class Counter>(Source, Counter *) {
         return has_spare ? shared_atomic<true, Source, Counter> : shared_atomic<false, Source, Counter>;
     });
 }
@@ -41,4 +43,5 @@ extern "C" const strategy strategy_shared_atomic = {
     .address_sensitive = false,
     .plan = plan_with_spare,
     .launch = launch,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
 };

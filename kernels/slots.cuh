@@ -52,8 +52,8 @@ int count_in_slots(const count_job *job, const count_plan *plan, uint32_t slots,
         RETURN_IF_ERROR(launch_kernel(pick(source, totals), job, *plan, source, job->counters, copies, stride));
         uint32_t card_threads = job->device.sm_count * job->device.threads_per_sm;
         uint32_t groups = std::clamp(card_threads / job->counters, 1u, std::min<uint32_t>(divide_up(slots, 8), 2048));
-        sum_slots<<<divide_up(groups * job->counters, 256), 256, 0, stream_of(job)>>>(copies, slots, stride,
-                                                                                      job->counters, groups, totals);
-        return cudaGetLastError();
+        return launch_kernel(sum_slots<std::remove_pointer_t<decltype(totals)>>, job,
+                             {uint32_t(divide_up(groups * job->counters, 256)), 256}, copies, slots, stride,
+                             job->counters, groups, totals);
     });
 }

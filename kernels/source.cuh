@@ -1,7 +1,8 @@
 // Where keys come from, and the loop that hands them to a kernel.
 //
 // A source is `quads` groups of four keys, read 16 bytes at a time, and up to six loose keys around them. To count
-// something else (a predicate, a computed bucket), write a struct with the same three members.
+// something else (a predicate, a computed bucket), write a struct with `quads`, `quad` and `loose_key`. A source
+// that decodes its keys has `load` and `decode` in place of `quad`: see typed_source.cuh.
 #pragma once
 
 #include "strategy.h"
@@ -63,18 +64,46 @@ struct generated_source {
     }
 };
 
-// The loose keys count as two more quads, padded with misses.
+template <class Source>
+concept decoding = Source::QUADS_A_LOAD >
+0;
+
+template <class Source>
+constexpr uint32_t quads_a_load = 1;
+template <decoding Source>
+constexpr uint32_t quads_a_load<Source> = Source::QUADS_A_LOAD;
+
+// Reading is in two steps, so that several loads can be in flight before the first is decoded.
+template <class Source>
+__device__ __forceinline__ auto start_load(const Source &source, uint64_t q)
+{
+    if constexpr (decoding<Source>)
+        return source.load(q);
+    else
+        return source.quad(q);
+}
+
+template <class Source, class Loaded>
+__device__ __forceinline__ uint4 finish_load(const Source &source, const Loaded &loaded, uint32_t part = 0)
+{
+    if constexpr (decoding<Source>)
+        return source.decode(loaded, part);
+    else
+        return loaded;
+}
+
+// The loose keys count as two more loads, padded with misses.
 constexpr uint32_t LOOSE_QUADS = 2;
 
 // Quad q for any q: past the end it is all misses.
 template <class Source>
-__device__ __forceinline__ uint4 padded_quad(const Source &source, uint64_t q)
+__device__ __forceinline__ uint4 padded_quad(const Source &source, uint64_t q, uint32_t part = 0)
 {
     if (q < source.quads)
-        return source.quad(q);
+        return finish_load(source, start_load(source, q), part);
     if (q >= source.quads + LOOSE_QUADS)
         return {KEY_MISS, KEY_MISS, KEY_MISS, KEY_MISS};
-    uint32_t i = 4 * (q - source.quads);
+    uint32_t i = 4 * ((q - source.quads) * quads_a_load<Source> + part);
     return {source.loose_key(i), source.loose_key(i + 1), source.loose_key(i + 2), source.loose_key(i + 3)};
 }
 
@@ -88,7 +117,8 @@ __device__ __forceinline__ reread_source for_rereading(const memory_source &sour
     return {source};
 }
 
-__device__ __forceinline__ generated_source for_rereading(const generated_source &source)
+template <class Source>
+__device__ __forceinline__ Source for_rereading(const Source &source)
 {
     return source;
 }
@@ -111,16 +141,20 @@ __device__ __forceinline__ void for_each_quad(const Source &source, Visit visit,
 {
     uint64_t q = readers.first + readers.rank, stride = readers.size;
     for (; (q | (WARP - 1)) + (IN_FLIGHT - 1) * stride < min(source.quads, readers.end); q += IN_FLIGHT * stride) {
-        uint4 quads[IN_FLIGHT];
+        decltype(start_load(source, q)) loads[IN_FLIGHT];
 #pragma unroll
         for (int i = 0; i < IN_FLIGHT; i++)
-            quads[i] = source.quad(q + i * stride);
+            loads[i] = start_load(source, q + i * stride);
 #pragma unroll
         for (int i = 0; i < IN_FLIGHT; i++)
-            visit(quads[i]);
+#pragma unroll
+            for (uint32_t part = 0; part < quads_a_load<Source>; part++)
+                visit(finish_load(source, loads[i], part));
     }
     for (; q - readers.rank % WARP < min(source.quads + LOOSE_QUADS, readers.end); q += stride)
-        visit(padded_quad(source, q));
+#pragma unroll
+        for (uint32_t part = 0; part < quads_a_load<Source>; part++)
+            visit(padded_quad(source, q, part));
 }
 
 // The same, a key at a time. Misses are passed on too.

@@ -82,8 +82,8 @@ static int launch(const count_job *job, const count_plan *plan)
         auto many = plan->shared_bytes ? two_pass_many<true, Source> : two_pass_many<false, Source>;
         RETURN_IF_ERROR(job->counters == 1 ? launch_kernel(two_pass_one<Source>, job, *plan, source, of_block)
                                            : launch_kernel(many, job, *plan, source, job->counters, of_block));
-        two_pass_sum<<<job->counters, 256, 0, stream_of(job)>>>(of_block, plan->blocks, totals);
-        return cudaGetLastError();
+        return launch_kernel(two_pass_sum<std::remove_pointer_t<decltype(totals)>>, job, {job->counters, 256}, of_block,
+                             plan->blocks, totals);
     });
 }
 
