@@ -56,6 +56,7 @@ static enum status take_another(const struct row *row, const char *text, void *f
 
 static enum status take_axis(const struct row *row, const char *text, void *field)
 {
+    text = row->argument ? text : "true";
     ((const char **)field)[row->axis] = text;
     return axis_parse(row->axis, text, &(struct axis_values){0});
 }
@@ -146,11 +147,13 @@ static struct command_rows rows_of(enum command_bit command)
     for (const struct row *row = rows; row < rows + LENGTH(rows); row++) {
         if (row->commands & command && row->name)
             own.rows[own.count++] = *row;
-        for (enum axis axis = 0; row->commands & command && !row->name && axis < AXES; axis++)
-            if (axis_table[axis].flag)
+        for (enum axis axis = 0; row->commands & command && !row->name && axis < AXES; axis++) {
+            const struct axis_row *about = &axis_table[axis];
+            const char *argument = about->type == FIELD_BOOL ? NULL : row->argument;
+            if (about->flag)
                 own.rows[own.count++] =
-                    (struct row){axis_table[axis].flag, row->argument, command, axis_table[axis].help, row->take,
-                                 row->offset,           .axis = axis};
+                    (struct row){about->flag, argument, command, about->help, row->take, row->offset, .axis = axis};
+        }
     }
     return own;
 }
@@ -205,7 +208,7 @@ void options_print_help(enum command_bit command, FILE *out)
     const struct command_rows own = rows_of(command);
     for (const struct row *row = own.rows; row < own.rows + own.count; row++) {
         fprintf(out, "  --%-23s%s", text_f("%s %s", row->name, row->argument ? row->argument : "").text, row->help);
-        if (row->take == take_axis && axis_table[row->axis].names)
+        if (row->take == take_axis && row->argument && axis_table[row->axis].names)
             fprintf(out, ": %s", axis_valid_values(row->axis).text);
         putc('\n', out);
     }
