@@ -46,7 +46,7 @@ static int with_cluster_launch(const count_job *job, const count_plan *plan, Bod
     cudaLaunchConfig_t configuration = {plan->blocks, plan->block, plan->shared_bytes, stream_of(job), &cluster, 1};
     return with_job_types(job, [&]<class Source, class Counter>(Source source, Counter *totals) {
         auto kernel = cluster_shared<Source, Counter>;
-        RETURN_IF_ERROR(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, plan->shared_bytes));
+        RETURN_IF_ERROR(allow_shared_memory(kernel, job));
         return body(kernel, &configuration, source, totals);
     });
 }

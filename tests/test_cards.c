@@ -4,7 +4,6 @@
 #include "harness/measure/supervisor.h"
 #include "harness/workload/reference.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 TEST(a_card_is_found_however_it_is_spelt)
@@ -128,6 +127,25 @@ TEST(what_the_toolkit_lacks_is_a_skipped_row)
     assert_string_equal(pass.outcomes[0].note, "needs CUDA 12.4 or newer");
 }
 
+static enum status describe_crowd(__attribute__((unused)) int index, struct device_facts *facts)
+{
+    device_fact(facts, "other_processes", "2");
+    device_fact(facts, "graphics_processes", "1");
+    return STATUS_OK;
+}
+
+TEST(processes_that_came_during_a_run_are_found_at_its_end)
+{
+    struct device joined = {.describe = describe_crowd};
+    struct target target = {.device = &joined};
+    assert_int_equal(target_closing_facts(&target).count, 0);
+    device_fact(&target.facts, "other_processes", "0");
+    device_fact(&target.facts, "graphics_processes", "0");
+    struct device_facts closing = target_closing_facts(&target);
+    assert_string_equal(device_fact_value(&closing, "other_processes_at_end"), "2");
+    assert_string_equal(device_fact_value(&closing, "graphics_processes_at_end"), "1");
+}
+
 static void *allocate_little(size_t bytes)
 {
     return bytes > 32 << 20 ? NULL : device_cpu.allocate(bytes);
@@ -153,11 +171,11 @@ TEST(the_whole_memory_decides_what_is_skipped)
     assert_has(pass.outcomes[1].note, "too little free memory");
 }
 
-/* It would take 2.4 s for 2^24 events, which a watchdog does not allow. */
+/* It would take 2.4 s for 2^24 events, which a watchdog does not allow. A launch so long is cut off, and miscounts. */
 static int launch_slowly(const struct count_job *job, const struct count_plan *plan)
 {
     if (job->events >= 1 << 22)
-        return ETIMEDOUT;
+        return 0;
     usleep((useconds_t)(job->events / 7));
     return strategy_cpu_atomic.launch(job, plan);
 }
@@ -175,7 +193,7 @@ TEST(under_a_watchdog_a_long_launch_is_foreseen_and_never_made)
     cases[1].workload.stream.hit_rate = 0.01;
     cases[1].workload.threads = 1;
     assert_int_equal(run_pass(&target, TO_CHECK, (struct case_list){cases, 1}, &pass), STATUS_OK);
-    assert_int_equal(pass.outcomes[0].status, CASE_FAILED);
+    assert_int_equal(pass.outcomes[0].status, CASE_MISCOUNT);
 
     device_fact(&target.facts, "watchdog", "on");
     assert_int_equal(run_pass(&target, TO_CHECK, (struct case_list){cases, 2}, &pass), STATUS_OK);
@@ -218,6 +236,7 @@ int main(void)
         cmocka_unit_test(an_older_driver_refuses_at_once_where_all_code_is_ptx),
         cmocka_unit_test(a_timer_that_cannot_work_ends_the_pass_before_any_case),
         cmocka_unit_test(what_the_toolkit_lacks_is_a_skipped_row),
+        cmocka_unit_test(processes_that_came_during_a_run_are_found_at_its_end),
         cmocka_unit_test(the_whole_memory_decides_what_is_skipped),
         cmocka_unit_test(under_a_watchdog_a_long_launch_is_foreseen_and_never_made),
         cmocka_unit_test(a_card_that_the_toolkit_does_not_know_does_not_break_the_build),

@@ -27,8 +27,8 @@ void target_imitate(struct target *target, const struct card *card);
 /* The limits that strategies will plan by. It takes a process of its own to ask. */
 enum status target_limits(const struct target *target, struct device_limits *limits);
 
-/* How many other processes compute on the device now, or "unknown". Ask while no worker runs. */
-struct label target_other_processes(const struct target *target);
+/* Who else computes or draws on the device, under the keys for the end of a run. Ask while no worker runs. */
+struct device_facts target_closing_facts(const struct target *target);
 
 /* Why the driver cannot compile this build's PTX, or "". */
 struct label target_jit_obstacle(const struct target *target);

@@ -57,11 +57,16 @@ enum status target_limits(const struct target *target, struct device_limits *lim
     return STATUS_OK;
 }
 
-struct label target_other_processes(const struct target *target)
+struct device_facts target_closing_facts(const struct target *target)
 {
-    struct answer answer;
-    bool answered = ask((struct question){target, false}, &answer) == STATUS_OK;
-    return text_f("%s", answered ? device_fact_value(&answer.facts, "other_processes") : "unknown");
+    struct answer now;
+    struct device_facts closing = {0};
+    bool answered = ask((struct question){target, false}, &now) == STATUS_OK;
+    for (const char *const *key = (const char *const[]){"other_processes", "graphics_processes", NULL}; *key; key++)
+        if (*device_fact_value(&target->facts, *key))
+            device_fact(&closing, text_f("%s_at_end", *key).text, "%s",
+                        answered ? device_fact_value(&now.facts, *key) : "unknown");
+    return closing;
 }
 
 /* Machine code runs on any driver of the toolkit's major version, but PTX only on one that is as new as the toolkit. */
