@@ -7,7 +7,7 @@
 extern "C" {
 #endif
 
-enum route { BY_SHARED_ATOMIC, BY_WINDOWS, BY_CACHE, BY_PACKED, BY_PARTITION };
+enum route { BY_SHARED_MEMORY, BY_COMBINING, BY_TILE };
 
 /* Goes by the job's sizes and limits alone, so it needs no GPU. */
 enum route auto_route(const struct count_job *job);

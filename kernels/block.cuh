@@ -41,14 +41,16 @@ __device__ __forceinline__ uint32_t warp_running_sum(uint32_t value)
     return value;
 }
 
-// The sum over the threads before this one. There must be a barrier between two calls.
-__device__ __forceinline__ uint32_t block_sum_before(uint32_t value)
+// The sum over the threads before this one, and over all. There must be a barrier between two calls.
+__device__ __forceinline__ uint32_t block_sum_before(uint32_t value, uint32_t *all = nullptr)
 {
     __shared__ uint32_t of_warp[WARP];
     uint32_t lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, running = warp_running_sum(value);
     if (lane == WARP - 1)
         of_warp[warp] = running;
     __syncthreads();
+    if (all)
+        *all = warp_sum(lane < blockDim.x / WARP ? of_warp[lane] : 0);
     return running - value + warp_sum(lane < warp ? of_warp[lane] : 0);
 }
 
@@ -85,25 +87,32 @@ __device__ __forceinline__ void merge_block(const uint32_t *counts, uint32_t cou
             atomicAdd(&totals[i], Counter(count));
 }
 
-// Totals of either width, for a kernel that adds to them too seldom to be worth compiling twice.
-struct any_totals {
+// The totals of a range of keys, of either width: for a kernel that adds too seldom to be worth compiling twice.
+struct ranged_totals {
     void *totals;
+    uint32_t first, size;
     bool wide;
 
-    explicit any_totals(const count_job *job) : totals(job->totals), wide(job->counter_type == COUNTER_U64) {}
+    // The keys from `first` on, and at most `most` of them.
+    explicit ranged_totals(const count_job *job, uint32_t first = 0, uint32_t most = COUNTERS_MAX)
+        : totals(job->totals), first(first), size(std::min(most, job->counters - first)),
+          wide(job->counter_type == COUNTER_U64)
+    {
+    }
+    __device__ bool holds(uint32_t key) const { return key - first < size; }
     __device__ void add(uint32_t key, u64 count) const
     {
         __builtin_assume(__isGlobal(totals));
-        if (wide)
+        if (holds(key) && wide)
             atomicAdd(static_cast<u64 *>(totals) + key, count);
-        else
+        else if (holds(key))
             atomicAdd(static_cast<uint32_t *>(totals) + key, uint32_t(count));
     }
     __device__ void store(uint32_t key, uint32_t count) const
     {
-        if (wide)
+        if (holds(key) && wide)
             static_cast<u64 *>(totals)[key] = count;
-        else
+        else if (holds(key))
             static_cast<uint32_t *>(totals)[key] = count;
     }
 };

@@ -51,7 +51,7 @@ extern "C" const strategy strategy_ceiling = {
     .exactness = EXACT,
     .in_kernel = false,
     .address_sensitive = false,
-    .plan = plan_read,
+    .plan = checked<plan_read>,
     .launch = launch,
     .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
 };

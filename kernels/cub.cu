@@ -2,8 +2,10 @@
 // loads, which a transform iterator loses), DeviceHistogram::HistogramEven for more.
 //
 // The histogram counts in shared memory up to 256 bins, and beyond that in a copy of all bins for each block in global
-// memory, which bounds it.
-#include "launch.cuh"
+// memory, which bounds it. It reads integer keys in their own type. Its float bins differ from NumPy's near an edge, so
+// floats reach it through an iterator that bins them. It cannot add to existing totals, so that takes one more kernel.
+#include "block.cuh"
+#include "typed_source.cuh"
 
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
@@ -15,14 +17,28 @@ struct key_at {
     __host__ __device__ uint32_t operator()(int64_t index) const { return generator_key(&generator, index); }
 };
 
-template <class Counter>
-struct one_if_hit {
-    __host__ __device__ Counter operator()(uint32_t key) const { return key == 0; }
+struct bin_of {
+    float_bins bins;
+    __host__ __device__ uint32_t operator()([[maybe_unused]] float key) const
+    {
+        NV_IF_TARGET(NV_IS_DEVICE, (return bins(key);), (return KEY_MISS;))
+    }
 };
 
-static const uint32_t *iterator_of(const memory_source &source)
+template <class Counter>
+struct one_if_hit {
+    __host__ __device__ Counter operator()(int64_t key) const { return key == 0; }
+};
+
+template <class Source>
+static auto iterator_of(const Source &source)
 {
     return source.keys;
+}
+
+static auto iterator_of(const typed_source<float, float_bins> &source)
+{
+    return thrust::make_transform_iterator(source.keys, bin_of{source.decoder});
 }
 
 static auto iterator_of(const generated_source &source)
@@ -31,37 +47,81 @@ static auto iterator_of(const generated_source &source)
 }
 
 // With no scratch, CUB only reports how much it needs.
-static int call_cub(const count_job *job, void *scratch, size_t &scratch_bytes)
+template <class Keys, class Counter>
+static int call_cub(const count_job *job, Keys keys, Counter *counts, void *scratch, size_t &scratch_bytes)
 {
-    return with_job_types(job, [&](auto source, auto *totals) {
-        using Counter = std::remove_pointer_t<decltype(totals)>;
-        if (job->counters > 1)
-            return cub::DeviceHistogram::HistogramEven(scratch, scratch_bytes, iterator_of(source), totals,
-                                                       int(job->counters + 1), 0u, job->counters, int64_t(job->events),
-                                                       stream_of(job));
-        // The narrowest offset type that holds the job is the fastest.
-        using Offset = std::conditional_t<sizeof(Counter) == sizeof(uint32_t), uint32_t, uint64_t>;
-        return cub::DeviceReduce::TransformReduce(scratch, scratch_bytes, iterator_of(source), totals,
-                                                  Offset(job->events), cuda::std::plus<>{}, one_if_hit<Counter>{},
-                                                  Counter(0), stream_of(job));
+    // Older CUB multiplies a key by the number of bins in the levels' type (NVIDIA/cub 632).
+    using Level = std::conditional_t < sizeof(keys[0]) == sizeof(int64_t) || CUB_VERSION<200300, int64_t, uint32_t>;
+    if (job->counters > 1)
+        return cub::DeviceHistogram::HistogramEven(scratch, scratch_bytes, keys, counts, int(job->counters + 1),
+                                                   Level(0), Level(job->counters), int64_t(job->events),
+                                                   stream_of(job));
+    // The narrowest offset type that holds the job is the fastest.
+    std::conditional_t<sizeof(Counter) == sizeof(uint32_t), uint32_t, uint64_t> events = job->events;
+#if CUB_VERSION >= 200500
+    return cub::DeviceReduce::TransformReduce(scratch, scratch_bytes, keys, counts, events, cuda::std::plus<>{},
+                                              one_if_hit<Counter>{}, Counter(0), stream_of(job));
+#else
+    return cub::DeviceReduce::Sum(scratch, scratch_bytes, thrust::make_transform_iterator(keys, one_if_hit<Counter>{}),
+                                  counts, events, stream_of(job));
+#endif
+}
+
+// Otherwise CUB counts in 32 bits, at the start of the scratch, and the counts are added to the totals.
+static bool writes_totals(const count_job *job)
+{
+    bool typed = job->key_type != KEY_U32 && job->key_type != KEY_I32;
+    return !job->accumulate && !(typed && job->counter_type == COUNTER_U64);
+}
+
+static size_t counts_bytes(const count_job *job)
+{
+    return writes_totals(job) ? 0 : round_up(job->counters * sizeof(uint32_t), 256);
+}
+
+static bool counts_wide(const count_job *job)
+{
+    return writes_totals(job) && job->counter_type == COUNTER_U64;
+}
+
+static int count(const count_job *job, void *counts, void *scratch, size_t &scratch_bytes)
+{
+    return with_source(job, [&]<class Source>(Source source) {
+        if constexpr (!decoding<Source>)
+            if (counts_wide(job))
+                return call_cub(job, iterator_of(source), static_cast<u64 *>(counts), scratch, scratch_bytes);
+        return call_cub(job, iterator_of(source), static_cast<uint32_t *>(counts), scratch, scratch_bytes);
     });
+}
+
+static __global__ void add_counts(const uint32_t *counts, ranged_totals totals)
+{
+    uint32_t key = whole_grid().rank;
+    if (totals.holds(key) && counts[key])
+        totals.add(key, counts[key]);
 }
 
 static const char *plan_cub(const count_job *job, count_plan *plan)
 {
-    if (const char *unfit = unless_shape_given(job))
-        return unfit;
+    if (!counts_wide(job) && job->events > UINT32_MAX)
+        return "a 32-bit count could wrap";
     // A failure here recurs in launch, which can report it.
-    call_cub(job, nullptr, plan->scratch_bytes);
-    if (plan->scratch_bytes / counter_bytes(job->counter_type) > INT32_MAX)
+    count(job, nullptr, nullptr, plan->scratch_bytes);
+    if (plan->scratch_bytes / (counts_wide(job) ? sizeof(u64) : sizeof(uint32_t)) > INT32_MAX)
         return "CUB indexes its copies with an int and could write out of bounds";
-    return nullptr;
+    plan->scratch_bytes += counts_bytes(job);
+    return unless_shape_given(job);
 }
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    size_t scratch_bytes = plan->scratch_bytes;
-    return call_cub(job, job->scratch, scratch_bytes);
+    size_t scratch_bytes = plan->scratch_bytes - counts_bytes(job);
+    if (writes_totals(job))
+        return count(job, job->totals, job->scratch, scratch_bytes);
+    RETURN_IF_ERROR(zero_totals(job));
+    RETURN_IF_ERROR(count(job, job->scratch, static_cast<char *>(job->scratch) + counts_bytes(job), scratch_bytes));
+    return launch_kernel(add_counts, job, {uint32_t(divide_up(job->counters, 256)), 256},
+                         static_cast<const uint32_t *>(job->scratch), ranged_totals(job));
 }
 
 extern "C" const strategy strategy_cub = {
@@ -71,6 +131,7 @@ extern "C" const strategy strategy_cub = {
     .exactness = EXACT,
     .in_kernel = false,
     .address_sensitive = false,
-    .plan = plan_cub,
+    .plan = checked<plan_cub>,
     .launch = launch,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
 };

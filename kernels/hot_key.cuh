@@ -29,11 +29,11 @@ struct hot_key {
         return candidate == key;
     }
 
-    template <class Counter>
-    __device__ void add_to(Counter *totals, uint32_t first, uint32_t size)
+    // If the key is in this range.
+    __device__ void add_to(const ranged_totals &totals, uint32_t first, uint32_t size)
     {
-        Counter sum = warp_sum(Counter(count));
+        u64 sum = warp_sum(u64(count));
         if (threadIdx.x % WARP == 0 && key - first < size && sum)
-            atomicAdd(&totals[key], sum);
+            totals.add(key, sum);
     }
 };

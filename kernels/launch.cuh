@@ -1,6 +1,7 @@
 // Host-side helpers that every strategy uses: choosing a launch shape, and picking the template instance for a job.
 #pragma once
 
+#include "job_check.h"
 #include "source.cuh"
 
 #include <algorithm>
@@ -99,16 +100,33 @@ cudaError_t allow_shared_memory(void (*kernel)(Parameters...), const count_job *
                                 job->device.shared_bytes_per_block - attributes.sharedSizeBytes);
 }
 
+// launch_kernel with one attribute, or none.
+template <class... Parameters, class... Arguments>
+cudaError_t launch_with(cudaLaunchAttribute *attribute, void (*kernel)(Parameters...), const count_job *job,
+                        const count_plan &shape, Arguments... arguments)
+{
+    if (shape.shared_bytes > 32 * 1024)
+        RETURN_IF_ERROR(allow_shared_memory(kernel, job));
+    cudaLaunchConfig_t configuration = {shape.blocks,   shape.block, shape.shared_bytes,
+                                        stream_of(job), attribute,   attribute != nullptr};
+    return cudaLaunchKernelEx(&configuration, kernel, arguments...);
+}
+
 // kernel<<<blocks, block, shared_bytes, stream>>>(arguments...). It returns its own error, and leaves an earlier one of
 // the caller's for cudaGetLastError.
 template <class... Parameters, class... Arguments>
 cudaError_t launch_kernel(void (*kernel)(Parameters...), const count_job *job, const count_plan &shape,
                           Arguments... arguments)
 {
-    if (shape.shared_bytes > 32 * 1024)
-        RETURN_IF_ERROR(allow_shared_memory(kernel, job));
-    cudaLaunchConfig_t configuration = {shape.blocks, shape.block, shape.shared_bytes, stream_of(job)};
-    return cudaLaunchKernelEx(&configuration, kernel, arguments...);
+    return launch_with(nullptr, kernel, job, shape, arguments...);
+}
+
+// For a descriptor: PLAN, for the jobs that make sense.
+template <auto PLAN>
+const char *checked(const count_job *job, count_plan *plan)
+{
+    const char *obstacle = job_obstacle(job);
+    return obstacle ? obstacle : PLAN(job, plan);
 }
 
 // The whole of a one-kernel strategy: zero the totals, then kernel(source, counters, totals).

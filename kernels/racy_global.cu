@@ -27,7 +27,7 @@ extern "C" const strategy strategy_racy_global = {
     .exactness = RACY,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = plan_without_memory,
+    .plan = checked<plan_without_memory>,
     .launch = launch,
     .short_streams = short_streams,
 };

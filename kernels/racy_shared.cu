@@ -25,6 +25,6 @@ extern "C" const strategy strategy_racy_shared = {
     .exactness = RACY,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = plan_shared_copy,
+    .plan = checked<plan_shared_copy>,
     .launch = launch,
 };

@@ -5,27 +5,44 @@
 
 #include "launch.cuh"
 
-template <class Source, class Counter>
-__device__ __forceinline__ void count_runs(const Source &source, uint32_t counters, Counter *totals)
-{
-    // Each block takes a stretch of its own. Side by side, all blocks would be adding to the same few counters.
-    uint64_t stretch = round_up(divide_up(source.quads + LOOSE_QUADS, gridDim.x), WARP);
-    team block = {threadIdx.x, blockDim.x, blockIdx.x * stretch, (blockIdx.x + 1) * stretch};
-    uint32_t lane = threadIdx.x % WARP;
+struct warp_runs {
+    uint32_t keys[4];
+    bool starts[4];
 
-    auto count_four = [&](uint4 quad) {
-        uint32_t keys[] = {quad.x, quad.y, quad.z, quad.w}, previous = __shfl_up_sync(ALL_LANES, quad.w, 1);
-        bool starts[] = {lane == 0 || quad.x != previous, quad.y != quad.x, quad.z != quad.y, quad.w != quad.z};
+    __device__ explicit warp_runs(uint4 quad) : keys{quad.x, quad.y, quad.z, quad.w}
+    {
+        starts[0] = __shfl_up_sync(ALL_LANES, quad.w, 1) != quad.x || threadIdx.x % WARP == 0;
+        starts[1] = quad.y != quad.x, starts[2] = quad.z != quad.y, starts[3] = quad.w != quad.z;
+    }
+
+    // Calls visit(key, length) for the runs that start in this lane.
+    template <class Visit>
+    __device__ void for_each(Visit visit) const
+    {
+        uint32_t lane = threadIdx.x % WARP;
         uint32_t first_start = starts[0] ? 0 : starts[1] ? 1 : starts[2] ? 2 : starts[3] ? 3 : 4;
         uint32_t later_lanes = __ballot_sync(ALL_LANES, first_start < 4) & ~1u << lane;
         uint32_t next_start = __shfl_sync(ALL_LANES, 4 * lane + first_start, __ffs(later_lanes) - 1);
         uint32_t end = (later_lanes ? next_start : 4 * WARP) - 4 * lane; // of this lane's last run
 #pragma unroll
         for (int i = 3; i >= 0; i--) {
-            if (starts[i] && keys[i] < counters)
-                atomicAdd(&totals[keys[i]], Counter(end - i));
+            if (starts[i])
+                visit(keys[i], end - i);
             end = starts[i] ? i : end;
         }
+    }
+};
+
+template <class Source, class Counter>
+__device__ __forceinline__ void count_runs(const Source &source, uint32_t counters, Counter *totals)
+{
+    // Each block takes a stretch of its own. Side by side, all blocks would be adding to the same few counters.
+    uint64_t stretch = round_up(divide_up(source.quads + LOOSE_QUADS, gridDim.x), WARP);
+    team block = {threadIdx.x, blockDim.x, blockIdx.x * stretch, (blockIdx.x + 1) * stretch};
+    auto add = [&](uint32_t key, uint32_t length) {
+        if (key < counters)
+            atomicAdd(&totals[key], Counter(length));
     };
-    for_each_quad<4>(source, count_four, block);
+    for_each_quad<4>(
+        source, [&](uint4 quad) { warp_runs(quad).for_each(add); }, block);
 }

@@ -41,7 +41,7 @@ extern "C" const strategy strategy_shared_atomic = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = plan_with_spare,
+    .plan = checked<plan_with_spare>,
     .launch = launch,
     .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
 };

@@ -30,6 +30,6 @@ extern "C" const strategy strategy_shared_multipass = {
     .exactness = EXACT,
     .in_kernel = false,
     .address_sensitive = false,
-    .plan = plan_windows,
+    .plan = checked<plan_windows>,
     .launch = launch,
 };

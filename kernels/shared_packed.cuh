@@ -1,4 +1,4 @@
-// Narrow counters: 16, 8 or 4 bits each, packed into shared-memory words, so that up to eight times as many fit.
+// Narrow counters: 16 down to 3 bits each, packed into shared-memory words, so that up to ten times as many fit.
 //
 // Why no count is lost when a field fills up: a word is one 32-bit integer, and atomicAdd returns what it held, so the
 // thread whose add carries out of a field knows it, and no other thread sees that carry. It records the carry in global
@@ -10,139 +10,186 @@
 // the identity holds under any schedule.
 #pragma once
 
-#include "hot_key.cuh"
-#include "window.cuh"
+#include "tile.cuh"
 
 // A frequent key carries often, and atomics on one address queue, so the carries have several copies.
-constexpr uint32_t CARRY_COPIES = 4, PACKED_WINDOWS_MAX = 4;
+constexpr uint32_t CARRY_COPIES = 4, FIELDS_MAX = 10, PACKED_WINDOWS_MAX = 4, SUM_BLOCK = 256;
 
 struct packed_layout {
-    uint32_t counters, bits;
-    uint32_t windows, window_words; // as in shared_windows, for when even 4 bits are too many
-    uint32_t teams;                 // blocks for each window
-    uint32_t *carries;              // [CARRY_COPIES][counters], zeroed
-    uint32_t *words;                // [teams][windows][window_words], the blocks' shared memory as they left it
+    tiling stream;
+    uint32_t fields, bits, per_field; // in a word; 2^32 / fields, rounded up
+    uint32_t windows, window_words;   // as in shared_windows, for when even 3 bits are too many
+    uint32_t teams;                   // blocks for each window
+    // The scratch. The first two start at zero.
+    uint32_t *carries; // [CARRY_COPIES][all_words * fields]
+    uint32_t *saved;   // [teams]: whether the team had any tile, and so has words
+    uint32_t *words;   // [teams][windows][window_words], the blocks' shared memory as they left it
+    size_t zeroed_bytes, scratch_bytes;
+    count_plan count, sum;
 
     __host__ __device__ uint32_t all_words() const { return windows * window_words; }
-    size_t carries_bytes() const { return round_up(CARRY_COPIES * counters * sizeof(uint32_t), 256); }
 };
 
-template <uint32_t BITS, class Source, class Counter>
-__device__ __forceinline__ void packed_count(const Source &source, const packed_layout &layout, Counter *totals)
+// atomicAdd in shared memory, or 0, without the branch that an `if` would cost.
+__device__ __forceinline__ uint32_t add_if(bool wanted, uint32_t *word, uint32_t amount)
 {
-    constexpr uint32_t FIELDS = 32 / BITS, FULL = (1u << BITS) - 1;
-    uint32_t first = blockIdx.x % layout.windows * layout.window_words * FIELDS;
-    uint32_t size = min(layout.window_words * FIELDS, layout.counters - first);
-    uint32_t *carries = layout.carries + blockIdx.x / layout.windows % CARRY_COPIES * layout.counters + first;
-    asm("" : "+l"(carries)); // keeps the pointer in registers; the compiler would work it out again at each carry
-    __builtin_assume(__isGlobal(carries));
-    hot_key hot(source);
-    uint32_t *words = zeroed_shared_words(layout.window_words + WARP);
-    // A branch would cost more than adding 0 to a spare word, of which each lane has its own.
-    uint32_t spare = (layout.window_words + threadIdx.x % WARP) * FIELDS;
+    uint32_t before = 0;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p atom.shared.add.u32 %0, [%1], %2; }"
+                 : "+r"(before)
+                 : "r"(uint32_t(__cvta_generic_to_shared(word))), "r"(amount), "r"(uint32_t(wanted))
+                 : "memory");
+    return before;
+}
 
-    auto count_four = [&](uint4 quad) {
-        uint32_t keys[] = {quad.x, quad.y, quad.z, quad.w}, before[4];
+// `keys` count from the start of the window.
+__device__ __forceinline__ void packed_add_four(const uint32_t *keys, uint32_t size, const packed_layout &layout,
+                                                uint32_t *carries)
+{
+    const uint32_t full = (1u << layout.bits) - 1, word_bits = layout.fields * layout.bits;
+    uint32_t shifts[4], unset[4];
 #pragma unroll
-        for (int i = 0; i < 4; i++) {
-            bool counts = !hot.takes(keys[i]) && keys[i] - first < size;
-            keys[i] = counts ? keys[i] - first : spare;
-            uint32_t shift = keys[i] * BITS; // a funnel shift takes it modulo 32
-            before[i] =
-                __funnelshift_r(atomicAdd(&words[keys[i] / FIELDS], __funnelshift_l(0, counts, shift)), 0, shift);
-        }
-        // Whether any of the four adds found all the bits of `fields` set.
-        auto any_full = [&](uint32_t fields) {
-            return !(~before[0] & fields) || !(~before[1] & fields) || !(~before[2] & fields) || !(~before[3] & fields);
-        };
-        // A carry runs on through every full field above its own. The loop is the whole warp's: lanes that looped alone
-        // would not join up again, and the warp would run at a fraction of its speed from then on.
+    for (int i = 0; i < 4; i++) {
+        uint32_t word = __umulhi(keys[i], layout.per_field);
+        shifts[i] = keys[i] * layout.bits - word * word_bits;
+        unset[i] = ~add_if(keys[i] < size, shared_words() + spread_over_banks(word), __funnelshift_l(0, 1, shifts[i]));
+    }
+    auto carried = [&](int i) { return !(unset[i] & __funnelshift_l(0, 1, shifts[i]) * full); };
+    if (carried(0) | carried(1) | carried(2) | carried(3))
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            if (carried(i)) { // and on through every full field above its own
+                uint32_t key = keys[i], shift = shifts[i];
 #pragma unroll 1
-        for (uint32_t step = 0, fields = FULL; step < FIELDS && __any_sync(ALL_LANES, any_full(fields)); step++) {
-#pragma unroll
-            for (int i = 0; i < 4; i++)
-                if (!(~before[i] & fields) && keys[i] + step < size)
-                    atomicAdd(&carries[keys[i] + step], 1);
-            fields = fields << BITS | FULL;
-        }
-    };
-    for_each_quad<4>(for_rereading(source), count_four, window_team(layout.windows));
+                do
+                    atomicAdd(&carries[key++], 1);
+                while ((shift += layout.bits) < word_bits && !(unset[i] >> shift & full));
+            }
+    __syncwarp(); // lanes that stayed apart would run at a fraction of their speed from then on
+}
 
-    hot.add_to(totals, first, size);
+// Counts the scattered tiles. `Taker` may count a key itself, as hot_key does.
+template <class Source, class Taker>
+__device__ __forceinline__ void packed_count(const Source &source, const packed_layout &layout, Taker takes)
+{
+    constexpr uint32_t QUADS = 4; // in flight
+    const tiling &stream = layout.stream;
+    uint32_t team = blockIdx.x / layout.windows, size = layout.window_words * layout.fields,
+             first = blockIdx.x % layout.windows * size;
+    uint32_t *carries = layout.carries + team % CARRY_COPIES * layout.windows * size + first;
+    tile_walk walk(team, layout.teams);
+    uint32_t tile = walk.next(stream, layout.teams, true);
+    if (tile == stream.tiles)
+        return;
+    uint32_t *words = zeroed_shared_words(layout.window_words);
+    for (uint32_t next; tile < stream.tiles; tile = next) {
+        next = walk.next(stream, layout.teams, true);
+        for (uint32_t q = threadIdx.x / WARP * WARP * QUADS; q < stream.tile_quads; q += BLOCK_MAX * QUADS) {
+            uint32_t keys[4 * QUADS], ahead = q + BLOCK_MAX * QUADS;
+            load_keys<QUADS>(for_rereading(source), uint64_t(tile) * stream.tile_quads + q, keys);
+            if (stream.prefetch && !first)
+                prefetch_quads(source,
+                               uint64_t(ahead < stream.tile_quads ? tile : next) * stream.tile_quads +
+                                   (ahead & (stream.tile_quads - 1)),
+                               WARP * QUADS);
+#pragma unroll
+            for (uint32_t &key : keys)
+                key = takes(key) ? KEY_MISS : key - first;
+#pragma unroll
+            for (uint32_t i = 0; i < QUADS; i++)
+                packed_add_four(keys + 4 * i, size, layout, carries);
+        }
+    }
     __syncthreads();
     auto *saved = reinterpret_cast<uint4 *>(layout.words + size_t(blockIdx.x) * layout.window_words);
-    for (uint32_t i = threadIdx.x; i < layout.window_words / 4; i += blockDim.x)
+    for (uint32_t i = threadIdx.x; i < layout.window_words / 4; i += BLOCK_MAX)
         saved[i] = reinterpret_cast<uint4 *>(words)[i];
+    if (threadIdx.x == 0)
+        layout.saved[team] = true;
 }
 
-// CARRY_COPIES lanes share each word: each sums a part of the blocks, and one copy of the carries.
-template <uint32_t BITS, class Counter>
-__device__ __forceinline__ void packed_sum(const packed_layout &layout, Counter *totals)
+// A block sums 64 words. Each pair of warps takes a part of the teams, and they meet in shared memory.
+static __global__ void packed_sum(const __grid_constant__ packed_layout layout, ranged_totals totals)
 {
-    constexpr uint32_t FIELDS = 32 / BITS, FULL = (1u << BITS) - 1, WORDS_A_WARP = WARP / CARRY_COPIES;
-    uint32_t part = threadIdx.x % WARP / WORDS_A_WARP;
-    uint32_t word = whole_grid().rank / WARP * WORDS_A_WARP + threadIdx.x % WORDS_A_WARP;
-    uint32_t fields[FIELDS] = {}, carries[FIELDS];
+    constexpr uint32_t WORDS = SUM_BLOCK / CARRY_COPIES, BATCH = 8; // fields of 3 bits with as many spare hold 8 sums
+    __shared__ uint32_t sums[WORDS * FIELDS_MAX];
+    bool any = false;
+    for (uint32_t team = threadIdx.x; team < layout.teams; team += SUM_BLOCK)
+        any |= layout.saved[team];
+    for (uint32_t i = threadIdx.x; i < WORDS * FIELDS_MAX; i += SUM_BLOCK)
+        sums[i] = 0;
+    if (!__syncthreads_or(any))
+        return;
+
+    uint32_t full = (1u << layout.bits) - 1, even_fields = 0, fields[FIELDS_MAX] = {};
+    for (uint32_t f = 0; f < layout.fields; f += 2)
+        even_fields |= full << f * layout.bits;
+    uint32_t first_word = blockIdx.x * WORDS, in_window = first_word % layout.window_words;
+    const uint32_t *word = layout.words + first_word - in_window + spread_over_banks(in_window + threadIdx.x % WORDS);
+#pragma unroll 2
+    for (uint32_t first = threadIdx.x / WORDS; first < layout.teams; first += BATCH * CARRY_COPIES) {
+        u64 halves[2] = {};
 #pragma unroll
-    for (uint32_t f = 0, key = word * FIELDS; f < FIELDS; f++, key++)
-        carries[f] = key < layout.counters ? layout.carries[part * layout.counters + key] : 0;
-#pragma unroll 16
-    for (uint32_t team = part; team < layout.teams; team += CARRY_COPIES) {
-        uint32_t packed = layout.words[size_t(team) * layout.all_words() + word];
+        for (uint32_t i = 0, team = first; i < BATCH; i++, team += CARRY_COPIES) {
+            uint32_t packed =
+                team < layout.teams && __ldg(&layout.saved[team]) ? __ldg(&word[size_t(team) * layout.all_words()]) : 0;
+            halves[0] += packed & even_fields;
+            halves[1] += packed >> layout.bits & even_fields;
+        }
 #pragma unroll
-        for (uint32_t f = 0; f < FIELDS; f++)
-            fields[f] += packed >> f * BITS & FULL;
+        for (uint32_t f = 0; f < FIELDS_MAX; f++)
+            if (f < layout.fields)
+                fields[f] += halves[f % 2] >> f / 2 * 2 * layout.bits & ((u64(1) << 2 * layout.bits) - 1);
     }
 #pragma unroll
-    for (uint32_t f = 0, key = word * FIELDS; f < FIELDS; f++, key++) {
-        Counter sum = fields[f] + (Counter(carries[f]) << BITS) - (f ? carries[f ? f - 1 : 0] : 0);
-        for (uint32_t distance = WORDS_A_WARP; distance < WARP; distance *= 2)
-            sum += __shfl_xor_sync(ALL_LANES, sum, distance);
-        if (part == f % CARRY_COPIES && key < layout.counters)
-            atomicAdd(&totals[key], sum);
+    for (uint32_t f = 0; f < FIELDS_MAX; f++)
+        if (f < layout.fields)
+            atomicAdd(&sums[threadIdx.x % WORDS * layout.fields + f], fields[f]);
+    __syncthreads();
+
+    for (uint32_t i = threadIdx.x; i < WORDS * layout.fields; i += SUM_BLOCK) {
+        uint32_t key = first_word * layout.fields + i;
+        u64 sum = sums[i];
+#pragma unroll
+        for (uint32_t copy = 0; copy < CARRY_COPIES; copy++) {
+            const uint32_t *carries = layout.carries + copy * layout.all_words() * layout.fields + key;
+            sum += (u64(carries[0]) << layout.bits) - (i % layout.fields ? carries[-1] : 0);
+        }
+        if (sum)
+            totals.add(key, sum);
     }
 }
 
-// The widest fields that fit. Some shared memory is left to L1, which holds the loads that are in flight.
-inline packed_layout packed_lay_out(const count_job *job, void *scratch)
+inline uint32_t knob_sixteenths = 15;
+
+// The fewest windows, and in those the widest fields. Some shared memory is left to L1, for the loads in flight.
+inline packed_layout packed_lay_out(const count_job *job, tiling stream, void *scratch)
 {
-    constexpr uint32_t WORDS_A_BLOCK = 256 / CARRY_COPIES; // of the sum
-    uint32_t words_max = job->device.shared_bytes_per_block / 8 * 7 / sizeof(uint32_t) / WORDS_A_BLOCK * WORDS_A_BLOCK;
-    packed_layout layout = {job->counters, 16};
-    while (layout.bits > 4 && divide_up(job->counters, 32 / layout.bits) > words_max)
-        layout.bits /= 2;
-    uint32_t words = divide_up(job->counters, 32 / layout.bits);
-    layout.windows = divide_up(words, words_max);
-    layout.window_words = round_up(divide_up(words, layout.windows), WORDS_A_BLOCK);
-    layout.teams =
-        std::clamp<uint64_t>(job->events / (16 * BLOCK_MAX), 1, std::max(job->device.sm_count / layout.windows, 1u));
+    constexpr uint32_t WORDS = SUM_BLOCK / CARRY_COPIES;
+    uint32_t words_max = job->device.shared_bytes_per_block / 16 * knob_sixteenths / sizeof(uint32_t) / WORDS * WORDS;
+    packed_layout layout = {stream};
+    layout.windows = divide_up(job->counters, words_max * FIELDS_MAX);
+    layout.bits = 32 / std::max<uint64_t>(divide_up(job->counters, words_max * layout.windows), 2);
+    layout.fields = 32 / layout.bits;
+    layout.per_field = UINT32_MAX / layout.fields + 1;
+    layout.window_words = round_up(divide_up(job->counters, layout.fields * layout.windows), WORDS);
+    layout.teams = std::clamp(job->device.sm_count / layout.windows, 1u, stream.tiles);
+    layout.count = {layout.teams * layout.windows, BLOCK_MAX, layout.window_words * sizeof(uint32_t)};
+    layout.sum = {layout.all_words() / WORDS, SUM_BLOCK};
+
+    size_t carries = size_t(CARRY_COPIES) * layout.all_words() * layout.fields, saved = round_up(layout.teams, 64);
     layout.carries = static_cast<uint32_t *>(scratch);
-    layout.words = reinterpret_cast<uint32_t *>(uintptr_t(scratch) + layout.carries_bytes());
+    layout.saved = reinterpret_cast<uint32_t *>(uintptr_t(scratch) + carries * sizeof(uint32_t));
+    layout.zeroed_bytes = (carries + saved) * sizeof(uint32_t);
+    layout.words = reinterpret_cast<uint32_t *>(uintptr_t(scratch) + layout.zeroed_bytes);
+    layout.scratch_bytes = layout.zeroed_bytes + size_t(layout.teams) * layout.all_words() * sizeof(uint32_t);
     return layout;
 }
 
-inline const char *plan_packed(const count_job *job, count_plan *plan)
+inline const char *packed_obstacle(const count_job *job, const packed_layout &layout)
 {
-    packed_layout layout = packed_lay_out(job, nullptr);
     if (layout.windows > PACKED_WINDOWS_MAX)
-        return "4-bit counters need more than 4 windows of shared memory";
+        return "3-bit counters need more than 4 windows of shared memory";
     if (job->events / layout.teams * divide_up(layout.teams, CARRY_COPIES) >> (layout.bits - 1) > UINT32_MAX)
         return "a 32-bit count of carries could wrap";
-    *plan = {layout.teams * layout.windows, BLOCK_MAX, (layout.window_words + WARP) * sizeof(uint32_t)};
-    plan->scratch_bytes = layout.carries_bytes() + size_t(plan->blocks) * layout.window_words * sizeof(uint32_t);
     return unless_shape_given(job);
-}
-
-inline count_plan packed_sum_shape(const packed_layout &layout)
-{
-    return {layout.all_words() * CARRY_COPIES / 256, 256};
-}
-
-// Calls body(bits), whose argument is a compile-time constant.
-template <class Body>
-int with_field_bits(const packed_layout &layout, Body body)
-{
-    return layout.bits == 16  ? body(std::integral_constant<uint32_t, 16>())
-           : layout.bits == 8 ? body(std::integral_constant<uint32_t, 8>())
-                              : body(std::integral_constant<uint32_t, 4>());
 }

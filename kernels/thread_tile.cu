@@ -48,6 +48,6 @@ extern "C" const strategy strategy_thread_tile = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = plan_tile,
+    .plan = checked<plan_tile>,
     .launch = launch,
 };

@@ -94,6 +94,6 @@ extern "C" const strategy strategy_two_pass = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = plan_passes,
+    .plan = checked<plan_passes>,
     .launch = launch,
 };

@@ -30,7 +30,7 @@ extern "C" const strategy strategy_warp_aggregated = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = true,
-    .plan = plan_without_memory,
+    .plan = checked<plan_without_memory>,
     .launch = launch,
     .short_streams = short_streams,
 };

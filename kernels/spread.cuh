@@ -1,0 +1,113 @@
+// shared_atomic and shared_windows, made proof against the streams that slow them: keys that crowd one bank, and on
+// sm_75, which has no ATOMS.POPC.INC, lanes that hold the same key.
+//
+// Exact because every update is atomic, each key is in exactly one window, and a block sees fewer than 2^32 keys.
+#pragma once
+
+#include "typed_source.cuh"
+#include "window.cuh"
+#include "zeroing.cuh"
+
+// With `alone`, one block has all the keys and stores its totals, so nothing needs zeroing first.
+template <class Source>
+__global__ void __launch_bounds__(BLOCK_MAX)
+    spread_count(Source source, uint32_t windows, uint32_t size, bool alone, ranged_totals totals)
+{
+    uint32_t first = blockIdx.x % windows * size, *counts = zeroed_shared_words(size);
+    // Keys outside the window go to the spare row after it.
+    auto word_of = [&](uint32_t key) { return &counts[spread_over_banks(min(key - first, size))]; };
+    auto count_four = [&](uint4 quad) {
+        uint32_t keys[] = {quad.x, quad.y, quad.z, quad.w};
+#if __CUDA_ARCH__ >= 800
+        for (uint32_t key : keys)
+            atomicAdd(word_of(key), 1);
+#else
+        uint32_t common = __shfl_sync(ALL_LANES, quad.x, 0), alike = 0;
+        for (uint32_t key : keys) {
+            alike += __popc(__ballot_sync(ALL_LANES, key == common));
+            if (key != common && key - first < size)
+                atomicAdd(word_of(key), 1);
+        }
+        if (threadIdx.x % WARP == 0)
+            atomicAdd(word_of(common), alike);
+#endif
+    };
+    constexpr int IN_FLIGHT = sizeof start_load(source, 0) > sizeof(uint4) ? 2 : 4;
+    for_each_quad<IN_FLIGHT>(for_rereading(source), count_four, window_team(windows));
+    __syncthreads();
+    await_zeroed_totals();
+#pragma unroll 4
+    for (uint32_t i = threadIdx.x; i < size; i += blockDim.x) {
+        uint32_t count = counts[spread_over_banks(i)];
+        if (alone)
+            totals.store(first + i, count);
+        else if (count)
+            totals.add(first + i, count);
+    }
+}
+
+// A copy of the counters for each lane, in the lane's own bank: no two lanes ever meet. Bytes arrive too fast for less.
+template <class Source>
+__global__ void __launch_bounds__(BLOCK_MAX) spread_lanes(Source source, ranged_totals totals)
+{
+    uint32_t lane = threadIdx.x % WARP, *counts = zeroed_shared_words(totals.size * WARP) + lane;
+    for_each_key<4>(source, [&](uint32_t key) { atomicAdd(&counts[min(key, totals.size) * WARP], 1); });
+    __syncthreads();
+    await_zeroed_totals();
+    for (uint32_t row = threadIdx.x; row < totals.size; row += blockDim.x) {
+        uint32_t count = 0;
+#pragma unroll 8
+        for (uint32_t column = 0; column < WARP; column++)
+            count += shared_words()[row * WARP + (column ^ lane)];
+        if (count)
+            totals.add(row, count);
+    }
+}
+
+// The counters that a key of the job's type can name.
+inline uint32_t named_counters(const count_job *job)
+{
+    size_t bytes = key_bytes(job->key_type);
+    return bytes < sizeof(uint32_t) ? std::min(job->counters, 1u << 8 * bytes) : job->counters;
+}
+
+struct spread_layout {
+    uint32_t windows, size;
+    bool by_lane;
+    count_plan shape;
+};
+
+inline uint64_t knob_one_block = 1 << 16, knob_block_keys = 4096;
+
+inline spread_layout spread_lay_out(const count_job *job)
+{
+    uint32_t counters = named_counters(job), words = job->device.shared_bytes_per_block / sizeof(uint32_t);
+    spread_layout layout = {uint32_t(divide_up(counters, words / WARP * WARP - WARP))};
+    layout.size = round_up(divide_up(counters, layout.windows), WARP);
+    layout.by_lane = (job->key_type == KEY_U8 || job->device.compute_capability < 80) &&
+                     (counters + 1) * WARP <= words && job->events / job->device.sm_count >= 4 * WARP * counters;
+    layout.shape.shared_bytes = (layout.by_lane ? (counters + 1) * WARP : layout.size + WARP) * sizeof(uint32_t);
+    plan_shape(job, &layout.shape);
+    // One block can read 64 KiB in the time that it takes to zero the totals for more.
+    bool few = job->events * std::max<size_t>(key_bytes(job->key_type), 4) <= knob_one_block;
+    uint64_t teams = std::min<uint64_t>(layout.shape.blocks / layout.windows,
+                                        few ? 1 : job->events / std::max<uint64_t>(knob_block_keys, layout.size / 4));
+    layout.shape.blocks = layout.windows * std::max<uint64_t>(teams, 1 + (job->events >> 31));
+    return layout;
+}
+
+template <unsigned SOURCES>
+int spread_launch(const count_job *job, const spread_layout &layout)
+{
+    bool alone = layout.shape.blocks == layout.windows && !job->accumulate && named_counters(job) == job->counters;
+    ranged_totals totals(job, 0, named_counters(job));
+    return with_source<SOURCES>(job, [&]<class Source>(Source source) {
+        if (layout.by_lane)
+            return zero_and_overlap(spread_lanes<Source>, job, layout.shape, source, totals);
+        if (alone)
+            return launch_kernel(spread_count<Source>, job, layout.shape, source, layout.windows, layout.size, true,
+                                 totals);
+        return zero_and_overlap(spread_count<Source>, job, layout.shape, source, layout.windows, layout.size, false,
+                                totals);
+    });
+}
