@@ -63,6 +63,46 @@ TEST(a_key_file_is_repeated_in_whole_copies)
     run_free(&run);
 }
 
+#define ONCE "countbench run --device cpu --processes 1 --strategy cpu_private "
+
+TEST(types_weights_and_graphs_reach_the_name_and_a_baseline)
+{
+    struct run run;
+    shell(0, ONCE "--key-type u8,f32 --range -0.1,0.30000000000000004 --counters 300 --distribution hot --events 999 "
+                  "--weights none,u32,f32 --accumulate --timing graph,roundtrip --out typed");
+    load_only_run("typed", &run);
+    assert_int_equal(run.count, 2 * 2 * 3 * 2);
+    for (const struct record *r = run.records; r < run.records + run.count; r++)
+        assert_int_equal(r->status, CASE_OK);
+    assert_non_null(run_find(&run, "cpu_private/memory/hot/k300/n999/u64/u8-keys/u32-weights/accumulate/graph"));
+    assert_non_null(run_find(&run, "cpu_private/memory/hot/k300/n999/f64/f32-keys/from-0.1/to0.30000000000000004/"
+                                   "f32-weights/accumulate/roundtrip"));
+    run_free(&run);
+    assert_string_equal(shell(0, "countbench run --baseline typed/*/* --processes 1 --out again >said 2>&1; "
+                                 "cut -d, -f1 again/*/*/measurements.csv | sort -u >names && "
+                                 "cut -d, -f1 typed/*/*/measurements.csv | sort -u | diff - names"),
+                        "");
+}
+
+TEST(what_cannot_be_is_skipped_or_refused_with_the_reason)
+{
+    const char *skipped[][2] = {{"--key-type i64 --source generated --counters 8", "only u32 keys"},
+                                {"--key-type u8 --counters 256 --hit-rate 0.5", "none can be a miss"},
+                                {"--key-type f32 --counters 2^20 --range 1000,1001", "narrower than"}};
+    for (size_t i = 0; i < LENGTH(skipped); i++)
+        assert_has(shell(0, ONCE "%s --out no%zu >said 2>&1; grep ,skipped, no%zu/*/*/meas*", skipped[i][0], i, i),
+                   skipped[i][1]);
+    assert_has(shell(2, ONCE "--counters 8 --range 0,2"), "--key-type f32");
+    assert_has(shell(2, ONCE "--weights u32 --counter-type u32"), "summed in u64");
+    assert_has(shell(2, ONCE "--counter-type f64"), "weights in f64");
+}
+
+TEST(each_type_and_weight_has_a_picture_of_its_own)
+{
+    shell(0, ONCE "--sweep key_types,weights --events 999 --out kinds && countbench plot kinds --out drawn");
+    assert_string_equal(shell(0, "ls drawn/*/*/key_types-*.svg | wc -l; ls drawn/*/*/weights-*.svg | wc -l"), "5\n4\n");
+}
+
 TEST(without_gnuplot_the_results_are_kept)
 {
     struct run run;
@@ -112,6 +152,9 @@ int main(void)
         cmocka_unit_test(run_all_measures_and_plots_from_any_directory),
         cmocka_unit_test(filters_give_that_part_alone),
         cmocka_unit_test(a_key_file_is_repeated_in_whole_copies),
+        cmocka_unit_test(types_weights_and_graphs_reach_the_name_and_a_baseline),
+        cmocka_unit_test(what_cannot_be_is_skipped_or_refused_with_the_reason),
+        cmocka_unit_test(each_type_and_weight_has_a_picture_of_its_own),
         cmocka_unit_test(without_gnuplot_the_results_are_kept),
         cmocka_unit_test(text_from_results_stays_text),
         cmocka_unit_test(only_a_machine_with_no_sign_of_a_gpu_falls_back_to_the_cpu),

@@ -76,13 +76,22 @@ TEST(sorted_keys_ascend_in_equal_runs)
     references_free(&set);
 }
 
-TEST(a_repeated_file_is_counted_across_stretches)
+TEST(a_repeated_file_is_counted_with_its_last_part)
 {
     struct key_array file = {.keys = (uint32_t[]){2, KEY_MISS, 0, 2, 3}, .count = 5};
     struct reference_set set = count((struct stream){DISTRIBUTION_FILE, 3, 1, 5 * 14000000 + 1, &file});
     assert_int_equal(set.references->totals[0], 14000000);
     assert_int_equal(set.references->totals[1], 0);
     assert_int_equal(set.references->totals[2], 28000001);
+    references_free(&set);
+}
+
+TEST(the_stretches_of_a_long_stream_add_up)
+{
+    struct reference_set set = count((struct stream){DISTRIBUTION_ROUND_ROBIN, 63, 1, (1 << 24) + 65, NULL});
+    assert_int_equal(set.references->totals[0], (1 << 18) + 2);
+    assert_int_equal(set.references->totals[62], (1 << 18) + 1);
+    assert_int_equal(set.references->hits, 63 * ((1 << 18) + 1) + 1);
     references_free(&set);
 }
 
@@ -94,7 +103,8 @@ int main(void)
         cmocka_unit_test(hot_keys_and_hit_rates_have_their_shares),
         cmocka_unit_test(zipf_gives_each_octave_of_ranks_the_same_share),
         cmocka_unit_test(sorted_keys_ascend_in_equal_runs),
-        cmocka_unit_test(a_repeated_file_is_counted_across_stretches),
+        cmocka_unit_test(a_repeated_file_is_counted_with_its_last_part),
+        cmocka_unit_test(the_stretches_of_a_long_stream_add_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -131,10 +131,14 @@ static enum status replay(const struct inspected_job *job, uint32_t launches, do
 {
     cudaGraph_t graph;
     cudaGraphExec_t runnable;
+    size_t nodes;
     CUDA_TRY(cudaStreamBeginCapture(gpu.capturing, cudaStreamCaptureModeGlobal));
     for (uint32_t i = 0; i < launches; i++)
         TRY(job->launch(job->context, gpu.capturing));
     CUDA_TRY(cudaStreamEndCapture(gpu.capturing, &graph));
+    CUDA_TRY(cudaGraphGetNodes(graph, NULL, &nodes));
+    if (!nodes)
+        return FAIL(STATUS_MACHINE, "the graph is empty: the strategy must queue its work on the job's stream");
     CUDA_TRY(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
     /* The first launch uploads the graph, which it could not do behind the gate. */
     CUDA_TRY(cudaGraphLaunch(runnable, NULL));

@@ -2,6 +2,7 @@
 #include "cuda_internal.h"
 
 constexpr uint32_t BLOCKS = 1024, BLOCK = 256;
+constexpr uint64_t SLICE = 1 << 26; // elements for one launch, which a display's watchdog leaves alone on any card
 constexpr uint64_t CLOCK_WINDOW_NS = 100'000;
 
 static __device__ uint64_t first_index()
@@ -16,9 +17,9 @@ static __device__ uint64_t now_ns()
     return ns;
 }
 
-static __global__ void harness_generate(buffer filled, count_job job, key_generator generator)
+static __global__ void harness_generate(buffer filled, count_job job, key_generator generator, uint64_t first)
 {
-    for (uint64_t i = first_index(); i < contents_length(filled, &job); i += BLOCKS * BLOCK)
+    for (uint64_t i = first + first_index(); i < min(first + SLICE, contents_length(filled, &job)); i += BLOCKS * BLOCK)
         contents_store(filled, &job, &generator, i);
 }
 
@@ -44,10 +45,10 @@ static __global__ void harness_compare(count_job job, expectation expected, diff
     }
 }
 
-static __global__ void harness_checksum(count_job job, key_generator generator, uint32_t *sum)
+static __global__ void harness_checksum(count_job job, key_generator generator, uint64_t first, uint32_t *sum)
 {
     uint32_t own = 0;
-    for (uint64_t i = first_index(); i < job.events; i += BLOCKS * BLOCK)
+    for (uint64_t i = first + first_index(); i < min(first + SLICE, job.events); i += BLOCKS * BLOCK)
         own += checking_word(&job, &generator, i);
     add_from_warp(sum, own);
 }
@@ -88,7 +89,8 @@ static __global__ void harness_clock(cuda_mailbox *mailbox)
 
 cudaError_t cuda_queue_generate(buffer filled, const count_job *job, const key_generator *generator)
 {
-    harness_generate<<<BLOCKS, BLOCK>>>(filled, *job, *generator);
+    for (uint64_t first = 0; first < contents_length(filled, job); first += SLICE)
+        harness_generate<<<BLOCKS, BLOCK>>>(filled, *job, *generator, first);
     return cudaGetLastError();
 }
 
@@ -100,7 +102,8 @@ cudaError_t cuda_queue_compare(const count_job *job, const expectation *expected
 
 cudaError_t cuda_queue_checksum(const count_job *job, uint32_t *sum)
 {
-    harness_checksum<<<BLOCKS, BLOCK>>>(*job, job->generator ? *job->generator : key_generator{}, sum);
+    for (uint64_t first = 0; first < job->events; first += SLICE)
+        harness_checksum<<<BLOCKS, BLOCK>>>(*job, job->generator ? *job->generator : key_generator{}, first, sum);
     return cudaGetLastError();
 }
 

@@ -35,11 +35,32 @@ TEST(the_headline_grid_has_29_workloads_and_shortens_neither_side)
     free(list.cases);
 }
 
+TEST(an_axis_on_the_command_line_gives_only_workloads_that_have_it_and_can_run)
+{
+    const struct {
+        enum axis axis;
+        const char *value;
+    } asked[] = {{AXIS_KEY_TYPE, "u8"},     {AXIS_KEY_TYPE, "f32"}, {AXIS_WEIGHTS, "f32"},
+                 {AXIS_ACCUMULATE, "true"}, {AXIS_TIMING, "graph"}, {AXIS_DISTRIBUTION, "smooth"}};
+    for (size_t i = 0; i < LENGTH(asked); i++) {
+        struct options options = {0};
+        options.axes[asked[i].axis] = asked[i].value;
+        struct case_list list = choose(options);
+        for (const struct bench_case *c = list.cases; c < list.cases + list.count; c++) {
+            assert_string_equal(axis_text(&c->workload, asked[i].axis).text, asked[i].value);
+            assert_null(workload_obstacle(&c->workload, UINT64_MAX));
+            assert_true(c->workload.stream.counters <= key_type_counters_max(c->workload.key_type));
+        }
+        free(list.cases);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_run_has_every_released_case_once),
         cmocka_unit_test(the_headline_grid_has_29_workloads_and_shortens_neither_side),
+        cmocka_unit_test(an_axis_on_the_command_line_gives_only_workloads_that_have_it_and_can_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
