@@ -88,5 +88,6 @@ help: ## list the targets
 	@echo "NVCC=           build the CPU part only"
 
 include examples/examples.mk
+include scripts/slow_streams/slow_streams.mk
 include tests/tests.mk
 -include $(OBJECTS:.o=.d)

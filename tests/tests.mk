@@ -6,23 +6,25 @@ TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 CUDA_TEST_PROGRAMS := $(if $(NVCC),$(patsubst %.c,$(BUILD)/%,$(wildcard tests/cuda/test_*.c)))
 TESTED := $(TEST_SOURCES:%.c=$(BUILD)/sanitized/%) $(CUDA_TEST_PROGRAMS)
 TEST_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-LINTED_C := $(C_SOURCES) $(wildcard tests/*.c tests/*/*.c) $(if $(NVCC),examples/call_auto.c)
-FORMATTED := $(wildcard $(foreach type,c h cu cuh,$(foreach folder,bench bench/* examples harness/* kernels kernels/* tests tests/*,$(folder)/*.$(type))))
+LINTED_C := $(C_SOURCES) $(SEARCH_C) $(wildcard tests/*.c tests/*/*.c) $(if $(NVCC),examples/call_auto.c)
+FORMATTED := $(wildcard $(foreach type,c h cu cuh,$(foreach folder,bench bench/* examples harness/* kernels kernels/* scripts/* tests tests/*,$(folder)/*.$(type))))
 SHELL_SCRIPTS := run_all.sh .ci/run $(wildcard scripts/*.sh scripts/*.sbatch tests/*.sh)
 
 .PHONY: test test-programs test-gpu test-slurm audit lint format
 
-test: bench examples $(CUDA_TEST_PROGRAMS) ## the host tests, under ASan and UBSan; they need no GPU. ONLY=keys picks test_keys
+test: bench slow-streams examples $(CUDA_TEST_PROGRAMS) ## the host tests, under ASan and UBSan; they need no GPU. ONLY=keys picks test_keys
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized NVCC= CFLAGS='$(SANITIZE)' test-programs
 	@NVCC='$(NVCC)' tests/run.sh $(BUILD) $(if $(ONLY),$(filter $(ONLY:%=\%/test_%),$(TESTED)),$(TESTED))
 
-test-programs: $(BUILD)/countbench $(BUILD)/countbench-faulty $(TEST_PROGRAMS)
+test-programs: $(BUILD)/countbench $(BUILD)/slow_streams $(BUILD)/countbench-faulty $(TEST_PROGRAMS)
 
 $(BUILD)/countbench-faulty: $(filter-out %/kernels/registry.c.o,$(OBJECTS)) $(BUILD)/tests/faulty/registry.c.o
 	@$(CC) $(CFLAGS) $^ $(HOST_LIBS) -o $@
 
 $(TEST_PROGRAMS) $(CUDA_TEST_PROGRAMS): %: %.c.o $(TEST_SUPPORT) $(filter-out %/bench/main.c.o,$(OBJECTS))
 	@$(CC) $(CFLAGS) $^ -lcmocka $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
+
+$(BUILD)/tests/test_slow_streams: $(filter-out %/main.c.o,$(SEARCH_OBJECTS))
 
 test-gpu: bench examples ## on a GPU: verify, the examples, and the small inputs under compute-sanitizer
 	$(BUILD)/countbench verify --device 0
