@@ -13,6 +13,12 @@ struct path path_join(const char *folder, const char *name)
     return path;
 }
 
+struct label path_extension(const char *path)
+{
+    const char *dot = strrchr(basename(path), '.');
+    return text_lower(dot ? dot + 1 : "");
+}
+
 enum status folder_make(const char *folder)
 {
     struct path path = path_join(folder, "");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "status.h"
+#include "text.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -11,6 +12,9 @@ struct path {
 };
 
 struct path path_join(const char *folder, const char *name);
+
+/* In lower case and without the dot; "" if there is none. */
+struct label path_extension(const char *path);
 
 /* mkdir -p */
 enum status folder_make(const char *folder);

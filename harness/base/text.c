@@ -43,6 +43,14 @@ char *text_trim(char *text)
     return text;
 }
 
+struct label text_lower(const char *text)
+{
+    struct label lower = text_f("%s", text);
+    for (char *c = lower.text; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return lower;
+}
+
 void text_make_printable(char *text)
 {
     for (; *text; text++)

@@ -28,6 +28,7 @@ __attribute__((format(printf, 1, 2))) struct label text_f(const char *format, ..
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text_new(const char *format, ...);
 
 char *text_trim(char *text);
+struct label text_lower(const char *text);
 
 /* Replaces control characters, which a terminal would obey, with spaces. */
 void text_make_printable(char *text);
