@@ -23,6 +23,9 @@ case ${1:-} in
     need clang-tidy command -v clang-tidy
     need shellcheck command -v shellcheck
     need python3-venv python3 -m ensurepip --version
+    need python3-dev python3 -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")'
+    need cmake command -v cmake
+    need pkgconf command -v pkg-config
     need munge command -v munge
     need slurm-client command -v sbatch
     need slurmctld test -x /usr/sbin/slurmctld

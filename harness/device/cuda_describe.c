@@ -1,4 +1,5 @@
 /* What the CUDA runtime says about a GPU and its driver. */
+#include "cuda_count.h"
 #include "cuda_identity.h"
 
 #include "harness/base/embedded.h"
@@ -45,17 +46,25 @@ static struct label version_text(int version)
     return text_f("%d.%d", version / 1000, version % 1000 / 10);
 }
 
-enum status cuda_describe(int index, struct device_facts *facts)
+enum status cuda_count_gpus(int *count)
 {
-    int count, api_version, sm_clock_khz, memory_clock_khz, watchdog;
-    struct cudaDeviceProp properties;
+    int api_version;
     CUDA_TRY(cudaDriverGetVersion(&api_version));
     if (api_version && api_version / 1000 < CUDART_VERSION / 1000)
         return FAIL(
             STATUS_MACHINE,
             "it supports CUDA %s, and this program was built with %s; build it with an older toolkit (CUDA_HOME)",
             version_text(api_version).text, version_text(CUDART_VERSION).text);
-    CUDA_TRY(cudaGetDeviceCount(&count));
+    CUDA_TRY(cudaGetDeviceCount(count));
+    return STATUS_OK;
+}
+
+enum status cuda_describe(int index, struct device_facts *facts)
+{
+    int count, api_version, sm_clock_khz, memory_clock_khz, watchdog;
+    struct cudaDeviceProp properties;
+    TRY(cuda_count_gpus(&count));
+    CUDA_TRY(cudaDriverGetVersion(&api_version));
     if (index >= count)
         return FAIL(STATUS_MACHINE, "it sees %d GPU%s, numbered from 0", count, count == 1 ? "" : "s");
     CUDA_TRY(cudaGetDeviceProperties(&properties, index));

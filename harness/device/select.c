@@ -1,5 +1,6 @@
 #include "select.h"
 
+#include "cuda_count.h"
 #include "harness/base/child.h"
 #include "harness/base/files.h"
 
@@ -14,6 +15,7 @@ struct answer {
     enum status status;
     char failure[1024];
     bool cpu;
+    int gpus; /* for DEVICE_ALL, instead of facts */
     struct device_facts facts;
 };
 
@@ -53,14 +55,15 @@ struct label target_sign_of_gpu(const char *root)
 static enum status describe_wanted(int wanted, struct answer *answer)
 {
     struct label sign = wanted == DEVICE_CPU ? text_f("%s", "") : target_sign_of_gpu("");
-    answer->cpu = wanted < 0 && !sign.text[0];
+    answer->cpu = wanted < 0 && wanted != DEVICE_ALL && !sign.text[0];
     if (answer->cpu)
         return device_cpu.describe(0, &answer->facts);
     int index = wanted < 0 ? 0 : wanted;
     if (!sign.text[0])
         return FAIL(STATUS_MACHINE, "there is no GPU %d: no NVIDIA driver is installed", index);
 #ifdef WITH_CUDA
-    if (device_cuda.describe(index, &answer->facts) == STATUS_OK)
+    if ((wanted == DEVICE_ALL ? cuda_count_gpus(&answer->gpus) : device_cuda.describe(index, &answer->facts)) ==
+        STATUS_OK)
         return STATUS_OK;
 #else
     failure_set("this program was built without the CUDA Toolkit");
@@ -77,16 +80,28 @@ static void describe_in_child(const void *wanted, int pipe)
     child_send(pipe, &answer, sizeof answer);
 }
 
-enum status target_select(int wanted, struct target *target)
+static enum status ask_about(int wanted, struct answer *answer)
 {
     struct child child;
-    struct answer answer;
     TRY(child_start(&child, describe_in_child, &wanted));
-    if (child_receive(&child, &answer, sizeof answer, DESCRIBE_TIMEOUT_S) != STATUS_OK)
+    if (child_receive(&child, answer, sizeof *answer, DESCRIBE_TIMEOUT_S) != STATUS_OK)
         return FAIL(STATUS_MACHINE, "the NVIDIA driver is broken: asking it for a GPU %s", failure_text());
     child_stop(&child, 10);
-    if (answer.status != STATUS_OK)
-        return FAIL(answer.status, "%s", answer.failure);
+    return answer->status == STATUS_OK ? STATUS_OK : FAIL(answer->status, "%s", answer->failure);
+}
+
+enum status target_count_gpus(int *count)
+{
+    struct answer answer;
+    TRY(ask_about(DEVICE_ALL, &answer));
+    *count = answer.gpus;
+    return STATUS_OK;
+}
+
+enum status target_select(int wanted, struct target *target)
+{
+    struct answer answer;
+    TRY(ask_about(wanted, &answer));
     if (answer.cpu && wanted == DEVICE_AUTOMATIC)
         fputs("No NVIDIA driver is installed, so this measures the CPU, not a GPU.\n", stderr);
     *target = (struct target){&device_cpu, wanted < 0 ? 0 : wanted, answer.facts, NULL};

@@ -5,7 +5,7 @@
 #include "device.h"
 #include "harness/base/text.h"
 
-enum { DEVICE_AUTOMATIC = -2, DEVICE_CPU = -1 }; /* otherwise a GPU's index */
+enum { DEVICE_ALL = -3, DEVICE_AUTOMATIC = -2, DEVICE_CPU = -1 }; /* otherwise a GPU's index */
 
 struct target {
     const struct device *device;
@@ -15,6 +15,9 @@ struct target {
 };
 
 enum status target_select(int wanted, struct target *target);
+
+/* How many GPUs the driver sees, whether or not this build can use each. None is a failure. */
+enum status target_count_gpus(int *count);
 
 static inline bool target_is_gpu(const struct target *target)
 {
