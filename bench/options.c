@@ -102,14 +102,17 @@ static const struct row rows[] = {
     {"sweep", "LIST", FOR_RUN, "counters, threads, hit_rate, events and others; `list` names them", take_text, INTO(sweeps)},
     {"strategy", "LIST", MEASURING | FOR_VERIFY, "only these; `list` names them", take_text, INTO(strategies)},
     {NULL, "LIST", MEASURING, NULL, take_axis, INTO(axes)}, /* stands for every axis that has a flag */
-    {"keys", "FILE", MEASURING, "measure the keys in this file; - is standard input", take_text, INTO(keys.path)},
-    {"key-format", "FORMAT", KEY_FILES, "u8, u16, u32, i32, i64, f32 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
+    {"keys", "FILE", MEASURING, "measure the keys in this file; - is standard input", take_text_once, INTO(keys.path)},
+    {"key-format", "FORMAT", KEY_FILES, "u8 to u64, i8 to i64, f32, f64 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
     {"column", "NAME|N", KEY_FILES, "the column of a table that holds the keys; numbers start at 1", take_text_once, INTO(keys.column)},
     {"header", "yes|no", KEY_FILES, "whether a table's first row names its columns (default: guess)", take_choice, INTO(keys.header), .choices = (const char *const[]){"guess", "yes", "no", NULL}},
-    {"counters", "N", FOR_KEYS, "keys outside 0..N-1 are misses; floats fall into N bins", take_number, INTO(keys.counters), 1, COUNTERS_MAX},
+    {"counters", "N", FOR_KEYS, "keys outside 0..N-1 are misses; floats fall into N bins", take_axis, INTO(axes), .axis = AXIS_COUNTERS},
+    {"key-type", "TYPE", FOR_KEYS, "the type to hold the keys in (default: the file's own)", take_axis, INTO(axes), .axis = AXIS_KEY_TYPE},
+    {"weights", "TYPE", FOR_KEYS, "the type to hold the weights in (default: what they need)", take_axis, INTO(axes), .axis = AXIS_WEIGHTS},
     {"range", "LOW,HIGH", KEY_FILES, "what the even bins of f32 keys span", take_text, INTO(range)},
-    {"weight-file", "FILE", MEASURING, "a weight for each key of --keys", take_text_once, INTO(weight_file)},
-    {"weight-column", "NAME|N", MEASURING, "the column that holds the weights, in --weight-file or else in --keys", take_text_once, INTO(weight_column)},
+    {"weight-file", "FILE", KEY_FILES, "a weight for each key of the key file", take_text_once, INTO(keys.weight_path)},
+    {"weight-format", "FORMAT", KEY_FILES, "as --key-format, for --weight-file", take_choice, INTO(keys.weight_format), .choices = key_format_names},
+    {"weight-column", "NAME|N", KEY_FILES, "the column that holds the weights, in --weight-file or else in the key file", take_text_once, INTO(keys.weight_column)},
     {"like", "CARD", FOR_VERIFY, "plan with another card's limits; checks totals, not speed", take_text, INTO(like)},
     {"plugin", "FILE.so", MEASURING | FOR_LIST | FOR_VERIFY, "add the strategies of a plug-in; may be repeated", take_another, INTO(plugins)},
     {"in-kernel", NULL, FOR_ADVISE, "rank only what sees each key once, and so can live in your kernel", take_flag, INTO(in_kernel)},
@@ -181,7 +184,7 @@ enum status options_parse(enum command_bit command, int argc, char **argv, struc
                                 .scratch_bytes_max = NAN,
                                 .timeout_s = 120,
                                 .threshold_percent = 2,
-                                .keys.format = KEYS_BY_EXTENSION,
+                                .keys = {.format = KEYS_BY_EXTENSION, .weight_format = KEYS_BY_EXTENSION},
                                 .arguments = argv};
     optind = 0;
     for (int found; (found = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {

@@ -35,7 +35,7 @@ struct options {
     double processes; /* 0: not given */
     double scratch_bytes_max, timeout_s;
     struct key_request keys;
-    const char *range, *weight_file, *weight_column;
+    const char *range;
     const char *like;
     struct repeated plugins;
 

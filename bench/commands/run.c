@@ -48,6 +48,7 @@ static enum status choose_cases(struct job *job)
     if (options->baseline) {
         TRY(run_load(options->baseline, &job->baseline));
         TRY(baseline_adopt_options(&job->baseline, options));
+        prepare_keys_like(&job->baseline, &options->keys);
     }
     TRY(prepare_recording(recording, options));
     if (options->baseline)
@@ -60,6 +61,7 @@ static enum status measure(struct job *job)
     const struct options *options = &job->options;
     struct recording *recording = &job->recording;
     bool on_gpu = target_is_gpu(&recording->target);
+    prepare_report_keys(recording);
     TRY(recording_start(recording, options->out ? options->out : "results"));
     TRY(repetition_measure_all(recording, (unsigned)options->processes, options->quick));
     if (options->baseline)

@@ -3,6 +3,7 @@
 #include "memory.h"
 #include "text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 
@@ -18,6 +19,19 @@ static int peek(struct csv_reader *reader)
             return EOF;
     }
     return (unsigned char)*reader->next;
+}
+
+/* The text from the character just taken. It reaches the end of the line, unless that is very long. */
+static const char *look_ahead(struct csv_reader *reader)
+{
+    size_t left = (size_t)(reader->end - reader->next) + 1;
+    if (left < BLOCK_BYTES / 2 && !strpbrk(reader->next, "\r\n")) {
+        memmove(reader->block, reader->next - 1, left);
+        reader->next = reader->block + 1;
+        reader->end = reader->block + left + fread(reader->block + left, 1, BLOCK_BYTES - left, reader->file);
+        *reader->end = '\0';
+    }
+    return reader->next - 1;
 }
 
 /* Any line ending comes out as '\n'. */
@@ -38,9 +52,11 @@ static char guess_separator(const char *text, bool informal)
 {
     static const char candidates[] = "\t;,";
     const char *best = NULL;
+    const char *line = text;
     for (bool quoted = false; *text; text++) {
         quoted ^= *text == '"';
-        if (!quoted && informal && *text == '#')
+        line = *text == '\n' || *text == '\r' ? text + 1 : line;
+        if (!quoted && informal && csv_comments_could_start(line, text))
             text += strcspn(text, "\r\n") - 1;
         else if (!quoted && best && (*text == '\n' || *text == '\r'))
             break;
@@ -68,9 +84,11 @@ enum status csv_open(struct csv_reader *reader, FILE *file, const char *name, bo
     if (strncmp(reader->next, "sep=", 4) == 0 && reader->next[4]) { /* Excel's hint */
         reader->separator = reader->next[4];
         reader->next += 5;
-    } else {
-        reader->separator = guess_separator(reader->next, informal);
     }
+    const char *model = informal ? csv_comments_model(reader->next) : reader->next;
+    if (!reader->separator)
+        reader->separator = guess_separator(model + (model[0] == '#' && model[1] != ' '), informal);
+    reader->comments = (struct csv_comments){reader->separator, .model = csv_comments_shape(model, reader->separator)};
     return STATUS_OK;
 }
 
@@ -79,6 +97,7 @@ void csv_close(struct csv_reader *reader)
     free(reader->block);
     free(reader->record);
     free(reader->fields);
+    free(reader->comments.last_above);
 }
 
 static bool is_padding(const struct csv_reader *reader, int c)
@@ -86,21 +105,24 @@ static bool is_padding(const struct csv_reader *reader, int c)
     return c == ' ' || (c == '\t' && reader->separator != '\t');
 }
 
-/* After a '#': a comment starts a line or stands apart. "item #3" and a spreadsheet's #N/A or #REF! are data. */
-static bool starts_comment(struct csv_reader *reader, bool starts_line)
+/* After a '#', which would follow the text from `field` to `end`. */
+static bool starts_comment(struct csv_reader *reader, const char *field, const char *end)
 {
-    if (!reader->informal)
+    struct csv_comments *comments = &reader->comments;
+    if (memrchr(field, '#', (size_t)(end - field))) /* only a field's first can, which keeps the time linear */
         return false;
-    peek(reader);
-    size_t word = strspn(reader->next, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    bool error_value =
-        strncmp(reader->next, "N/A", 3) == 0 || (word >= 3 && (reader->next[word] == '!' || reader->next[word] == '?'));
-    return !error_value && (starts_line || reader->separator == ' ' || *reader->next == ' ');
-}
-
-static bool ends_field(struct csv_reader *reader, int c, bool starts_line)
-{
-    return c == reader->separator || c == '\n' || c == EOF || (c == '#' && starts_comment(reader, starts_line));
+    const char *text = look_ahead(reader);
+    if (reader->count || end > field)
+        return csv_comments_is_rest(comments, text, reader->count, field, (size_t)(end - field));
+    if (!csv_comments_is_line(comments, text))
+        return false;
+    text += strspn(text, "# ");
+    int length = (int)strcspn(text, "\r\n");
+    if (!comments->width && length) {
+        free(comments->last_above);
+        comments->last_above = text_new("%.*s", length, text);
+    }
+    return true;
 }
 
 /* Most fields are plain characters and then a separator or a newline; this reads those, and leaves any other alone. */
@@ -122,17 +144,20 @@ static inline bool read_plain_field(struct csv_reader *reader, char **cursor, in
     return true;
 }
 
-/* Copies a field to *cursor, and leaves in *after the character that ended it. */
-static enum status read_field(struct csv_reader *reader, char **cursor, int *after)
+/* Copies a field to *cursor, and leaves in *after the character that ended it. *filled: it counts even if empty. */
+static enum status read_field(struct csv_reader *reader, char **cursor, int *after, bool *filled)
 {
     char *out = *cursor, *kept = out, *limit = reader->record + CSV_RECORD_BYTES_MAX - 2;
     int c = take(reader);
     while (is_padding(reader, c))
         c = take(reader);
     bool quoted = c == '"';
+    *filled = quoted && reader->informal;
     if (quoted)
         c = take(reader);
-    for (; quoted || !ends_field(reader, c, out == reader->record); c = take(reader)) {
+    for (; quoted || (c != reader->separator && c != '\n' && c != EOF); c = take(reader)) {
+        if (c == '#' && !quoted && reader->informal && starts_comment(reader, *cursor, out))
+            break;
         if (c == EOF)
             return CSV_FAIL(reader, "a quote is never closed; is the file truncated?");
         if (c == '\0')
@@ -167,16 +192,21 @@ enum status csv_next(struct csv_reader *reader)
         do {
             char *field = cursor;
             if (reader->count == CSV_FIELDS_MAX || cursor >= reader->record + CSV_RECORD_BYTES_MAX - 2)
-                return CSV_FAIL(reader, "the row has more than %d fields or 1 MiB", CSV_FIELDS_MAX);
+                return CSV_FAIL(reader, "the row has more than %d fields or 1 MiB; a list needs a line for each value",
+                                CSV_FIELDS_MAX);
+            bool filled = false;
             if (!read_plain_field(reader, &cursor, &after))
-                TRY(read_field(reader, &cursor, &after));
-            blank &= !*field;
-            if (*field || reader->separator != ' ')
+                TRY(read_field(reader, &cursor, &after, &filled));
+            filled |= *field != '\0';
+            blank &= !filled;
+            if (filled || reader->separator != ' ')
                 reader->fields[reader->count++] = field;
         } while (after == reader->separator);
         while (after != '\n' && after != EOF)
             after = take(reader);
     }
+    reader->comments.width = reader->count;
+    reader->comments.under_number = isdigit((unsigned char)reader->fields[0][*reader->fields[0] == '-']);
     return STATUS_OK;
 }
 

@@ -2,6 +2,7 @@
  * fields, and tabs or semicolons in place of commas). */
 #pragma once
 
+#include "csv_comments.h"
 #include "status.h"
 
 #include <stdbool.h>
@@ -19,12 +20,13 @@ struct csv_reader {
 
     FILE *file;
     bool informal;
+    struct csv_comments comments;
     long next_line;
     char *record, *block, *next, *end;
 };
 
-/* An informal table may also have # comments, and be separated by spaces. The caller keeps the file, and calls
- * csv_close whatever this returns. */
+/* An informal table may also have # comments, and be separated by spaces, and a row of "" is not blank in it. The
+ * caller keeps the file, and calls csv_close whatever this returns. */
 enum status csv_open(struct csv_reader *reader, FILE *file, const char *name, bool informal);
 enum status csv_next(struct csv_reader *reader);
 void csv_close(struct csv_reader *reader);

@@ -51,6 +51,16 @@ const struct key_array *key_array_as(const struct key_array *array, enum key_typ
     return array;
 }
 
+uint64_t key_array_misses(const struct key_array *array, uint32_t counters)
+{
+    const float *floats = array->typed_keys, low = (float)array->range.low, high = (float)array->range.high;
+    uint64_t hits = 0;
+    for (uint64_t i = 0; i < array->count; i++)
+        hits += array->type == KEY_F32 ? floats[i] >= low && floats[i] <= high
+                                       : (uint64_t)key_array_integer(array, i) < counters;
+    return array->count - hits;
+}
+
 void key_array_free(struct key_array *array)
 {
     for (struct key_array *other = array->next, *next; other; other = next) {

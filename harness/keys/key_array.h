@@ -17,6 +17,9 @@ struct key_array {
     enum weight_type weight_type;
     void *weights;          /* one for each key */
     struct key_array *next; /* the same keys in another type, which share the weights */
+
+    /* Sentences for the user, or "": how a file's values came to have their type, and what else loading did to them. */
+    char type_notes[320], value_notes[320];
 };
 
 /* Key i of an integer type. */
@@ -41,5 +44,8 @@ void key_array_seal(struct key_array *array);
 
 /* The keys in this type if they were loaded in it, and otherwise as they are. */
 const struct key_array *key_array_as(const struct key_array *array, enum key_type type);
+
+/* How many keys name none of so many counters, or fall in no bin. */
+uint64_t key_array_misses(const struct key_array *array, uint32_t counters);
 
 void key_array_free(struct key_array *array);

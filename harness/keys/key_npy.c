@@ -1,6 +1,7 @@
 /* NumPy's .npy, versions 1 to 3 (numpy.lib.format): a magic string, a version, a Python dict, then the elements.
- * The keys are taken in the order in which they are stored. */
-#include "key_npy.h"
+ * The values are taken in the order in which they are stored. */
+#include "key_foreign.h"
+#include "key_reader.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -25,38 +26,50 @@ static enum status parse_type(const struct key_reader *reader, const char *heade
     if (!*text)
         return BAD_HEADER(reader, "the header has no descr");
     size_t length = strcspn(text, "'\"");
-    if (length != 3 || !strchr("<>|=", text[0]) || !strchr("iub", text[1]) || !strchr("1248", text[2]))
+    static const char kinds[] = "buif";
+    bool is_number = length == 3 && strchr("<>|=", text[0]) && strchr(kinds, text[1]) &&
+                     strchr(text[1] == 'f' ? "248" : "1248", text[2]);
+    if (!is_number)
         return FAIL(STATUS_USAGE,
-                    "%s: offset 0: the array's type is '%.*s', and keys are integers; save one field as "
-                    "array.astype('uint32')",
-                    reader->name, (int)(length < 20 ? length : 20), text);
-    *type = (struct element_type){(unsigned)(text[2] - '0'), text[1] == 'i', text[0] == '>'};
+                    "%s: offset 0: the array's type is '%.*s', not integers, or floats of up to 64 bits; %s",
+                    reader->name, (int)(length < 20 ? length : 20), text,
+                    *text == '['     ? "save one of its fields"
+                    : text[1] == 'f' ? "save array.astype('float64')"
+                    : text[1] == 'c' ? "save array.real or abs(array)"
+                                     : "labels become keys with numpy.unique(array, return_inverse=True)[1]");
+    *type = (struct element_type){ELEMENT_BOOL + (unsigned)(strchr(kinds, text[1]) - kinds), (unsigned)(text[2] - '0'),
+                                  text[0] == '>'};
     return STATUS_OK;
 }
 
 static enum status parse_size(const struct key_reader *reader, const char *header, uint64_t *bytes)
 {
     const char *at = value_of(header, "shape");
+    struct label shape = {""};
     if (*at++ != '(')
         return BAD_HEADER(reader, "the header has no shape");
-    for (char *end; isdigit((unsigned char)*(at += strspn(at, " ,L"))); at = end)
-        if (__builtin_mul_overflow(*bytes, strtoull(at, &end, 10), bytes))
+    for (char *end; isdigit((unsigned char)*(at += strspn(at, " ,L"))); at = end) {
+        uint64_t length = strtoull(at, &end, 10);
+        if (__builtin_mul_overflow(*bytes, length, bytes))
             return BAD_HEADER(reader, "the shape is impossibly large");
+        if (length > 1)
+            TEXT_JOIN(shape.text, ",", "%" PRIu64, length);
+    }
+    if (*value_of(header, "fortran_order") == 'T' && strchr(shape.text, ','))
+        reader->stores->fortran_shape = shape;
     return *at == ')' ? STATUS_OK : BAD_HEADER(reader, "the shape is malformed");
 }
 
-static enum status read_header(struct key_reader *reader, char *header, uint64_t *offset)
+static enum status read_header(const struct key_reader *reader, char *header, uint64_t *offset)
 {
     unsigned char start[12] = {0};
     size_t got = fread(start, 1, 10, reader->file);
+    TRY(key_foreign_by_content(reader->name, (const char *)start));
     if (memcmp(start, "\x93NUMPY", 6) != 0)
         return FAIL(STATUS_USAGE,
                     "%s: offset 0: this is %s, not a .npy file; save one array with numpy.save, or name "
-                    "the format with --key-format",
-                    reader->name,
-                    !got                          ? "empty"
-                    : memcmp(start, "PK", 2) == 0 ? "a zip or .npz archive"
-                                                  : "something else");
+                    "the format with --%s-format",
+                    reader->name, got ? "something else" : "empty", reader->stores->noun);
     if (start[6] > 1)
         got += fread(start + 10, 1, 2, reader->file);
     if (got < (start[6] > 1 ? 12 : 10))
@@ -73,7 +86,7 @@ static enum status read_header(struct key_reader *reader, char *header, uint64_t
     return STATUS_OK;
 }
 
-enum status key_read_npy(struct key_reader *reader)
+enum status key_read_npy(const struct key_reader *reader)
 {
     char header[HEADER_BYTES_MAX];
     struct element_type type;
@@ -85,8 +98,8 @@ enum status key_read_npy(struct key_reader *reader)
     TRY(key_read_elements(reader, type, offset, &found));
     if (found != promised)
         return FAIL(STATUS_USAGE,
-                    "%s: offset %" PRIu64 ": the header promises %" PRIu64 " bytes of keys and %" PRIu64 " follow; %s",
-                    reader->name, offset + (found < promised ? found : promised), promised, found,
+                    "%s: offset %" PRIu64 ": the header promises %" PRIu64 " bytes of %ss and %" PRIu64 " follow; %s",
+                    reader->name, offset + (found < promised ? found : promised), promised, reader->stores->noun, found,
                     found < promised ? "the file is truncated, so copy or save it again" : "save one array to a file");
     return STATUS_OK;
 }

@@ -1,28 +1,22 @@
-/* What the readers of the formats share. */
+/* The readers of the formats. */
 #pragma once
 
-#include "harness/base/status.h"
-#include "kernels/strategy.h"
-#include "key_array.h"
-#include "key_request.h"
+#include "value_store.h"
 
-#include <stdio.h>
+enum { STORES_MAX = 2 };
 
 struct key_reader {
-    const struct key_request *request;
     const char *name; /* for messages */
     FILE *file;
-    struct key_array *array;
-    uint64_t capacity;
+    enum key_format format;
+    struct value_store *stores; /* only a table can fill more than one */
+    size_t store_count;
 };
 
-/* Appends a value. On failure the caller puts the place in front of the failure text. */
-enum status key_reader_add(struct key_reader *reader, uint64_t magnitude, bool negative);
-
-struct element_type {
-    unsigned bytes;
-    bool is_signed, big_endian;
-};
+enum status key_read_raw(const struct key_reader *reader);
+enum status key_read_npy(const struct key_reader *reader);
+enum status key_read_text(const struct key_reader *reader);
 
 /* Reads elements to the end of the file, which is now at `offset`. *bytes is how many were left. */
-enum status key_read_elements(struct key_reader *reader, struct element_type type, uint64_t offset, uint64_t *bytes);
+enum status key_read_elements(const struct key_reader *reader, struct element_type type, uint64_t offset,
+                              uint64_t *bytes);

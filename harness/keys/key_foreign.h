@@ -1,0 +1,9 @@
+/* Formats that are recognised but not read. Each function fails with the command that converts the file. */
+#pragma once
+
+#include "harness/base/status.h"
+
+enum status key_foreign_by_extension(const char *path);
+
+/* `start` is the file's first bytes, ending with a NUL. */
+enum status key_foreign_by_content(const char *name, const char *start);

@@ -1,0 +1,94 @@
+#include "key_number.h"
+
+#include "harness/base/csv.h"
+#include "harness/base/memory.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { EXACT_DIGITS_MAX = 18 }; /* always fit an int64_t */
+
+static enum status not_a_number(const struct value_store *store, const char *field)
+{
+    if (!*field)
+        return FAIL(STATUS_USAGE, "the %s is missing; fill it in or remove the row", store->noun);
+    struct label shown = text_f("%.40s", field);
+    text_make_printable(shown.text);
+    const char *remedy = *field == '#' ? "correct or remove the row, or if it is a comment, move it to the top"
+                         : text_equal(store->noun, "weight") ? "correct it, or choose another --weight-column"
+                         : store->takes_fractions
+                             ? "correct it (nan is a miss), or choose another --column"
+                             : "number the keys from 0, choose another --column, or count the file's "
+                               "bytes with --key-format u8";
+    return FAIL(STATUS_USAGE, "'%s' is not %s; %s", shown.text, store->takes_fractions ? "a number" : "an integer",
+                remedy);
+}
+
+static enum status ambiguous(const struct value_store *store, const char *field)
+{
+    return FAIL(STATUS_USAGE, "'%s' may be a fraction or have a thousands separator; save %ss %s", field, store->noun,
+                store->takes_fractions           ? "with decimal points, between commas or tabs"
+                : text_equal(store->noun, "key") ? "as plain integers, or if they are floats, give --key-type f32"
+                                                 : "as plain integers, or give --weights f32");
+}
+
+static enum status weigh_decimal_mark(struct number_column *column, const char *field, bool comma, long line)
+{
+    struct decimal_mark *mark = &column->marks[comma];
+    if (mark->proven || (!comma && !strchr(field, '.')))
+        return STATUS_OK;
+    bool doubtful = csv_could_be_grouped(field + (*field == '-' || *field == '+'));
+    if (!column->store->takes_fractions)
+        return doubtful ? ambiguous(column->store, field) : STATUS_OK;
+    /* Where a point separates thousands, tables are saved with semicolons. */
+    mark->proven = !doubtful || (!comma && column->separator != ';');
+    if (!mark->proven && !mark->doubtful_line)
+        *mark = (struct decimal_mark){false, line, text_f("%s", field)};
+    return STATUS_OK;
+}
+
+static enum status add_real(struct number_column *column, const char *field, long line)
+{
+    struct value_store *store = column->store;
+    const char *comma = strchr(field, ','), *number = field;
+    TRY(weigh_decimal_mark(column, field, comma, line));
+    struct label pointed;
+    if (comma && strlen(field) < sizeof pointed.text) {
+        pointed = text_f("%s", field);
+        pointed.text[comma - field] = '.';
+        number = pointed.text;
+    }
+    char *end;
+    errno = 0;
+    double real = strtod(number, &end);
+    if (end == number || *end || strpbrk(field, "xX") || (!store->takes_fractions && !errno && !isfinite(real)))
+        return not_a_number(store, field);
+    if (errno == ERANGE && (real == 0 || isinf(real)))
+        return FAIL(STATUS_USAGE, "'%.40s' is too large or too small for a float; scale the values", field);
+    return store->add(store, (struct value){true, .real = real});
+}
+
+enum status key_number_add(struct number_column *column, const char *field, long line)
+{
+    const char *digits = field + (*field == '-' || *field == '+');
+    int64_t magnitude = 0;
+    size_t length = 0;
+    for (; length < EXACT_DIGITS_MAX && digits[length] >= '0' && digits[length] <= '9'; length++)
+        magnitude = 10 * magnitude + (digits[length] - '0');
+    if (length && !digits[length])
+        return column->store->add(column->store, (struct value){.integer = *field == '-' ? -magnitude : magnitude});
+    if (!length && (strcasecmp(field, "true") == 0 || strcasecmp(field, "false") == 0))
+        return column->store->add(column->store, (struct value){.integer = strcasecmp(field, "true") == 0});
+    return add_real(column, field, line);
+}
+
+enum status key_number_finish(const struct number_column *column, const char *file_name)
+{
+    for (const struct decimal_mark *mark = column->marks; mark < column->marks + LENGTH(column->marks); mark++)
+        if (mark->doubtful_line && !mark->proven) {
+            enum status status = ambiguous(column->store, mark->doubtful.text);
+            return FAIL(status, "%s:%ld: %s", file_name, mark->doubtful_line, failure_text());
+        }
+    return STATUS_OK;
+}
