@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "bench/planning/cases.h"
+#include "bench/plugins.h"
 #include "bench/preparation.h"
 #include "harness/base/memory.h"
 #include "harness/measure/repetition.h"
@@ -11,18 +12,24 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static enum status make_one_workload(struct options *options, const struct recording *recording, struct label lists[2])
+static bool can_be_generated(const struct options *options)
 {
+    struct workload workload = workload_default();
+    struct axis_values asked;
     for (enum axis axis = 0; axis < AXES; axis++)
-        if (options->axes[axis] && strchr(options->axes[axis], ','))
-            return FAIL(STATUS_USAGE, "advise takes one workload, not the list '%s'; `run` takes lists",
-                        options->axes[axis]);
+        if (options->axes[axis] && axis_parse(axis, options->axes[axis], &asked) == STATUS_OK)
+            axis_set(&workload, axis, asked.values[0]);
+    return !options->keys.path && !workload_needs_memory(&workload);
+}
+
+static void make_one_workload(struct options *options, const struct recording *recording, struct label lists[2])
+{
     struct label *events = &lists[0], *timings = &lists[1];
     *timings = text_f("%s,wall", options->axes[AXIS_TIMING] ? options->axes[AXIS_TIMING] : "device");
     options->axes[AXIS_TIMING] = timings->text;
     *events = text_f("%" PRIu64, options->keys.path ? recording->file.count : 1 << 24);
     const char *defaults[AXES] = {
-        [AXIS_SOURCE] = options->in_kernel && !options->keys.path ? "generated" : "memory",
+        [AXIS_SOURCE] = options->in_kernel && can_be_generated(options) ? "generated" : "memory",
         [AXIS_DISTRIBUTION] = options->keys.path ? NULL : "uniform",
         [AXIS_EVENTS] = events->text,
     };
@@ -30,7 +37,6 @@ static enum status make_one_workload(struct options *options, const struct recor
         options->axes[axis] = options->axes[axis] ? options->axes[axis] : defaults[axis];
     options->sweeps = options->keys.path ? NULL : "counters";
     options->suites = "counting";
-    return STATUS_OK;
 }
 
 static bool is_candidate(const struct bench_case *c, const void *in_kernel)
@@ -48,22 +54,46 @@ static void keep_relevant(struct case_list *list, bool in_kernel)
     list->count = kept;
 }
 
+static struct label cpu_source(const struct bench_case *c)
+{
+    const char *plugin = plugin_file_of(c->strategy);
+    return plugin ? text_f("%s", plugin) : text_f("kernels/cpu/%s.c", c->strategy->name);
+}
+
+static struct label gpu_source(const struct bench_case *c)
+{
+    const char *plugin = plugin_file_of(c->strategy);
+    return plugin ? text_f("%s", plugin)
+                  : text_f("kernels/%s%s.cu", c->workload.weight_type ? "weights/" : "", c->strategy->name);
+}
+
 static enum status advise(const struct options *options, const char *parent, struct recording *recording,
                           struct run *run)
 {
     struct label lists[2]; /* that `one` points into */
-    TRY(prepare_recording(recording, options));
     struct options one = *options;
-    TRY(make_one_workload(&one, recording, lists));
+    one.keys.own_type = true;
+    TRY(prepare_recording(recording, &one));
+    make_one_workload(&one, recording, lists);
     TRY(cases_choose(&one, &recording->target, one.keys.path ? &recording->file : NULL, &recording->list));
     keep_relevant(&recording->list, one.in_kernel);
+    if (!recording->list.count)
+        return FAIL(STATUS_USAGE, "these options leave no exact strategy to rank");
+    if (one.format == FORMAT_CSV) /* the other formats say this themselves */
+        prepare_report_keys(recording);
     TRY(recording_start(recording, parent));
     TRY(repetition_measure_contenders(recording, (unsigned)one.processes, is_candidate, &one.in_kernel));
     TRY(recording_complete(recording));
     TRY(run_load(recording->writer.folder.text, run));
     bool on_gpu = target_is_gpu(&recording->target);
-    enum status status = recommendation_print(&(struct question){
-        run, &recording->list, {on_gpu ? "global_atomic" : "cpu_atomic", on_gpu ? "cub" : NULL}, one.in_kernel});
+    enum status status =
+        recommendation_print(&(struct question){run,
+                                                &recording->list,
+                                                {on_gpu ? "global_atomic" : "cpu_atomic", on_gpu ? "cub" : NULL},
+                                                on_gpu ? gpu_source : cpu_source,
+                                                one.in_kernel,
+                                                one.keys.nonzero,
+                                                one.format});
     TRY(supervise_exit_status(recording->worst));
     return status;
 }
@@ -79,6 +109,7 @@ enum status command_advise(const struct options *options)
     if (!options->keys.path && !options->axes[AXIS_COUNTERS])
         return FAIL(STATUS_USAGE,
                     "describe the workload with --keys FILE, or with --counters K [--distribution D] [--events N]");
+    TRY(prepare_check_one_workload(options));
     struct path temporary = path_join(getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir, "countbench-XXXXXX");
     if (!options->out && !mkdtemp(temporary.text))
         return FAIL(STATUS_MACHINE, "cannot make %s: %s; name a folder with --out", temporary.text, strerror(errno));
@@ -86,7 +117,7 @@ enum status command_advise(const struct options *options)
     struct run run = {0};
     enum status status = advise(options, options->out ? options->out : temporary.text, &recording, &run);
     if (options->out && run.folder)
-        puts(run.folder);
+        fprintf(options->format == FORMAT_CSV ? stderr : stdout, "%s\n", run.folder);
     if (!options->out)
         nftw(temporary.text, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
     run_free(&run);

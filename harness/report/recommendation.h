@@ -3,12 +3,15 @@
 
 #include "harness/results/run.h"
 #include "harness/workload/case.h"
+#include "sheet.h"
 
 struct question {
     const struct run *run;         /* of one workload: as it is ranked, and by wall time */
     const struct case_list *cases; /* that the run measured */
     const char *yardsticks[2];     /* the strategies that gains are over; the second may be NULL */
-    bool in_kernel;
+    struct label (*source_of)(const struct bench_case *c);
+    bool in_kernel, nonzero;
+    enum format format; /* text, Markdown, or CSV, which is the table alone */
 };
 
 /* Fails if no strategy qualifies. */
