@@ -4,11 +4,12 @@
 
 #include "generator.h"
 
-/* 1024 sin(pi position / half_period), by Bhaskara's formula, which is within 0.2%. */
+/* 1024 sin(pi position / half_period), by Bhaskara's formula, which is within 0.2%. It divides floats, which every
+ * device rounds alike, and a CPU takes several at a time. */
 HOST_DEVICE int32_t stream_sine(uint32_t position, uint32_t half_period)
 {
     uint32_t x = position % half_period * 1024 / half_period, arch = x * (1024 - x) / 16;
-    int32_t size = (int32_t)(16 * 1024 * arch / (5 * 65536 - 4 * arch));
+    int32_t size = (int32_t)((float)(16 * 1024 * (int32_t)arch) / (float)(5 * 65536 - 4 * (int32_t)arch));
     return position / half_period % 2 ? -size : size;
 }
 
@@ -34,7 +35,7 @@ HOST_DEVICE uint32_t stream_hit(const struct key_generator *g, uint64_t index)
     case DISTRIBUTION_ROUND_ROBIN:
         return (uint32_t)index % 64;
     case DISTRIBUTION_SMOOTH:
-        return g->counters / 2 + (uint32_t)(100 * stream_sine((uint32_t)(index % 10000), 5000) / 1024) + (random >> 31);
+        return g->counters / 2 + (uint32_t)(100 * stream_sine((uint32_t)index, 5000) / 1024) + (random >> 31);
     case DISTRIBUTION_SORTED_ZEROS:
         return percent < 2 ? 0 : generator_hit(g, DISTRIBUTION_SORTED, index);
     case DISTRIBUTION_ZIPF_RUNS:

@@ -1,7 +1,9 @@
 /* The key streams, and the reference that counts them. */
 #include "support/support.h"
 
+#include "harness/workload/key_batch.h"
 #include "harness/workload/reference.h"
+#include "kernels/streams.h"
 
 #include <math.h>
 
@@ -95,6 +97,21 @@ TEST(the_stretches_of_a_long_stream_add_up)
     references_free(&set);
 }
 
+TEST(a_batch_has_the_keys_that_a_device_generates)
+{
+    uint32_t keys[KEY_BATCH];
+    uint64_t random = 1;
+    for (int trial = 0; trial < 40 * DISTRIBUTION_FILE; trial++) {
+        uint64_t events = KEY_BATCH + random_next(&random) % (EVENTS_MAX >> trial % 30);
+        uint64_t first = random_next(&random) % (events - KEY_BATCH + 1);
+        uint32_t counters = 1 + (uint32_t)(random_next(&random) % (COUNTERS_MAX >> trial % 25));
+        struct key_generator g = generator_make(trial % DISTRIBUTION_FILE, counters, events, trial % 2 ? 1 : 0.7);
+        key_batch_generate(g, first, keys);
+        for (uint32_t i = 0; i < KEY_BATCH; i++)
+            assert_int_equal(keys[i], stream_key(&g, first + i));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,6 +122,7 @@ int main(void)
         cmocka_unit_test(sorted_keys_ascend_in_equal_runs),
         cmocka_unit_test(a_repeated_file_is_counted_with_its_last_part),
         cmocka_unit_test(the_stretches_of_a_long_stream_add_up),
+        cmocka_unit_test(a_batch_has_the_keys_that_a_device_generates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

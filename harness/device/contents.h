@@ -77,11 +77,17 @@ HOST_DEVICE uint32_t contents_u32_weight(uint64_t index)
 }
 
 /* +-(1 to 256) * 2^(-12 to -5). That spans 16 bits, so a double holds any sum of 2^36 of them exactly. */
-HOST_DEVICE float contents_f32_weight(uint64_t index)
+#define F32_WEIGHT_UNIT 0x1p-12f
+
+HOST_DEVICE int32_t contents_f32_weight_units(uint64_t index)
 {
     uint32_t random = contents_random(index, BUFFER_WEIGHTS);
-    float size = (float)((1 + (random >> 24)) << (random >> 21 & 7)) / 4096;
-    return random >> 20 & 1 ? -size : size;
+    return (int32_t)((1 + (random >> 24)) << (random >> 21 & 7)) * (1 - (int32_t)(random >> 19 & 2));
+}
+
+HOST_DEVICE float contents_f32_weight(uint64_t index)
+{
+    return (float)contents_f32_weight_units(index) * F32_WEIGHT_UNIT;
 }
 
 /* What an accumulating job finds in a total: never 0. The low word of a u64 is about to carry. */

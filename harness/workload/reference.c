@@ -3,17 +3,21 @@
 #include "harness/base/memory.h"
 #include "harness/base/parallel.h"
 #include "harness/device/contents.h"
+#include "key_batch.h"
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 
 /* A stream is cut into stretches that threads count apart, each long enough to be worth merging. */
-enum { STRETCH_EVENTS = 1 << 24, STRETCH_EVENTS_A_COUNTER = 64, BATCH = 64 };
+enum { STRETCH_EVENTS = 1 << 24, STRETCH_EVENTS_A_COUNTER = 64 };
+enum { CACHED_COUNTERS = 1 << 16, HUGE_PAGE_BYTES = 2 << 20 };
 
 /* The arrays that a reference has no use for are NULL. */
 struct tally {
-    uint64_t *totals, *whole_sums;
+    uint64_t *totals;
+    uint64_t *whole_sums; /* of u32 weights, or of generated floats in their units */
     long double *float_sums;
     double *magnitudes;
 };
@@ -66,56 +70,77 @@ static uint32_t file_counter(const struct key_array *file, uint32_t counters, ui
     return key >= 0 && key < counters ? (uint32_t)key : KEY_MISS;
 }
 
-static void add_weight(const struct reference *reference, const struct tally *tally, uint32_t key, uint64_t index,
-                       uint64_t times)
+static void add_own_weight(const struct key_array *file, const struct tally *tally, uint32_t key, uint64_t index,
+                           uint64_t times)
 {
-    const void *own = has_own_weights(reference) ? reference->stream.file->weights : NULL;
-    if (tally->whole_sums)
-        tally->whole_sums[key] += times * (own ? ((const uint32_t *)own)[index] : contents_u32_weight(index));
-    if (tally->float_sums) {
-        long double weight = (long double)times * (own ? ((const float *)own)[index] : contents_f32_weight(index));
-        tally->float_sums[key] += weight;
-        if (tally->magnitudes)
-            tally->magnitudes[key] += fabs((double)weight);
+    if (tally->whole_sums) {
+        tally->whole_sums[key] += times * ((const uint32_t *)file->weights)[index];
+        return;
     }
+    long double weight = (long double)times * ((const float *)file->weights)[index];
+    tally->float_sums[key] += weight;
+    tally->magnitudes[key] += fabs((double)weight);
 }
 
-/* Returns the hits. Keys are taken in batches, so that their totals are on the way from memory together. */
-static uint64_t count_stretch(const struct stretch *stretch, const struct tally *tally)
+static uint64_t generated_weight(enum weight_type type, uint64_t index)
+{
+    return type == WEIGHTS_U32 ? contents_u32_weight(index) : (uint64_t)contents_f32_weight_units(index);
+}
+
+/* Returns the hits. A batch's counters are asked for first, so that they are on the way from memory together. */
+static uint64_t count_stretch(const struct stretch *stretch, struct tally tally)
 {
     const struct reference reference = *stretch->reference;
-    const struct stream *stream = &reference.stream;
-    uint64_t hits = 0, copies = stream->events / period_of(&reference), rest = stream->events % period_of(&reference);
-    for (uint64_t first = stretch->first; first < stretch->end; first += BATCH) {
-        uint32_t keys[BATCH], count = (uint32_t)MIN(BATCH, stretch->end - first);
-        for (uint32_t i = 0; i < count; i++) {
-            keys[i] = stream->file ? file_counter(stream->file, stream->counters, first + i)
-                                   : stream_key(&reference.generator, first + i);
-            __builtin_prefetch(&tally->totals[MIN(keys[i], stream->counters - 1)], 1);
+    const struct stream stream = reference.stream;
+    uint64_t hits = 0, copies = stream.events / period_of(&reference), rest = stream.events % period_of(&reference);
+    bool own_weights = reference.weight_type && has_own_weights(&reference);
+    for (uint64_t first = stretch->first; first < stretch->end; first += KEY_BATCH) {
+        uint32_t keys[KEY_BATCH], count = (uint32_t)MIN(KEY_BATCH, stretch->end - first);
+        if (!stream.file)
+            key_batch_generate(reference.generator, first, keys);
+        for (uint32_t i = 0; stream.file && i < count; i++)
+            keys[i] = file_counter(stream.file, stream.counters, first + i);
+        for (uint32_t i = 0; stream.counters > CACHED_COUNTERS && i < count; i++) {
+            __builtin_prefetch(&tally.totals[MIN(keys[i], stream.counters - 1)], 1, 2);
+            if (tally.whole_sums)
+                __builtin_prefetch(&tally.whole_sums[MIN(keys[i], stream.counters - 1)], 1, 2);
         }
         for (uint32_t i = 0; i < count; i++) {
-            if (keys[i] >= stream->counters)
+            if (keys[i] >= stream.counters)
                 continue;
             uint64_t times = copies + (first + i < rest);
-            tally->totals[keys[i]] += times;
+            tally.totals[keys[i]] += times;
             hits += times;
-            if (reference.weight_type)
-                add_weight(&reference, tally, keys[i], first + i, times);
+            if (own_weights)
+                add_own_weight(stream.file, &tally, keys[i], first + i, times);
+            else if (tally.whole_sums)
+                tally.whole_sums[keys[i]] += generated_weight(reference.weight_type, first + i);
         }
     }
     return hits;
+}
+
+/* Huge pages halve the time of scattered counting, and that of forking each worker. */
+static void *counters_make(size_t counters, size_t size)
+{
+    char *array = calloc(counters, size);
+    size_t before_page = -(uintptr_t)array % HUGE_PAGE_BYTES;
+    if (array && counters * size > before_page + HUGE_PAGE_BYTES)
+        madvise(array + before_page, counters * size - before_page, MADV_HUGEPAGE);
+    return array;
 }
 
 /* False if the host has too little memory. */
 static bool tally_make(struct tally *tally, const struct reference *reference)
 {
     size_t counters = reference->stream.counters;
-    bool floats = reference->weight_type == WEIGHTS_F32;
-    *tally = (struct tally){0};
-    return (tally->totals = calloc(counters, sizeof *tally->totals)) &&
-           (reference->weight_type != WEIGHTS_U32 || (tally->whole_sums = calloc(counters, sizeof(uint64_t)))) &&
-           (!floats || (tally->float_sums = calloc(counters, sizeof *tally->float_sums))) &&
-           (!floats || !has_own_weights(reference) || (tally->magnitudes = calloc(counters, sizeof(double))));
+    *tally = (struct tally){counters_make(counters, sizeof *tally->totals), NULL, NULL, NULL};
+    if (!tally->totals || !reference->weight_type)
+        return tally->totals;
+    if (reference->weight_type == WEIGHTS_U32 || !has_own_weights(reference))
+        return (tally->whole_sums = counters_make(counters, sizeof *tally->whole_sums));
+    return (tally->float_sums = counters_make(counters, sizeof *tally->float_sums)) &&
+           (tally->magnitudes = counters_make(counters, sizeof *tally->magnitudes));
 }
 
 static void tally_free(struct tally *tally)
@@ -147,16 +172,16 @@ static void count_queued(void *context, size_t index)
     const struct stretch *stretch = &queue->stretches[index];
     struct reference *reference = stretch->reference;
     if (stretch->end - stretch->first == period_of(reference)) {
-        reference->hits = count_stretch(stretch, stretch->whole);
+        reference->hits = count_stretch(stretch, *stretch->whole);
         return;
     }
     struct tally part;
     bool apart = tally_make(&part, reference);
-    uint64_t hits = apart ? count_stretch(stretch, &part) : 0;
+    uint64_t hits = apart ? count_stretch(stretch, part) : 0;
     pthread_mutex_lock(&queue->merging);
     if (apart)
         tally_merge(stretch->whole, &part, reference->stream.counters);
-    reference->hits += apart ? hits : count_stretch(stretch, stretch->whole);
+    reference->hits += apart ? hits : count_stretch(stretch, *stretch->whole);
     pthread_mutex_unlock(&queue->merging);
     tally_free(&part);
 }
@@ -189,12 +214,14 @@ static void take_tally(struct reference *reference, const struct tally *tally)
     reference->totals = tally->totals;
     reference->sums = tally->whole_sums;
     reference->magnitudes = tally->magnitudes;
-    if (tally->float_sums) {
-        double *sums = reference->sums = memory_zeroed(reference->stream.counters, sizeof *sums);
-        for (uint32_t key = 0; key < reference->stream.counters; key++)
-            sums[key] = (double)tally->float_sums[key];
-        free(tally->float_sums);
-    }
+    if (reference->weight_type != WEIGHTS_F32)
+        return;
+    double *sums = reference->sums = memory_checked(counters_make(reference->stream.counters, sizeof *sums));
+    for (uint32_t key = 0; key < reference->stream.counters; key++)
+        sums[key] = tally->float_sums ? (double)tally->float_sums[key]
+                                      : (double)(int64_t)tally->whole_sums[key] * F32_WEIGHT_UNIT;
+    free(tally->float_sums);
+    free(tally->whole_sums);
 }
 
 static bool same_totals(const struct reference *a, const struct reference *b)
