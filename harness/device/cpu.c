@@ -139,7 +139,7 @@ static const char *error_text(int launch_result)
 
 const struct device device_cpu = {
     .kind = "cpu",
-    .placement_bytes = 64 << 10,
+    .placement_bytes = 1 << 20,
     .describe = describe,
     .open = open_cpu,
     .allocate = allocate,

@@ -3,6 +3,7 @@
 #include "harness/base/clock.h"
 #include "harness/base/memory.h"
 #include "harness/device/trace.h"
+#include "harness/results/gating.h"
 #include "harness/workload/reference.h"
 #include "sampling.h"
 #include "watchdog.h"
@@ -10,6 +11,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* A graph holds enough counts to last this long, beside which its own launch of a few microseconds vanishes. */
 enum { GRAPH_NS = 1000000, GRAPH_COUNTS_MAX = 128, GRAPH_COUNTS_TO_CHECK = 3 };
@@ -20,8 +22,10 @@ struct trial {
     const struct bench_case *c;
     struct count_job job;
     struct outcome *outcome;
-    uint32_t checksum;                            /* that a ceiling must find */
-    uint32_t launches;                            /* since the totals were placed */
+    uint32_t checksum;             /* that a ceiling must find */
+    void *places[WORKSPACE_ZONES]; /* of the totals, which the counts of a graph take in turn */
+    uint32_t place_count, turn;
+    uint32_t launches;                            /* into each, since they were placed */
     void *host_keys, *host_weights, *host_totals; /* for TIMING_ROUNDTRIP */
     double events_lost;                           /* summed over all launches, and at the end their mean */
 };
@@ -36,6 +40,7 @@ static enum status launch_on_stream(void *trial, void *stream)
 {
     struct trial *t = trial;
     t->job.stream = stream;
+    t->job.totals = t->places[t->turn++ % t->place_count];
     enum status status = launch(t);
     t->job.stream = NULL;
     return status;
@@ -43,14 +48,28 @@ static enum status launch_on_stream(void *trial, void *stream)
 
 static enum status place(struct trial *t)
 {
-    t->launches = 1;
-    return workspace_place(t->space, &t->job, t->outcome->plan.scratch_bytes);
+    TRY(workspace_place(t->space, &t->job, t->outcome->plan.scratch_bytes));
+    t->places[0] = t->job.totals;
+    t->launches = t->place_count = 1;
+    return STATUS_OK;
+}
+
+/* Where a few cache lines of totals lie can change a short time by a tenth. A graph is dear to make, so each takes the
+ * mean over many places. `counts` is a power of two. */
+static enum status place_for_graph(struct trial *t, uint32_t counts)
+{
+    TRY(place(t));
+    if (case_is_ceiling(t->c) || !workspace_has_zones(t->space, &t->job))
+        return STATUS_OK;
+    for (t->place_count = 0; t->place_count < MIN(counts, WORKSPACE_ZONES); t->places[t->place_count++] = t->job.totals)
+        TRY(workspace_place_in_zone(t->space, &t->job, t->place_count));
+    return STATUS_OK;
 }
 
 /* With `time_ns`, the time of one count. */
 static enum status replay(struct trial *t, uint32_t counts, double *time_ns)
 {
-    t->launches = time_ns ? 2 * counts : counts;
+    t->launches = (time_ns ? 2 * counts : counts) / t->place_count;
     TRY(t->device->replay(&(struct inspected_job){launch_on_stream, t, t->job.events}, counts, time_ns));
     if (time_ns)
         *time_ns /= counts;
@@ -97,10 +116,8 @@ static enum status report_miscount(struct trial *t, const struct difference *dif
     return STATUS_OK;
 }
 
-static enum status check_totals(struct trial *t)
+static enum status check_place(struct trial *t)
 {
-    if (case_is_ceiling(t->c))
-        return check_checksum(t);
     struct difference difference;
     struct expectation expected = t->space->expectation;
     expected.counts = t->job.accumulate ? t->launches : 1;
@@ -108,12 +125,23 @@ static enum status check_totals(struct trial *t)
     if (!difference.wrong_counters)
         return STATUS_OK;
     /* Sums of weights do not tell how many events they lack, only that each wrong one lacks some. */
-    t->events_lost += t->job.weight_type
-                          ? (double)difference.wrong_counters
-                          : fmax((double)t->c->reference->hits - (double)difference.sum / expected.counts, 0);
+    double lost = t->job.weight_type ? (double)difference.wrong_counters
+                                     : (double)t->c->reference->hits - (double)difference.sum / expected.counts;
+    t->events_lost += fmax(lost, 0) / t->place_count;
     if (t->c->strategy->exactness == EXACT)
         return report_miscount(t, &difference, expected.counts);
     t->outcome->status = CASE_LOSSY;
+    return STATUS_OK;
+}
+
+static enum status check_totals(struct trial *t)
+{
+    if (case_is_ceiling(t->c))
+        return check_checksum(t);
+    for (uint32_t i = 0; i < t->place_count; i++) {
+        t->job.totals = t->places[i];
+        TRY(check_place(t));
+    }
     return STATUS_OK;
 }
 
@@ -179,13 +207,18 @@ static enum status take_samples(struct trial *t)
     uint32_t graph_counts = 0;
     if (timing == TIMING_GRAPH)
         TRY(size_graph(t, &graph_counts));
-    sampling_start(&sampling, (timing == TIMING_DEVICE || timing == TIMING_GRAPH) && t->c->strategy->address_sensitive);
+    if (time_gates(t->c->strategy->exactness, case_suite(t->c)))
+        sampling_start(&sampling,
+                       (timing == TIMING_DEVICE || timing == TIMING_GRAPH) && t->c->strategy->address_sensitive);
+    else
+        sampling_start_brief(&sampling);
     while (t->outcome->status != CASE_MISCOUNT && sampling_wants_more(&sampling)) {
         double time_ns;
-        TRY(place(t));
-        if (timing == TIMING_GRAPH)
+        if (timing == TIMING_GRAPH) {
+            TRY(place_for_graph(t, graph_counts));
             TRY(replay(t, graph_counts, &time_ns));
-        else {
+        } else {
+            TRY(place(t));
             TRY(t->device->evict_cache());
             TRY(timing == TIMING_DEVICE ? time_on_device(t, &time_ns) : time_on_host(t, &time_ns));
         }

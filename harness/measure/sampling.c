@@ -5,22 +5,30 @@
 #include <math.h>
 
 /* Sampling ends once the standard error is small, or the time is up. Timing never changes a sample's events. */
-struct rule {
+struct sampling_rule {
     uint32_t samples_min; /* waived once they have taken enough_ns */
     double enough_ns, relative_error, budget_ns;
+    double disagreeing_budget_ns; /* for a few long samples that disagree: more cost far less than more processes */
+    double long_ns;               /* after this much, fewer than three samples will do */
 };
 
 enum { FEW_SAMPLES = 32 };
-enum { LONG_SAMPLE_NS = 20000000 }; /* after this much, fewer than three samples will do */
 
-static const struct rule for_median = {7, 3e6, 0.001, 8e6};
-static const struct rule for_mean = {128, 10e6, 0.004, 40e6};
+static const struct sampling_rule for_median = {7, 3e6, 0.001, 8e6, 40e6, 20e6};
+static const struct sampling_rule for_mean = {128, 10e6, 0.004, 40e6, 40e6, 20e6};
+static const struct sampling_rule briefly = {7, 3e6, 0.004, 4e6, 4e6, 4e6};
 
 void sampling_start(struct sampling *sampling, bool by_mean)
 {
-    sampling->by_mean = by_mean;
+    sampling->rule = by_mean ? &for_mean : &for_median;
     sampling->moments = (struct moments){0};
     sampling->started_ns = clock_now_ns();
+}
+
+void sampling_start_brief(struct sampling *sampling)
+{
+    sampling_start(sampling, false);
+    sampling->rule = &briefly;
 }
 
 static double spread(const struct sampling *sampling)
@@ -30,14 +38,14 @@ static double spread(const struct sampling *sampling)
 
 bool sampling_wants_more(const struct sampling *sampling)
 {
-    const struct rule *rule = sampling->by_mean ? &for_mean : &for_median;
+    const struct sampling_rule *rule = sampling->rule;
     double count = sampling->moments.count, sampled_ns = count * sampling->moments.mean;
     if (count < 3)
-        return sampled_ns < LONG_SAMPLE_NS;
-    /* A few long samples that disagree get the longer budget: more samples cost far less than more processes. */
+        return sampled_ns < rule->long_ns;
     double error = spread(sampling) / sqrt(count);
     bool disagree = count < FEW_SAMPLES && error > for_mean.relative_error;
-    if (count == SAMPLES_MAX || clock_now_ns() - sampling->started_ns > (disagree ? &for_mean : rule)->budget_ns)
+    if (count == SAMPLES_MAX ||
+        clock_now_ns() - sampling->started_ns > (disagree ? rule->disagreeing_budget_ns : rule->budget_ns))
         return false;
     if (count < rule->samples_min && sampled_ns < rule->enough_ns)
         return true;
@@ -55,5 +63,5 @@ void sampling_finish(struct sampling *sampling, struct outcome *outcome)
     outcome->samples = (uint32_t)sampling->moments.count;
     outcome->spread = spread(sampling);
     outcome->time_ns =
-        sampling->by_mean ? sampling->moments.mean : statistics_median(sampling->times_ns, outcome->samples);
+        sampling->rule == &for_mean ? sampling->moments.mean : statistics_median(sampling->times_ns, outcome->samples);
 }

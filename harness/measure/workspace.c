@@ -5,7 +5,7 @@
 
 #include <sys/param.h>
 
-enum { GUARD_BYTES = 4096, ALIGNMENT = 256, POISON = 0xA5, GUARD_WEIGHT = 0x3F };
+enum { GUARD_BYTES = 4096, ALIGNMENT = 256, POISON = 0xA5, GUARD_WEIGHT = 0x3F, ZONED_BYTES_MAX = 32 << 10 };
 
 static bool arena_reserve(const struct device *device, struct arena *arena, size_t bytes)
 {
@@ -147,19 +147,36 @@ enum status workspace_load(struct workspace *space, const struct bench_case *c, 
     return w->weight_type ? load_buffer(space, BUFFER_WEIGHTS, w, job) : STATUS_OK;
 }
 
-static enum status place(struct workspace *space, char *start, size_t bytes, void **buffer)
+static enum status place(struct workspace *space, char *start, size_t span, size_t bytes, void **buffer)
 {
-    char *guard = start + random_next(&space->random) % space->device->placement_bytes / ALIGNMENT * ALIGNMENT;
+    char *guard = start + random_next(&space->random) % span / ALIGNMENT * ALIGNMENT;
     *buffer = guard + GUARD_BYTES;
     return space->device->fill(guard, POISON, bytes + 2 * (size_t)GUARD_BYTES);
 }
 
-enum status workspace_place(struct workspace *space, struct count_job *job, size_t scratch_bytes)
+static enum status place_totals(struct workspace *space, struct count_job *job, size_t first, size_t span)
 {
     size_t offset = space->totals_offset * counter_bytes(job->counter_type);
-    TRY(place(space, space->totals.start + offset, totals_bytes(job), &job->totals));
-    TRY(place(space, space->scratch.start, scratch_bytes, &job->scratch));
+    TRY(place(space, space->totals.start + first + offset, span, totals_bytes(job), &job->totals));
     return job->accumulate ? space->device->generate(BUFFER_TOTALS, job, (struct key_generator){0}) : STATUS_OK;
+}
+
+enum status workspace_place(struct workspace *space, struct count_job *job, size_t scratch_bytes)
+{
+    TRY(place(space, space->scratch.start, space->device->placement_bytes, scratch_bytes, &job->scratch));
+    return place_totals(space, job, 0, space->device->placement_bytes);
+}
+
+enum status workspace_place_in_zone(struct workspace *space, struct count_job *job, uint32_t zone)
+{
+    size_t zone_bytes = space->device->placement_bytes / WORKSPACE_ZONES;
+    return place_totals(space, job, zone * zone_bytes, zone_bytes / 2);
+}
+
+bool workspace_has_zones(const struct workspace *space, const struct count_job *job)
+{
+    size_t half_zone = space->device->placement_bytes / WORKSPACE_ZONES / 2;
+    return totals_bytes(job) <= ZONED_BYTES_MAX && totals_bytes(job) + 3 * (size_t)GUARD_BYTES <= half_zone;
 }
 
 static enum status check_guards(const struct device *device, const char *buffer, size_t bytes, bool *intact)

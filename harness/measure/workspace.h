@@ -35,6 +35,14 @@ enum status workspace_load(struct workspace *space, const struct bench_case *c, 
  * An accumulating job then gets its starting totals. */
 enum status workspace_place(struct workspace *space, struct count_job *job, size_t scratch_bytes);
 
+/* Likewise for the totals alone, in one of WORKSPACE_ZONES parts of their room. Those of different zones never overlap,
+ * provided that workspace_has_zones. */
+enum { WORKSPACE_ZONES = 32 };
+enum status workspace_place_in_zone(struct workspace *space, struct count_job *job, uint32_t zone);
+
+/* Whether the totals are so small that a copy for every zone would stay in the cache. */
+bool workspace_has_zones(const struct workspace *space, const struct count_job *job);
+
 /* Sets *damaged to the name of a buffer whose guard bytes were written, or NULL. */
 enum status workspace_check_guards(struct workspace *space, const struct count_job *job, size_t scratch_bytes,
                                    const char **damaged);
