@@ -4,6 +4,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/parallel.h"
 #include "harness/base/random.h"
+#include "kernels/registry.h"
 #include "kernels/streams.h"
 
 #include <stdlib.h>
@@ -21,7 +22,9 @@ struct order {
 
 struct maker {
     struct edge_set *set;
+    const struct device_limits *limits;
     bool every_pair;
+    const struct strategy *only; /* for the cases that are being added */
     struct order *orders;
 };
 
@@ -61,14 +64,15 @@ static void use_patterns(struct maker *maker, const struct edge *edge, struct wo
 
 static void add_case(struct maker *maker, const struct edge *edge, struct workload w)
 {
-    *APPEND(maker->set->edges, maker->set->count) = (struct edge_case){text_f("%s", edge->name), w};
+    *APPEND(maker->set->edges, maker->set->count) = (struct edge_case){text_f("%s", edge->name), w, maker->only};
 }
 
 static void add_counter_types(struct maker *maker, const struct edge *edge, struct workload w)
 {
     bool shaped = edge->distributions > 2 * ON_SORTED;
-    if (edge->key_types || edge->weight_types || shaped) {
-        w.counter_type = random_mix(0, maker->set->count) % 2 ? COUNTER_U64 : COUNTER_U32;
+    if (edge->key_types || edge->weight_types || edge->along || shaped) {
+        bool wide = w.stream.events > UINT32_MAX || random_mix(0, maker->set->count) % 2;
+        w.counter_type = wide ? COUNTER_U64 : COUNTER_U32;
         w.counter_type = workload_sum_type(&w);
         add_case(maker, edge, w);
         return;
@@ -90,14 +94,10 @@ static void add_offsets(struct maker *maker, const struct edge *edge, struct wor
             add_counter_types(maker, edge, w);
 }
 
-/* `w` has its counters, distribution and types. */
+/* `w` has its sizes, distribution and types. */
 static void add_variants(struct maker *maker, const struct edge *edge, struct workload w)
 {
-    uint64_t counters = w.stream.counters;
-    w.stream.events = edge->events == EACH_KEY_ONCE      ? counters
-                      : edge->events == EACH_EDGE_PROBED ? pattern_bin_edges_length(w.stream.counters)
-                                                         : edge->events;
-    w.stream.hit_rate = counters < key_type_counters_max(w.key_type) ? 1 - edge->miss_rate : 1;
+    w.stream.hit_rate = w.stream.counters < key_type_counters_max(w.key_type) ? 1 - edge->miss_rate : 1;
     if (edge->range.low < edge->range.high)
         w.range = edge->range;
     w.accumulate = edge->accumulate;
@@ -113,6 +113,42 @@ static void add_variants(struct maker *maker, const struct edge *edge, struct wo
     }
 }
 
+static const struct strategy *router_for(const struct device_limits *limits, const struct workload *w)
+{
+    const struct strategy *const *strategy = w->weight_type ? registry_weighted : registry_gpu;
+    while (*strategy && !text_equal((*strategy)->family, "auto"))
+        strategy++;
+    return limits->compute_capability ? *strategy : NULL;
+}
+
+static void add_turns(struct maker *maker, const struct edge *edge, struct workload w)
+{
+    const struct count_job job = {.events = w.stream.events,
+                                  .counters = w.stream.counters,
+                                  .counter_type = workload_sum_type(&w),
+                                  .device = *maker->limits,
+                                  .key_type = w.key_type,
+                                  .range = w.range,
+                                  .weight_type = w.weight_type};
+    struct plan_turns turns = plan_turns_find(maker->only, job, edge->along);
+    for (size_t i = 0; i < turns.count; i++) {
+        if (edge->along == ALONG_COUNTERS)
+            w.stream.counters = (uint32_t)turns.sizes[i];
+        else
+            w.stream.events = turns.sizes[i];
+        add_variants(maker, edge, w);
+    }
+    free(turns.sizes);
+}
+
+static void add_sizes(struct maker *maker, const struct edge *edge, struct workload w)
+{
+    bool aimed = edge->for_router || edge->along;
+    maker->only = aimed ? router_for(maker->limits, &w) : NULL;
+    if (maker->only || !aimed)
+        (edge->along ? add_turns : add_variants)(maker, edge, w);
+}
+
 /* An empty set stands for the first value alone. */
 static bool is_in(uint32_t set, unsigned value)
 {
@@ -123,25 +159,39 @@ static void add_row(struct maker *maker, const struct edge *edge, uint32_t count
 {
     struct workload w = workload_default();
     w.stream.counters = counters;
+    w.stream.events = edge->events == EACH_KEY_ONCE      ? counters
+                      : edge->events == EACH_EDGE_PROBED ? pattern_bin_edges_length(counters)
+                                                         : edge->events;
     for (w.stream.distribution = 0; w.stream.distribution < DISTRIBUTION_FILE; w.stream.distribution++)
         for (w.key_type = KEY_U32; w.key_type <= KEY_F32; w.key_type++)
             for (w.weight_type = WEIGHTS_NONE; w.weight_type <= WEIGHTS_F32; w.weight_type++)
                 if (is_in(edge->distributions, w.stream.distribution) && is_in(edge->key_types, w.key_type) &&
                     is_in(edge->weight_types, w.weight_type))
-                    add_variants(maker, edge, w);
+                    add_sizes(maker, edge, w);
 }
 
-void edge_set_make(struct edge_set *set, enum edge_size largest, const struct device_limits *limits)
+static void make(struct edge_set *set, enum edge_size largest, const struct device_limits *limits, bool filled)
 {
     *set = (struct edge_set){0};
-    struct maker maker = {set, largest != EDGE_SMALL, NULL};
+    struct maker maker = {set, limits, .every_pair = largest != EDGE_SMALL};
     struct edge_table table = edge_table_make(limits);
     for (const struct edge *edge = table.rows; edge < table.rows + table.count; edge++)
         for (const uint32_t *counters = edge->counters; *counters && edge->size <= largest; counters++)
             add_row(&maker, edge, *counters);
-    parallel_for(set->array_count, fill_array, maker.orders);
+    if (filled)
+        parallel_for(set->array_count, fill_array, maker.orders);
     free(maker.orders);
     free(table.rows);
+}
+
+void edge_set_make(struct edge_set *set, enum edge_size largest, const struct device_limits *limits)
+{
+    make(set, largest, limits, true);
+}
+
+void edge_set_outline(struct edge_set *set, enum edge_size largest, const struct device_limits *limits)
+{
+    make(set, largest, limits, false);
 }
 
 void edge_set_free(struct edge_set *set)
@@ -161,5 +211,7 @@ bool edge_case_suits(const struct edge_case *edge, const struct strategy *strate
     /* Billions of contended global atomics take seconds, and one counter is enough to show that they do not wrap. */
     bool too_slow = w->stream.events > UINT32_MAX && w->stream.counters > 1 && strategy->address_sensitive;
     bool needs_aligned_totals = !(strategy->takes & TAKES_KEY_TYPES);
+    if (edge->only && edge->only != strategy)
+        return false;
     return !strategy_refusal(strategy, &asked) && !too_slow && !(w->totals_offset && needs_aligned_totals);
 }

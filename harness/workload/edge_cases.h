@@ -12,6 +12,7 @@ enum edge_size {
 struct edge_case {
     struct label name;
     struct workload workload;
+    const struct strategy *only; /* the one strategy that it is aimed at, or NULL */
 };
 
 struct edge_set {
@@ -23,6 +24,8 @@ struct edge_set {
 
 /* All the edge cases up to this size. Those that aim at a route of `auto` are sized by the limits. */
 void edge_set_make(struct edge_set *set, enum edge_size largest, const struct device_limits *limits);
+/* The same cases, with zeroes for their gigabytes of patterns. */
+void edge_set_outline(struct edge_set *set, enum edge_size largest, const struct device_limits *limits);
 void edge_set_free(struct edge_set *set);
 
 /* Whether the strategy promises to count this case, and can in reasonable time. */

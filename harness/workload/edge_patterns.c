@@ -32,7 +32,8 @@ uint32_t pattern_invalid_keys(struct pattern_place at)
     return keys[random_below(~at.index, LENGTH(keys))];
 }
 
-/* Hot keys in field `variant` of a packed word. There are three, since a kernel may keep one in a register. */
+/* Hot keys, which each variant moves to the next field of their packed words. There are three, since a kernel may keep
+ * one in a register. */
 uint32_t pattern_one_field(struct pattern_place at)
 {
     uint32_t words = at.counters / 8;
@@ -52,6 +53,28 @@ uint32_t pattern_changing(struct pattern_place at)
     if (kind == 0)
         return (uint32_t)(at.index * at.counters / at.length);
     return kind == 1 ? random_below(at.index, at.counters) : at.counters / 3 * (1 + random_below(at.index, 2));
+}
+
+/* The stream changes its character again and again: within a tile of keys, at its ends or after several, by the
+ * variant. Phases come back with other keys, so whatever a block remembers goes stale. */
+uint32_t pattern_phases(struct pattern_place at)
+{
+    const uint32_t lengths[] = {20011, 32768, 150001, 1000};
+    uint64_t phase = at.index / lengths[at.variant % LENGTH(lengths)], base = random_below(phase, at.counters);
+    uint32_t any = random_below(at.index, at.counters);
+    const uint64_t keys[] = {
+        any,
+        any,
+        random_mix(0, random_below(at.index, 3000)),   /* scattered, but they repeat, and fill narrow fields */
+        random_mix(base, random_below(at.index, 900)), /* as many as a cache holds, for this phase alone */
+        base + at.index / 700,                         /* long runs */
+        base + random_below(at.index, 200),            /* a narrow range */
+        base + at.index % 64,                          /* a short period */
+        random_below(at.index, 100) ? base : any,      /* a hot key, with a few others */
+        random_below(at.index, 2) ? at.counters - 1 : any,
+    };
+    uint32_t kind = random_below(phase, LENGTH(keys) + 1);
+    return kind < LENGTH(keys) ? (uint32_t)(keys[kind] % at.counters) : KEY_MISS;
 }
 
 /* Keys that share a bank of 32-, 16- or 4-bit counters, their low bits, a bucket, or a golden-ratio hash slot

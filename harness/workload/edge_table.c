@@ -13,16 +13,18 @@ enum {
     ON_SKEWED = ON_ZIPF | ON_HOT | ON_SORTED,
     ON_SHAPES = ON_DISTRIBUTION(DISTRIBUTION_FILE) - ON_DISTRIBUTION(DISTRIBUTION_ROUND_ROBIN),
     PERIOD = 99991,
+    LONG_PERIOD = 3000017,
     CPU_WORDS = 58112, /* a CPU has no shared memory, and gets the sizes of a large card */
 };
 
-/* Where a card's routes change. The sizes are odd, so that the last word is never full. */
+/* Sizes well inside each of a card's routes. They are odd, so that the last word is never full. */
 struct sizes {
-    uint32_t words;                               /* the most counters that shared memory holds */
-    uint32_t halves, bytes, nibbles, two_nibbles; /* that need fields of 16, 8 and 4 bits, and two windows of those */
-    uint32_t parted;                              /* past all that */
-    uint64_t tiled;                               /* events that give every SM a tile, and one a second */
-    uint64_t routed, filling;                     /* that pay for every route; that fill 16-bit fields in every block */
+    uint32_t words;                  /* the most counters that shared memory holds */
+    uint32_t halves, thirds, tenths; /* that need so much of a word each */
+    uint32_t windowed;               /* that need two windows of narrow fields */
+    uint32_t parted;                 /* past all that */
+    uint64_t tiled;                  /* events that give every SM a tile, and one a second */
+    uint64_t routed, filling;        /* that pay for every route; that fill 16-bit fields in every block */
 };
 
 static void add_rows(struct edge_table *table, const struct edge *rows, size_t count)
@@ -48,23 +50,29 @@ static void add_plain(struct edge_table *table, struct sizes s)
         {"each key once", EDGE_SMALL, {256, 257, 12288, 12289, s.words, s.words + 1, 65536}, EACH_KEY_ONCE, .pattern = pattern_ascending},
         {"one warp", EDGE_SMALL, {1, 300}, 5001, .threads = 32},
         {"odd launch shape", EDGE_SMALL, {1, 300}, 5001, .threads = 700, .block = 96},
-        {"carries", EDGE_SMALL, {s.bytes, s.nibbles}, 50000, .pattern = pattern_whole_word},
+        {"carries", EDGE_SMALL, {s.thirds, s.tenths}, 50000, .pattern = pattern_whole_word},
         {"ragged runs", EDGE_SMALL, {300001}, 50001, .pattern = pattern_ragged_runs, .key_offset = 1},
-        {"more tiles than SMs", EDGE_SMALL, {s.two_nibbles, s.parted}, s.tiled, ON_ZIPF, .key_offset = 1},
+        {"more tiles than SMs", EDGE_SMALL, {s.windowed, s.parted}, s.tiled, ON_ZIPF, .key_offset = 1},
+        {"changing often", EDGE_SMALL, {s.tenths}, s.tiled, .pattern = pattern_phases, .for_router = true},
         {"past a float's range", EDGE_LARGE, {1}, .events = (1 << 24) + 1},
         {"more counters than events", EDGE_LARGE, {14234160, COUNTERS_MAX}, .events = 822702},
         {"shaped streams", EDGE_LARGE, {1001}, 70001, .distributions = ON_SHAPES},
         {"shaped streams", EDGE_HUGE, {4096, 60000, 1 << 18, 1 << 20, 1 << 24}, (1 << 24) + 3, .distributions = ON_SHAPES},
         {"past 2^32", EDGE_HUGE, {1}, .events = (1ull << 32) + 5},
-        {"a hot key past 2^32", EDGE_HUGE, {s.nibbles, s.parted}, 5000000000, ON_HOT, .generated_only = true},
-        {"a few keys past 2^32", EDGE_HUGE, {s.nibbles, s.parted}, (1ull << 32) + 5, .pattern = pattern_one_field, .period = PERIOD},
-        {"hot field", EDGE_HUGE, {s.halves, s.bytes, s.nibbles}, s.filling, .pattern = pattern_one_field, .variants = 8, .period = PERIOD},
-        {"carries", EDGE_HUGE, {s.words + 1, s.halves, s.bytes, s.nibbles, s.two_nibbles, 1 << 22}, 4 * s.filling,
+        {"a hot key past 2^32", EDGE_HUGE, {s.tenths, s.parted}, 5000000000, ON_HOT, .generated_only = true},
+        {"a few keys past 2^32", EDGE_HUGE, {s.tenths, s.parted}, (1ull << 32) + 5, .pattern = pattern_one_field, .period = PERIOD},
+        {"scattered keys past 2^32", EDGE_HUGE, {s.words + 1, s.tenths, s.parted}, (1ull << 32) + 5, .pattern = pattern_phases,
+         .period = LONG_PERIOD, .for_router = true},
+        {"hot field", EDGE_HUGE, {s.halves, s.thirds, s.tenths}, s.filling, .pattern = pattern_one_field, .variants = 8, .period = PERIOD},
+        {"carries", EDGE_HUGE, {s.words + 1, s.halves, s.thirds, s.tenths, s.windowed, 1 << 22}, 4 * s.filling,
          .pattern = pattern_whole_word, .period = PERIOD},
-        {"changing half-way", EDGE_HUGE, {s.nibbles, 3000000}, s.routed, .pattern = pattern_changing, .variants = 9},
-        {"strided", EDGE_HUGE, {s.words + 1, s.nibbles, 1 << 22}, s.routed + 1, .pattern = pattern_strided, .variants = 6, .period = PERIOD},
+        {"changing half-way", EDGE_HUGE, {s.tenths, 3000000}, s.routed, .pattern = pattern_changing, .variants = 9},
+        {"changing often", EDGE_HUGE, {s.thirds, s.windowed, s.parted, 9000011}, s.filling + 1, .pattern = pattern_phases, .variants = 4,
+         .period = LONG_PERIOD, .key_offset = 1},
+        {"changing often", EDGE_HUGE, {s.words + 1, s.parted}, s.tiled / 2, .pattern = pattern_phases, .variants = 4},
+        {"strided", EDGE_HUGE, {s.words + 1, s.tenths, 1 << 22}, s.routed + 1, .pattern = pattern_strided, .variants = 6, .period = PERIOD},
         {"ragged runs", EDGE_HUGE, {s.words + 1, 3000000}, s.routed + 2, .pattern = pattern_ragged_runs, .key_offset = 3},
-        {"keys K and 0xFFFFFFFF", EDGE_HUGE, {s.words + 1, s.two_nibbles, s.parted, COUNTERS_MAX - 1}, s.routed,
+        {"keys K and 0xFFFFFFFF", EDGE_HUGE, {s.words + 1, s.windowed, s.parted, COUNTERS_MAX - 1}, s.routed,
          .pattern = pattern_invalid_keys, .key_offset = 1},
     };
     add_rows(table, rows, LENGTH(rows));
@@ -84,18 +92,20 @@ static void add_typed(struct edge_table *table, struct sizes s)
         {"accumulating", EDGE_SMALL, {255}, 4099, ON_HOT, TYPED, .accumulate = true, .totals_offset = 3},
         {"every alignment", EDGE_LARGE, {251}, 300007, .key_types = TYPED, .miss_rate = 0.1, .every_offset = true},
         {"key types", EDGE_LARGE, {32, 4096, s.words, 65536}, 70001, ON_UNIFORM | ON_HOT, TYPED, .miss_rate = 0.1},
+        {"few typed keys on many counters", EDGE_LARGE, {s.parted}, 70001, ON_ZIPF | ON_SORTED, TYPED, .miss_rate = 0.1, .key_offset = 1},
         {"in a graph", EDGE_LARGE, {256, 60000}, 8191, ON_ZIPF, .in_graph = true},
         {"in a graph", EDGE_LARGE, {256, 1 << 20}, 70001, ON_ZIPF, ANY_KEY, .accumulate = true, .in_graph = true},
         {"key types", EDGE_HUGE, {256, 4096, 65536, 1 << 20}, 1100003, ON_ZIPF, TYPED, .miss_rate = 0.1, .key_offset = 1},
         {"narrow keys on every route", EDGE_HUGE, {1, 256, 65536, s.parted}, 3 * s.routed, ON_UNIFORM | ON_HOT | ON_SORTED, NARROW, .key_offset = 1},
         {"fields filled by narrow keys", EDGE_HUGE, {256, 65536}, 8 * s.filling + 1, ON_HOT, .key_types = NARROW},
-        {"wide keys on every route", EDGE_HUGE, {256, s.words, s.words + 1, s.halves, s.bytes, s.nibbles, s.two_nibbles, s.parted, 1 << 24},
+        {"bytes past 2^32", EDGE_HUGE, {1}, (1ull << 32) + 5, .key_types = OF_TYPE(KEY_U8), .for_router = true},
+        {"wide keys on every route", EDGE_HUGE, {256, s.words, s.words + 1, s.halves, s.thirds, s.tenths, s.windowed, s.parted, 1 << 24},
          3 * s.routed, ON_SKEWED, WIDE, .miss_rate = 0.01, .key_offset = 1},
-        {"accumulating on every route", EDGE_HUGE, {256, s.words, s.words + 1, s.halves, s.bytes, s.nibbles, s.two_nibbles, s.parted, 1 << 24},
+        {"accumulating on every route", EDGE_HUGE, {256, s.words, s.words + 1, s.halves, s.thirds, s.tenths, s.windowed, s.parted, 1 << 24},
          3 * s.routed, ON_SKEWED, .miss_rate = 0.01, .accumulate = true, .key_offset = 1},
-        {"unaligned totals on every route", EDGE_HUGE, {4097, s.words + 1, s.bytes, s.two_nibbles, s.parted}, 3 * s.routed, ON_ZIPF | ON_SORTED,
+        {"unaligned totals on every route", EDGE_HUGE, {4097, s.words + 1, s.thirds, s.windowed, s.parted}, 3 * s.routed, ON_ZIPF | ON_SORTED,
          .miss_rate = 0.01, .key_offset = 1, .totals_offset = 1},
-        {"every route in a graph", EDGE_HUGE, {256, s.words + 1, s.nibbles, s.parted, 1 << 24}, 3 * s.routed, ON_ZIPF, OF_TYPE(KEY_I32),
+        {"every route in a graph", EDGE_HUGE, {256, s.words + 1, s.tenths, s.parted, 1 << 24}, 3 * s.routed, ON_ZIPF, OF_TYPE(KEY_I32),
          .miss_rate = 0.01, .in_graph = true},
     };
     add_rows(table, rows, LENGTH(rows));
@@ -141,11 +151,28 @@ static void add_weighted(struct edge_table *table, struct sizes s)
         {"weights around the limit", EDGE_LARGE, {sums / 2, sums / 2 + 1, sums, sums + 1}, 300007, .weight_types = ANY_WEIGHT},
         {"weights in a graph", EDGE_LARGE, {256, 300001}, 70001, ON_ZIPF, .weight_types = ANY_WEIGHT, .accumulate = true, .in_graph = true},
         {"hard float weights", EDGE_LARGE, {1, 300001}, 70001, ON_ZIPF, HARD_FLOATS, .miss_rate = 0.1, .accumulate = true},
-        {"weights on every route", EDGE_HUGE, {1, 256, 4096, sums + 1, 1 << 18, 1 << 24}, s.routed, ON_UNIFORM | ON_HOT | ON_SORTED,
+        {"weights on every route", EDGE_HUGE, {1, 256, 4096, sums + 1, 1 << 18, 5000011}, s.routed, ON_UNIFORM | ON_HOT | ON_SORTED,
          .weight_types = ANY_WEIGHT, .miss_rate = 0.01, .key_offset = 1},
         {"weights and key types", EDGE_HUGE, {256, 65536}, s.routed, ON_ZIPF, TYPED, ANY_WEIGHT, .miss_rate = 0.01, .accumulate = true},
         {"weights near 2^32", EDGE_HUGE, {256, 4096, 1 << 20}, s.filling, ON_HOT, NEAR_THE_TOP, .period = PERIOD},
+        {"weights past 2^32 events", EDGE_HUGE, {256}, (1ull << 32) + 5, NEAR_THE_TOP, .period = PERIOD, .for_router = true},
+        {"changing often", EDGE_HUGE, {4096, 1 << 20}, s.routed, .weight_types = ANY_WEIGHT, .pattern = pattern_phases, .variants = 4,
+         .period = LONG_PERIOD},
         {"hard float weights", EDGE_HUGE, {256, 4096, 1 << 20}, s.routed, ON_ZIPF, HARD_FLOATS, .miss_rate = 0.1},
+    };
+    add_rows(table, rows, LENGTH(rows));
+}
+
+static void add_turns(struct edge_table *table, struct sizes s)
+{
+    const uint32_t unweighted_too = OF_TYPE(WEIGHTS_NONE) | ANY_WEIGHT;
+    const struct edge rows[] = {
+        {"either side of a turn", EDGE_LARGE, {1 << 20}, 70001, .weight_types = unweighted_too, .miss_rate = 0.01, .along = ALONG_COUNTERS},
+        {"either side of a turn", EDGE_HUGE, {1 << 24}, s.routed, .weight_types = unweighted_too, .miss_rate = 0.01, .along = ALONG_COUNTERS},
+        {"keys K - 1 and K at a turn", EDGE_HUGE, {1 << 24}, s.routed, .pattern = pattern_invalid_keys, .period = PERIOD, .along = ALONG_COUNTERS},
+        {"either side of a turn", EDGE_HUGE, {256, s.words + 1, s.thirds, s.parted}, s.routed, ON_ZIPF, .weight_types = unweighted_too,
+         .along = ALONG_EVENTS},
+        {"either side of a turn", EDGE_HUGE, {255}, s.routed, ON_ZIPF, NARROW | OF_TYPE(KEY_I64), .along = ALONG_EVENTS},
     };
     add_rows(table, rows, LENGTH(rows));
 }
@@ -158,10 +185,10 @@ struct edge_table edge_table_make(const struct device_limits *limits)
     const struct sizes sizes = {
         .words = words,
         .halves = words * 7 / 4 | 1,
-        .bytes = words * 33 / 16 | 1,
-        .nibbles = words * 5 | 1,
-        .two_nibbles = words * 12 | 1,
-        .parted = words * 18 | 1,
+        .thirds = words * 5 / 2 | 1,
+        .tenths = words * 9 | 1,
+        .windowed = words * 12 | 1,
+        .parted = words * 21 | 1,
         .tiled = sms * 33334 + 3,
         .routed = sms * 45456 + 1,
         .filling = sms << 18,
@@ -171,5 +198,6 @@ struct edge_table edge_table_make(const struct device_limits *limits)
     add_typed(&table, sizes);
     add_floats(&table);
     add_weighted(&table, sizes);
+    add_turns(&table, sizes);
     return table;
 }

@@ -3,6 +3,7 @@
 
 #include "edge_cases.h"
 #include "edge_patterns.h"
+#include "plan_turns.h"
 
 #define EACH_KEY_ONCE UINT64_MAX
 #define EACH_EDGE_PROBED (UINT64_MAX - 1) /* as many events as pattern_bin_edges needs */
@@ -24,7 +25,9 @@ struct edge {
     double miss_rate;  /* where the key type has misses */
     struct bin_range range;
     bool accumulate, in_graph, generated_only;
-    bool every_offset; /* of the keys and of the weights within 16 bytes */
+    bool for_router;      /* only for the strategy that chooses among routes */
+    enum plan_axis along; /* for it too: the sizes up to the row's own, either side of each turn in its plan */
+    bool every_offset;    /* of the keys and of the weights within 16 bytes */
     uint32_t key_offset, totals_offset, threads, block;
 };
 

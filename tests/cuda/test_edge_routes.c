@@ -1,0 +1,104 @@
+/* On every card, verify's cases reach each route of `auto`. It needs no GPU. */
+#include "tests/support/support.h"
+
+#include "harness/device/cards.h"
+#include "harness/workload/edge_cases.h"
+#include "kernels/auto.h"
+
+#define BIT(route) (1u << (route))
+enum { EVERY_ROUTE = BIT(BY_SHARED_MEMORY) | BIT(BY_COMBINING) | BIT(BY_TILE) };
+
+static enum route route_of(const struct workload *w, const struct card *card)
+{
+    return auto_route(&(struct count_job){.events = w->stream.events,
+                                          .counters = w->stream.counters,
+                                          .counter_type = w->counter_type,
+                                          .key_type = w->key_type,
+                                          .accumulate = w->accumulate,
+                                          .device = card->limits});
+}
+
+/* The routes that the cases take, of each kind. */
+struct reach {
+    unsigned key_types[KEY_F32 + 1], counter_types[COUNTER_F64 + 1];
+    unsigned generated, accumulating, in_graph, unaligned_keys, unaligned_totals, changing, past_2_32;
+};
+
+static struct reach reach_of(enum edge_size size, const struct card *card)
+{
+    struct edge_set set;
+    struct reach reach = {0};
+    edge_set_outline(&set, size, &card->limits);
+    for (const struct edge_case *edge = set.edges; edge < set.edges + set.count; edge++) {
+        const struct workload *w = &edge->workload;
+        assert_null(workload_obstacle(w, UINT64_MAX));
+        if (w->weight_type || !w->stream.events || workload_obstacle(w, card->memory_bytes / 2))
+            continue;
+        unsigned route = BIT(route_of(w, card));
+        reach.key_types[w->key_type] |= route;
+        reach.counter_types[w->counter_type] |= route;
+        reach.generated |= w->source == SOURCE_GENERATED ? route : 0;
+        reach.accumulating |= w->accumulate ? route : 0;
+        reach.in_graph |= w->timing == TIMING_GRAPH ? route : 0;
+        reach.unaligned_keys |= w->key_offset ? route : 0;
+        reach.unaligned_totals |= w->totals_offset ? route : 0;
+        reach.changing |= text_equal(edge->name.text, "changing often") ? route : 0;
+        reach.past_2_32 |= w->stream.events > UINT32_MAX ? route : 0;
+    }
+    edge_set_free(&set);
+    return reach;
+}
+
+TEST(every_kind_of_job_takes_every_route_that_it_can)
+{
+    for (const struct card *card = cards; card < cards + CARDS; card++) {
+        struct reach r = reach_of(EDGE_HUGE, card);
+        const unsigned everywhere[] = {r.key_types[KEY_U32],
+                                       r.key_types[KEY_I32],
+                                       r.key_types[KEY_I64],
+                                       r.key_types[KEY_F32],
+                                       r.counter_types[COUNTER_U32],
+                                       r.counter_types[COUNTER_U64],
+                                       r.generated,
+                                       r.accumulating,
+                                       r.in_graph,
+                                       r.unaligned_keys,
+                                       r.unaligned_totals,
+                                       r.changing};
+        for (size_t i = 0; i < LENGTH(everywhere); i++)
+            if (everywhere[i] != EVERY_ROUTE)
+                fail_msg("on the %s, kind %zu takes only the routes %#x", card->model, i, everywhere[i]);
+        assert_int_equal(r.key_types[KEY_U16], BIT(BY_SHARED_MEMORY) | BIT(BY_COMBINING));
+        assert_int_equal(r.past_2_32, BIT(BY_SHARED_MEMORY) | BIT(BY_TILE));
+        assert_int_equal(reach_of(EDGE_SMALL, card).key_types[KEY_U32], EVERY_ROUTE);
+    }
+}
+
+TEST(every_route_is_tried_one_counter_or_event_from_another)
+{
+    for (const struct card *card = cards; card < cards + CARDS; card++) {
+        struct edge_set set;
+        unsigned by_counters = 0, by_events = 0;
+        edge_set_outline(&set, EDGE_HUGE, &card->limits);
+        for (size_t i = 1; i < set.count; i++) {
+            const struct workload *a = &set.edges[i - 1].workload, *b = &set.edges[i].workload;
+            if (a->weight_type || b->weight_type || route_of(a, card) == route_of(b, card))
+                continue;
+            unsigned both = BIT(route_of(a, card)) | BIT(route_of(b, card));
+            by_counters |= a->stream.counters + 1 == b->stream.counters ? both : 0;
+            by_events |= a->stream.events + 1 == b->stream.events ? both : 0;
+        }
+        assert_int_equal(by_counters, EVERY_ROUTE);
+        assert_int_equal(by_events, EVERY_ROUTE);
+        edge_set_free(&set);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kind_of_job_takes_every_route_that_it_can),
+        cmocka_unit_test(every_route_is_tried_one_counter_or_event_from_another),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
