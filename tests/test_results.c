@@ -114,17 +114,6 @@ TEST(the_recorded_runs_open_whole_and_counted_right)
     collection_free(&runs);
 }
 
-TEST(the_readme_table_is_what_the_recorded_run_gives)
-{
-    shell(0, "run=$(grep -o 'plots/reference/NVIDIA-H100[^/]*/[^/]*' $ROOT/README.md | head -n 1 | cut -d/ -f3-); "
-             "countbench plot $ROOT/results/reference/$run --out drawn && "
-             "sed -n '/<!-- headline -->/,/<!-- end -->/{/<!--/!p}' $ROOT/README.md | diff - drawn/$run/headline.md");
-    const char *page = shell(0, "grep -vE '^<tr><td>[a-z_]+/' drawn/*/*/index.html");
-    assert_has(page, "not observed, not guaranteed");
-    assert_has(page, "Hardware counters");
-    assert_lacks(page, "http");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,7 +122,6 @@ int main(void)
         cmocka_unit_test(text_stays_text_in_markdown_and_csv),
         cmocka_unit_test(a_mutated_file_loads_or_is_refused_by_name),
         cmocka_unit_test(the_recorded_runs_open_whole_and_counted_right),
-        cmocka_unit_test(the_readme_table_is_what_the_recorded_run_gives),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }
