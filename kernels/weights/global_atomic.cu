@@ -1,0 +1,37 @@
+// One 64-bit atomic for each event, on the only copy of the totals. This is what index_add_ does.
+//
+// Wins when events are few or spread thinly. Bound by L2, which serialises the atomics on one cache line, and by DRAM
+// once the totals outgrow L2. Integer sums are exact. A float sum is rounded to double at each event, in any order.
+#include "../global_family.cuh"
+#include "pairs.cuh"
+
+template <class Source, class Total>
+__global__ void __launch_bounds__(BLOCK_MAX) sum_globally(Source source, uint32_t counters, Total *totals)
+{
+    pair_reader(source).for_each_pair([&](uint32_t key, uint32_t weight) {
+        if (key < counters)
+            atomicAdd(&totals[key], weight_as<Total>(weight));
+    });
+}
+
+static int launch(const count_job *job, const count_plan *plan)
+{
+    return zero_and_sum(job, plan, INSTANCE_OF(sum_globally));
+}
+
+static const short_stream short_streams[] = {{ON_UNSORTED, 1, 1 << 20},   {ON_HOT, 1 << 20, 1 << 20},
+                                             {ON_SORTED, 256, 1 << 21},   {ON_SORTED, 4096, 1 << 24},
+                                             GLOBAL_FAMILY_SHORT_STREAMS, {}};
+
+extern "C" const strategy strategy_weighted_global_atomic = {
+    .name = "global_atomic",
+    .family = "global",
+    .summary = "one 64-bit atomic an event on one copy of the totals",
+    .exactness = EXACT,
+    .in_kernel = true,
+    .address_sensitive = true,
+    .plan = checked<plan_without_memory>,
+    .launch = launch,
+    .short_streams = short_streams,
+    .takes = TAKES_ANY_PAIRS,
+};

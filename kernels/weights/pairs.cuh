@@ -1,0 +1,232 @@
+// Where (key, weight) pairs come from, the loop that hands them to a kernel, and the launch of such a kernel.
+//
+// A weight travels as its 32 bits. The type of the totals says what they mean: u64 for an integer, double for a float.
+#pragma once
+
+#include "../block.cuh"
+#include "../decode.cuh"
+
+#include <cstring>
+
+template <class Total>
+__host__ __device__ __forceinline__ Total weight_as(uint32_t bits)
+{
+    std::conditional_t<std::is_same_v<Total, double>, float, uint32_t> weight;
+    memcpy(&weight, &bits, sizeof weight);
+    return weight;
+}
+
+// Four neighbouring events as they were loaded. Nothing is computed from a load until it is needed, so that several can
+// be in flight. The default is four misses, whatever the type of the keys.
+struct loaded_quad {
+    uint32_t low[4] = {KEY_MISS, KEY_MISS, KEY_MISS, KEY_MISS}, high[4] = {}; // the words of each key
+    uint32_t weights[4] = {KEY_MISS, KEY_MISS, KEY_MISS, KEY_MISS};
+};
+
+struct pair_quad {
+    uint32_t keys[4], weights[4]; // a key is the index of a counter, or past the last one
+};
+
+// `whole` quads whose weights start on a 16-byte boundary, then a quad for each of the up to six events around them.
+// PLAIN promises 32-bit integer keys that are aligned as the weights are. Otherwise the type is looked at as it runs,
+// which spares compiling every kernel for each type and alignment.
+template <bool PLAIN>
+struct pair_source {
+    const void *keys;
+    const uint32_t *weights;
+    uint64_t whole, quads;
+    uint32_t head; // events before the first whole quad
+    uint32_t key_size;
+    bool keys_aligned, float_keys;
+    float_bins bins;
+
+    explicit pair_source(const count_job *job)
+        : keys(job->typed_keys), weights(static_cast<const uint32_t *>(job->weights)),
+          key_size(key_bytes(job->key_type)), float_keys(job->key_type == KEY_F32), bins(job->range, job->counters)
+    {
+        head = std::min<uint64_t>((0 - reinterpret_cast<uintptr_t>(weights)) % 16 / 4, job->events);
+        whole = (job->events - head) / 4;
+        quads = job->events - 3 * whole;
+        keys_aligned = (reinterpret_cast<uintptr_t>(keys) + head * key_size) % 16 == 0;
+    }
+
+    // Streaming loads: a pair is needed once, so it should not push totals out of the caches.
+    template <class Element>
+    static __device__ uint4 load_16_bytes(const void *array, uint64_t first)
+    {
+        return __ldcs(reinterpret_cast<const uint4 *>(static_cast<const Element *>(array) + first));
+    }
+
+    template <class Key>
+    __device__ void load_singly(loaded_quad &quad, uint64_t first, uint32_t count) const
+    {
+#pragma unroll
+        for (uint32_t i = 0; i < 4; i++)
+            if (i < count) {
+                u64 key = __ldg(static_cast<const Key *>(keys) + first + i);
+                quad.low[i] = key;
+                quad.high[i] = key >> 32;
+            }
+    }
+
+    __device__ void load_keys_singly(loaded_quad &quad, uint64_t first, uint32_t count) const
+    {
+        if (PLAIN || key_size == 4)
+            load_singly<uint32_t>(quad, first, count);
+        else if (key_size == 8)
+            load_singly<u64>(quad, first, count);
+        else if (key_size == 2)
+            load_singly<uint16_t>(quad, first, count);
+        else
+            load_singly<uint8_t>(quad, first, count);
+    }
+
+    // q must be less than `quads`.
+    __device__ loaded_quad load(uint64_t q) const
+    {
+        loaded_quad quad;
+        uint64_t first = head + 4 * q;
+        if (q >= whole) {
+            first = q - whole < head ? q - whole : q + 3 * whole;
+            quad.weights[0] = weights[first];
+            load_keys_singly(quad, first, 1);
+            return quad;
+        }
+        uint4 w = load_16_bytes<uint32_t>(weights, first);
+        if (PLAIN || (keys_aligned && key_size == 4)) {
+            uint4 k = load_16_bytes<uint32_t>(keys, first);
+            return {{k.x, k.y, k.z, k.w}, {}, {w.x, w.y, w.z, w.w}};
+        }
+        if (keys_aligned && key_size == 8) {
+            uint4 a = load_16_bytes<u64>(keys, first), b = load_16_bytes<u64>(keys, first + 2);
+            return {{a.x, a.z, b.x, b.z}, {a.y, a.w, b.y, b.w}, {w.x, w.y, w.z, w.w}};
+        }
+        quad = {{}, {}, {w.x, w.y, w.z, w.w}};
+        load_keys_singly(quad, first, 4);
+        return quad;
+    }
+
+    __device__ pair_quad decode(const loaded_quad &quad) const
+    {
+        pair_quad pairs;
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            pairs.keys[i] = PLAIN        ? quad.low[i]
+                            : float_keys ? bins(__uint_as_float(quad.low[i]))
+                                         : counter_of(int64_t(u64(quad.high[i]) << 32 | quad.low[i]));
+            pairs.weights[i] = quad.weights[i];
+        }
+        return pairs;
+    }
+};
+
+// A stretch of the quads for each `sharing` blocks, so that on sorted keys they add to totals of their own.
+__device__ __forceinline__ team own_stretch(uint64_t quads, uint32_t sharing = 1)
+{
+    uint64_t stretch = round_up(divide_up(quads, gridDim.x / sharing), WARP), first = blockIdx.x / sharing * stretch;
+    return {threadIdx.x, blockDim.x, min(first, quads), min(first + stretch, quads)};
+}
+
+// One of the team's quads, if it has any. Successive draws are spread evenly, and fall in with no period of the stream.
+__device__ __forceinline__ uint64_t sampled_quad(team readers, uint32_t draw)
+{
+    return readers.first + __umul64hi(draw * 0x9E3779B97F4A7C15u, readers.end - readers.first);
+}
+
+// One reading of a thread's share of the stream. The next quad is always on its way, from construction on.
+template <class Source>
+class pair_reader
+{
+  public:
+    __device__ pair_reader(const Source &source, team readers = whole_grid())
+        : source(source), q(readers.first + readers.rank), end(min(source.quads, readers.end)), step(readers.size),
+          next(load())
+    {
+    }
+
+    // All lanes of a warp make the same number of calls, so visit may use warp-wide intrinsics.
+    template <class Visit>
+    __device__ __forceinline__ void for_each_loaded(Visit visit)
+    {
+        while (__any_sync(ALL_LANES, q < end)) {
+            loaded_quad now = next;
+            q += step;
+            next = load();
+            visit(now);
+        }
+    }
+
+    // The same, as visit(key, weight). Misses are passed on too.
+    template <class Visit>
+    __device__ __forceinline__ void for_each_pair(Visit visit)
+    {
+        for_each_loaded([&](const loaded_quad &loaded) {
+            pair_quad quad = source.decode(loaded);
+#pragma unroll
+            for (int i = 0; i < 4; i++)
+                visit(quad.keys[i], quad.weights[i]);
+        });
+    }
+
+    const Source &source;
+
+  private:
+    uint64_t q, end;
+    uint32_t step;
+    loaded_quad next;
+
+    __device__ loaded_quad load() const
+    {
+        return q < end ? source.load(q) : loaded_quad{};
+    }
+};
+
+// Calls body(totals) with the type that the job names.
+template <class Body>
+int with_weighted_totals(const count_job *job, Body body)
+{
+    if (job->weight_type == WEIGHTS_F32)
+        return body(static_cast<double *>(job->totals));
+    return body(static_cast<u64 *>(job->totals));
+}
+
+// Calls body(source) with the fastest source that can read the job.
+template <class Body>
+int with_pairs(const count_job *job, Body body)
+{
+    pair_source<false> any(job);
+    return any.keys_aligned && any.key_size == 4 && !any.float_keys ? body(pair_source<true>(job)) : body(any);
+}
+
+template <class Body>
+int with_pairs_and_totals(const count_job *job, Body body)
+{
+    return with_pairs(job, [&](auto source) {
+        return with_weighted_totals(job, [&](auto *totals) { return body(source, totals); });
+    });
+}
+
+// The whole of a one-kernel strategy: zero the totals, then kernel(source, counters, totals, more...).
+// `pick` is INSTANCE_OF(kernel).
+template <class Pick, class... More>
+int zero_and_sum(const count_job *job, const count_plan *plan, Pick pick, More... more)
+{
+    RETURN_IF_ERROR(zero_totals(job));
+    return with_pairs_and_totals(job, [&](auto source, auto *totals) {
+        return launch_kernel(pick(source, totals), job, *plan, source, job->counters, totals, more...);
+    });
+}
+
+constexpr uint32_t TAKES_ANY_PAIRS = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_WEIGHTS;
+
+// The dynamic shared memory that a block can have, beside what block_sum takes.
+inline size_t shared_room(const count_job *job)
+{
+    return job->device.shared_bytes_per_block - 512;
+}
+
+// As much of it as leaves L1, which shares the same storage, room for the loads in flight.
+inline size_t shared_budget(const count_job *job)
+{
+    return std::min<size_t>(shared_room(job), 162 * 1024);
+}

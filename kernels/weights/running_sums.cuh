@@ -1,0 +1,83 @@
+// Sums that stay in registers for as long as their key keeps coming.
+#pragma once
+
+#include "pairs.cuh"
+
+struct key_range {
+    uint32_t first, size;
+
+    __device__ bool holds(uint32_t key) const { return key - first < size; }
+};
+
+// The key that most lanes of a warp hold, if there is one: a hot key, or the current one of a sorted stream. Lanes that
+// met in an atomic would take turns. A bad choice costs speed and nothing else.
+template <class Total>
+struct hot_sum {
+    uint32_t key = KEY_MISS, turn = 0;
+    Total sum = 0;
+
+    // The whole warp calls it with a key each. One lane's key challenges, and needs a clear lead to be worth a flush.
+    __device__ void elect(uint32_t mine, key_range range, Total *totals)
+    {
+        uint32_t challenger = __shfl_sync(ALL_LANES, mine, turn += 7);
+        int lead = __popc(__ballot_sync(ALL_LANES, mine == challenger)) -
+                   __popc(__ballot_sync(ALL_LANES, mine == key && range.holds(mine)));
+        if (lead > 8 && range.holds(challenger)) {
+            flush(totals);
+            key = challenger;
+        }
+    }
+    __device__ void flush(Total *totals)
+    {
+        if (key == KEY_MISS)
+            return;
+        sum = warp_sum(sum);
+        if (threadIdx.x % WARP == 0 && sum != 0)
+            atomicAdd(&totals[key], sum);
+        sum = 0;
+    }
+};
+
+// Reads the keys in the range. With `elect`, the warp's hot key goes to the totals; rest(key, weight) gets all others.
+template <class Source, class Total, class Rest>
+__device__ __forceinline__ void sum_hot_key(pair_reader<Source> &reader, key_range range, bool elect, Total *totals,
+                                            Rest rest)
+{
+    hot_sum<Total> hot;
+    reader.for_each_loaded([&](const loaded_quad &loaded) {
+        pair_quad quad = reader.source.decode(loaded);
+        if (elect)
+            hot.elect(quad.keys[0], range, totals);
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            if (!range.holds(quad.keys[i]))
+                continue;
+            if (quad.keys[i] == hot.key)
+                hot.sum += weight_as<Total>(quad.weights[i]);
+            else
+                rest(quad.keys[i], quad.weights[i]);
+        }
+    });
+    hot.flush(totals);
+}
+
+// A thread's last key, so that a run of equal ones makes one global atomic.
+template <class Total>
+struct run_sum {
+    uint32_t key = KEY_MISS;
+    Total sum = 0;
+
+    __device__ void add(uint32_t next, uint32_t weight, Total *totals)
+    {
+        if (next != key)
+            flush(totals);
+        key = next;
+        sum += weight_as<Total>(weight);
+    }
+    __device__ void flush(Total *totals)
+    {
+        if (sum != 0)
+            atomicAdd(&totals[key], sum);
+        sum = 0;
+    }
+};

@@ -1,0 +1,81 @@
+// Which keys have a slot in a block's table, when there are more counters than slots.
+//
+// A sample of the block's keys claims the slots, first come first served, which favours the frequent ones. A key may
+// take either slot of a pair, so that two frequent keys do not shut each other out. After that the tags do not change.
+#pragma once
+
+#include "../key_cache.cuh"
+#include "limb_table.cuh"
+
+class sampled_slots
+{
+  public:
+    static constexpr uint32_t NONE = UINT32_MAX;
+
+    // Of this thread's part of the sample: its size, the keys that had a slot already, and those that lay more than
+    // `distance` from their neighbour in the stream.
+    uint32_t sampled = 0, repeated = 0, distant = 0;
+
+    // The whole block constructs it. The tags follow the table.
+    template <class Source>
+    __device__ sampled_slots(const shared_limbs &table, const Source &source, team readers, uint32_t counters,
+                             uint32_t distance = 0)
+        : pairs(table.shape.slots / 2), tags(table.end())
+    {
+        for (uint32_t slot = threadIdx.x; slot < 2 * pairs; slot += blockDim.x)
+            tags[slot] = KEY_MISS;
+        __syncthreads();
+        // Two keys for each slot, in pieces of 64 bytes.
+        for (uint32_t i = threadIdx.x; i / WARP * WARP < pairs; i += blockDim.x) {
+            uint64_t q = sampled_quad(readers, i / 4) ^ i % 4;
+            pair_quad quad = source.decode(q < source.quads ? source.load(q) : loaded_quad{});
+#pragma unroll
+            for (int j = 0; j < 4; j++) {
+                uint32_t key = quad.keys[j];
+                bool again = key_cache::repeats_neighbour(key);
+                sampled++;
+                repeated += key < counters && (again || claim(key));
+                distant += key < counters && quad.keys[j ^ 1] < counters && __usad(key, quad.keys[j ^ 1], 0) > distance;
+            }
+        }
+        __syncthreads();
+    }
+
+    __device__ uint32_t slot_of(uint32_t key) const
+    {
+        uint32_t pair = pair_of(key);
+        uint2 held = reinterpret_cast<const uint2 *>(tags)[pair];
+        return held.x == key ? 2 * pair : held.y == key ? 2 * pair + 1 : NONE;
+    }
+    __device__ uint32_t key_of(uint32_t slot) const
+    {
+        return tags[slot];
+    }
+
+    // As many slots as fit, or fewer if a block has too few events to repay sampling for them.
+    static table_shape shape_for(const count_job *job, uint32_t limbs)
+    {
+        uint64_t fitting = shared_budget(job) / ((limbs + 1) * sizeof(uint32_t)) / (WARP + 1) * WARP;
+        uint64_t repaid = round_up(job->events / table_blocks(job) / 32 + 256, WARP);
+        return {uint32_t(std::min(fitting, repaid)), limbs, 1};
+    }
+    static size_t bytes_with(table_shape shape)
+    {
+        return shape.bytes() + shape.slots * sizeof(uint32_t);
+    }
+
+  private:
+    uint32_t pairs, *tags;
+
+    __device__ uint32_t pair_of(uint32_t key) const
+    {
+        return generator_scale(key * key_cache::GOLDEN, pairs);
+    }
+
+    // Says whether the key had its slot already.
+    __device__ bool claim(uint32_t key) const
+    {
+        uint32_t *pair = tags + 2 * pair_of(key), held = atomicCAS(pair, KEY_MISS, key);
+        return held == key || (held != KEY_MISS && atomicCAS(pair + 1, KEY_MISS, key) == key);
+    }
+};
