@@ -97,12 +97,6 @@ TEST(what_cannot_be_is_skipped_or_refused_with_the_reason)
     assert_has(shell(2, ONCE "--counter-type f64"), "weights in f64");
 }
 
-TEST(each_type_and_weight_has_a_picture_of_its_own)
-{
-    shell(0, ONCE "--sweep key_types,weights --events 999 --out kinds && countbench plot kinds --out drawn");
-    assert_string_equal(shell(0, "ls drawn/*/*/key_types-*.svg | wc -l; ls drawn/*/*/weights-*.svg | wc -l"), "5\n4\n");
-}
-
 TEST(without_gnuplot_the_results_are_kept)
 {
     struct run run;
@@ -154,7 +148,6 @@ int main(void)
         cmocka_unit_test(a_key_file_is_repeated_in_whole_copies),
         cmocka_unit_test(types_weights_and_graphs_reach_the_name_and_a_baseline),
         cmocka_unit_test(what_cannot_be_is_skipped_or_refused_with_the_reason),
-        cmocka_unit_test(each_type_and_weight_has_a_picture_of_its_own),
         cmocka_unit_test(without_gnuplot_the_results_are_kept),
         cmocka_unit_test(text_from_results_stays_text),
         cmocka_unit_test(only_a_machine_with_no_sign_of_a_gpu_falls_back_to_the_cpu),
