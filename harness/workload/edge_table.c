@@ -111,7 +111,7 @@ static void add_typed(struct edge_table *table, struct sizes s)
     add_rows(table, rows, LENGTH(rows));
 }
 
-#define BIN_EDGES(...) EACH_EDGE_PROBED, .key_types = OF_TYPE(KEY_F32), .pattern = pattern_bin_edges, .range = {__VA_ARGS__}
+#define BIN_EDGES(...) EACH_EDGE_PROBED, .key_types = OF_TYPE(KEY_F32), .pattern = pattern_bin_edges, .range = {.low = __VA_ARGS__}
 
 static void add_floats(struct edge_table *table)
 {

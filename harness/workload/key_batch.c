@@ -18,11 +18,14 @@ static inline void generate_as(enum distribution distribution, struct key_genera
         generate_as(distribution, generator, first, keys);                                                             \
         break
 
-#ifdef __x86_64__
-__attribute__((target_clones("avx2", "default")))
+/* Clang does not take both attributes. */
+#if defined(__x86_64__) && !defined(__clang__)
+#define VECTORISED __attribute__((flatten, target_clones("avx2", "default")))
+#else
+#define VECTORISED __attribute__((flatten))
 #endif
-__attribute__((flatten)) static void
-generate(struct key_generator generator, uint64_t first, uint32_t *keys)
+
+VECTORISED static void generate(struct key_generator generator, uint64_t first, uint32_t *keys)
 {
     switch (generator.distribution) {
         CASE(DISTRIBUTION_UNIFORM);
