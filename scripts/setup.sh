@@ -25,6 +25,7 @@ case ${1:-} in
     need python3-venv python3 -m ensurepip --version
     need python3-dev python3 -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")'
     need cmake command -v cmake
+    need chromium command -v chromium
     need pkgconf command -v pkg-config
     need munge command -v munge
     need slurm-client command -v sbatch
