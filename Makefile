@@ -14,15 +14,19 @@ include toolkit.mk
 
 # --- Sources ---
 
-ALL_C := $(wildcard bench/*.c bench/*/*.c harness/*/*.c kernels/*.c kernels/*/*.c)
-CUDA_C := $(wildcard harness/device/cuda*.c)
+ALL_C := $(wildcard bench/*.c bench/*/*.c harness/*/*.c kernels/*.c kernels/*/*.c lib/*.c)
+CUDA_C := $(wildcard harness/device/cuda*.c lib/*.c)
 C_SOURCES := $(if $(NVCC),$(ALL_C),$(filter-out $(CUDA_C),$(ALL_C)))
-CU_SOURCES := $(if $(NVCC),$(wildcard kernels/*.cu kernels/*/*.cu harness/device/*.cu))
-KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.*))
+# The slowest to compile stand first. kernels/auto.cu is for users' own builds; here lib/ and bench/auto.cu share its work.
+CU_SOURCES := $(if $(NVCC),$(filter-out kernels/auto.cu,$(wildcard lib/*.cu bench/*.cu kernels/*.cu kernels/*/*.cu harness/device/*.cu)))
+KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.* lib/*.c lib/*.cu bench/*.cu))
+KERNEL_HEADERS := $(wildcard kernels/*.h kernels/*.cuh kernels/weights/*.cuh)
 PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css scripts/palette.txt)
 DISTRIBUTED := Makefile toolkit.mk README.md run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
-               harness kernels scripts tests $(wildcard results/reference plots/reference)
-OBJECTS := $(C_SOURCES:%=$(BUILD)/%.o) $(CU_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
+               harness kernels lib plugins python scripts tests $(wildcard results/reference plots/reference)
+OBJECTS := $(CU_SOURCES:%=$(BUILD)/%.o) $(C_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
+LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(BUILD)/kernels/weights/auto.cu.o,$(OBJECTS))
+INSTALLED = $(DESTDIR)$(PREFIX)
 include scripts/code_hashes.mk
 
 HOST_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(CUDA_CPPFLAGS) -pthread -Wall -Wextra $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
@@ -47,7 +51,7 @@ $(BUILD)/kernels/jit.cu.o: private KERNEL_FLAGS := -std=c++20 $(NVCCFLAGS) $(PTX
 $(BUILD)/%.cu.o: %.cu $(BUILD)/kernel.flags
 	@mkdir -p $(@D)
 	@echo "nvcc $<"
-	@$(NVCC) $(KERNEL_FLAGS) $(KERNEL_WARNINGS) -I. -MMD -MP -c $< -o $@
+	@$(NVCC) $(KERNEL_FLAGS) $(KERNEL_WARNINGS) -Xcompiler -fPIC -I. -MMD -MP -c $< -o $@
 
 # The binary carries its plot scripts and a description of its build, so that it can be copied alone.
 $(BUILD)/embedded.c: scripts/embed.sh $(PLOT_SCRIPTS) $(KERNEL_FILES) $(BUILD)/host.flags $(BUILD)/kernel.flags Makefile
@@ -63,11 +67,14 @@ $(BUILD)/%.flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$(FLAGS)' | cmp -s - $@ || echo '$(FLAGS)' >$@
 
-install: bench ## put the program, the kernels' sources and the manual under $(DESTDIR)$(PREFIX)
-	install -D -m 755 $(BUILD)/countbench "$(DESTDIR)$(PREFIX)/bin/countbench"
-	install -D -m 755 scripts/fleet.sbatch "$(DESTDIR)$(PREFIX)/share/countbench/scripts/fleet.sbatch"
-	cp -R README.md docs examples kernels "$(DESTDIR)$(PREFIX)/share/countbench"
-	chmod -R a+rX "$(DESTDIR)$(PREFIX)/share/countbench"
+install: bench $(if $(NVCC),install-library) $(BUILD)/lib/countbench-plugin.pc ## put the program, the library, the kernels and the manual under $(DESTDIR)$(PREFIX)
+	install -D -m 644 -t "$(INSTALLED)/lib/pkgconfig" $(filter %.pc,$^)
+	for header in $(patsubst kernels/%,%,$(KERNEL_HEADERS)); do \
+	    install -D -m 644 kernels/$$header "$(INSTALLED)/include/countbench/$$header" || exit; done
+	install -D -m 755 $(BUILD)/countbench "$(INSTALLED)/bin/countbench"
+	install -D -m 755 scripts/fleet.sbatch "$(INSTALLED)/share/countbench/scripts/fleet.sbatch"
+	cp -R README.md docs examples kernels "$(INSTALLED)/share/countbench"
+	chmod -R a+rX "$(INSTALLED)/share/countbench"
 
 dist: ## pack the sources as build/countbench-VERSION.tar.gz
 	@mkdir -p $(BUILD)
@@ -87,6 +94,8 @@ help: ## list the targets
 	@echo "CUDA_ARCH=LIST  such as 86,90 (default: the visible GPUs, or else 80,90 and PTX for 75 and newer)"
 	@echo "NVCC=           build the CPU part only"
 
+include lib/lib.mk
+include plugins/plugins.mk
 include examples/examples.mk
 include scripts/slow_streams/slow_streams.mk
 include tests/tests.mk

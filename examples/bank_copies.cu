@@ -1,6 +1,7 @@
-// An example of a new strategy: shared_atomic with a copy of the counters for each lane, so that no two lanes meet in
+// An example of a plug-in: shared_atomic with a copy of the counters for each lane, so that no two lanes meet in
 // a bank. Exact because every update is atomic.
 #include "block.cuh"
+#include "plugin.h"
 
 template <class Source, class Counter>
 __global__ void bank_copies(Source source, uint32_t counters, Counter *totals)
@@ -36,6 +37,8 @@ extern "C" const strategy strategy_bank_copies = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = plan_copies,
+    .plan = checked<plan_copies>,
     .launch = launch,
 };
+
+COUNTBENCH_PLUGIN(PLUGIN_GPU, &strategy_bank_copies);

@@ -7,6 +7,9 @@
 const struct strategy *const registry_jit[] = {NULL};
 #endif
 
+/* Like `auto`, the weighted `auto` is measured through libcountbench: see bench/auto.cu. */
+#define strategy_weighted_auto strategy_weighted_library
+
 #define GPU(name) extern const struct strategy strategy_##name;
 #define WEIGHTED(name) extern const struct strategy strategy_weighted_##name;
 #define CPU(name) extern const struct strategy strategy_cpu_##name;

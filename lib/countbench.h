@@ -60,8 +60,7 @@ struct countbench_job {
     uint32_t weight_type; /* COUNTBENCH_NONE, _U32 or _F32 */
     uint32_t flags;       /* a set of countbench_flag */
 
-    /* f32 keys fall into `counters` even bins over this range, as in numpy.histogram. NaN and the rest are not counted.
-     */
+    /* f32 keys fall into `counters` even bins over this range, as in numpy.histogram. Others and NaN are left out. */
     double low, high;
 
     void *scratch;        /* any contents and alignment; in use until the stream has done the count */

@@ -17,6 +17,8 @@ for folder in report analysis measure results workload keys device base; do
 done
 forbid harness/report 'measure|device'
 forbid harness/analysis 'measure|device'
-forbid kernels "$above"
+forbid lib "$above"
+forbid kernels "$above|lib"
+forbid harness lib
 forbid bench/planning 'bench/commands|commands'
 exit "$status"

@@ -1,8 +1,6 @@
 /* The tarball, the installed program, the help, and the examples. */
 #include "support/support.h"
 
-#include <unistd.h>
-
 TEST(installed_from_the_tarball_it_works_with_the_sources_gone)
 {
     assert_has(shell(0, "make -s -C $ROOT dist BUILD=$PWD && tar -xf countbench-*.tar.gz && "
@@ -41,12 +39,31 @@ TEST(every_command_has_help_with_examples)
                         "list run verify plot compare history fleet keys advise ");
 }
 
-TEST(a_new_strategy_needs_one_file_and_one_line)
+static void install_with_cuda(void)
 {
-    if (access(text_f("%s/examples/countbench", getenv("BUILD")).text, X_OK) != 0)
+    const char *nvcc = getenv("NVCC");
+    if (!nvcc || !*nvcc || *shell(0, "hash cmake pkg-config || true"))
         skip();
-    assert_has(shell(0, "$BUILD/examples/countbench list"), "bank_copies");
-    assert_lacks(shell(0, "$BUILD/countbench list"), "bank_copies");
+    shell(0, "[ -d moved ] || { make -s -C $ROOT install BUILD=$BUILD PREFIX=$PWD/first && mv first moved; }");
+}
+
+TEST(the_installed_library_exports_only_its_prefix_and_its_header_is_plain_c)
+{
+    install_with_cuda();
+    const char *exported = "countbench_count countbench_message countbench_scratch_bytes countbench_version ";
+    assert_string_equal(shell(0, "nm -Dj --defined-only moved/lib/libcountbench.so | tr '\\n' ' '"), exported);
+    shell(0, "cc -std=c99 -pedantic-errors -fsyntax-only moved/include/countbench.h && "
+             "c++ -std=c++98 -pedantic-errors -fsyntax-only -x c++ moved/include/countbench.h");
+}
+
+TEST(programs_and_a_plugin_build_against_an_installed_copy_that_has_moved)
+{
+    install_with_cuda();
+    shell(0, "$ROOT/tests/installed.sh moved");
+    assert_has(shell(0, "moved/bin/countbench list --plugin bank_copies.so"), "\nbank_copies ");
+    for (const char *const *name = (const char *const[]){"count", "cmake/count", "cmake/count_static", NULL}; *name;
+         name++)
+        assert_has(shell(4, "CUDA_VISIBLE_DEVICES= ./%s", *name), "count: cannot use the current device: ");
 }
 
 int main(void)
@@ -55,7 +72,8 @@ int main(void)
         cmocka_unit_test(installed_from_the_tarball_it_works_with_the_sources_gone),
         cmocka_unit_test(setup_installs_what_is_missing_and_an_offline_node_can_still_measure),
         cmocka_unit_test(every_command_has_help_with_examples),
-        cmocka_unit_test(a_new_strategy_needs_one_file_and_one_line),
+        cmocka_unit_test(the_installed_library_exports_only_its_prefix_and_its_header_is_plain_c),
+        cmocka_unit_test(programs_and_a_plugin_build_against_an_installed_copy_that_has_moved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,11 +55,10 @@ TEST(the_released_examples_build_as_their_manual_says)
     if (!nvcc || !*nvcc)
         skip();
     /* A copy of the tree with its objects, so that make compiles only what is new. */
-    shell(
-        0,
-        "mkdir -p tree/build && cd tree && (cd $ROOT && tar -c --exclude ./build --exclude ./plots "
-        "--exclude ./results ./*) | tar -x && cp -a $BUILD/bench $BUILD/harness $BUILD/kernels $BUILD/*.flags build && "
-        "cp $ROOT/tests/released/examples/* examples");
+    shell(0, "mkdir -p tree/build && cd tree && (cd $ROOT && tar -c --exclude ./build --exclude ./plots "
+             "--exclude ./results ./*) | tar -x && cp -a $BUILD/bench $BUILD/harness $BUILD/kernels $BUILD/lib "
+             "$BUILD/*.flags build && "
+             "cp $ROOT/tests/released/examples/* examples");
     assert_has(shell(0, "cd tree && cp examples/bank_copies.cu kernels && "
                         "sed -i '/^GPU(auto)/a GPU(bank_copies)' kernels/registry.def && make bench && "
                         "build/countbench list"),

@@ -6,11 +6,11 @@ TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 CUDA_TEST_PROGRAMS := $(if $(NVCC),$(patsubst %.c,$(BUILD)/%,$(wildcard tests/cuda/test_*.c)))
 TESTED := $(TEST_SOURCES:%.c=$(BUILD)/sanitized/%) $(CUDA_TEST_PROGRAMS)
 TEST_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-LINTED_C := $(C_SOURCES) $(SEARCH_C) $(wildcard tests/*.c tests/*/*.c) $(if $(NVCC),examples/call_auto.c)
-FORMATTED := $(wildcard $(foreach type,c h cu cuh,$(foreach folder,bench bench/* examples harness/* kernels kernels/* scripts/* tests tests/*,$(folder)/*.$(type))))
+LINTED_C := $(C_SOURCES) $(SEARCH_C) $(wildcard tests/*.c tests/*/*.c) $(if $(NVCC),$(wildcard examples/*.c examples/*/*.c))
+FORMATTED := $(wildcard $(foreach type,c cpp h cu cuh,$(foreach folder,bench bench/* examples examples/* harness/* kernels kernels/* lib plugins python/native scripts/* tests tests/*,$(folder)/*.$(type))))
 SHELL_SCRIPTS := run_all.sh .ci/run $(wildcard scripts/*.sh scripts/*.sbatch tests/*.sh)
 
-.PHONY: test test-programs test-gpu test-slurm audit lint format
+.PHONY: test test-programs test-gpu test-python test-slurm audit lint format
 
 test: bench slow-streams examples $(CUDA_TEST_PROGRAMS) ## the host tests, under ASan and UBSan; they need no GPU. ONLY=keys picks test_keys
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized NVCC= CFLAGS='$(SANITIZE)' test-programs
@@ -26,13 +26,24 @@ $(TEST_PROGRAMS) $(CUDA_TEST_PROGRAMS): %: %.c.o $(TEST_SUPPORT) $(filter-out %/
 
 $(BUILD)/tests/test_slow_streams: $(filter-out %/main.c.o,$(SEARCH_OBJECTS))
 
-test-gpu: bench examples ## on a GPU: verify, the examples, and the small inputs under compute-sanitizer
+$(BUILD)/tests/gpu/library: $(BUILD)/tests/gpu/library.c.o $(STATIC_LIBRARY)
+	@$(CC) $(CFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
+
+test-gpu: bench examples $(BUILD)/tests/gpu/library ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
 	$(BUILD)/countbench verify --device 0
-	$(BUILD)/examples/countbench verify --device 0 --strategy bank_copies
+	$(BUILD)/countbench verify --device 0 --plugin $(BUILD)/examples/bank_copies.so --strategy bank_copies
+	$(BUILD)/tests/gpu/library
+	$(BUILD)/examples/count
 	$(BUILD)/examples/call_auto
 	$(BUILD)/examples/own_kernel
 	compute-sanitizer --tool memcheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
 	compute-sanitizer --tool racecheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
+	@$(MAKE) --no-print-directory test-python
+
+test-python: ## install the Python package under build/, and test it as far as the frameworks and GPUs here allow
+	rm -rf $(BUILD)/python/site
+	python3 -m pip install --quiet --no-build-isolation --target $(BUILD)/python/site .
+	PYTHONPATH=$(abspath $(BUILD))/python/site python3 -m pytest -q -rs python/tests
 
 audit: bench ## check in the machine code that each kernel measures what its name says; needs no GPU
 	@PATH="$$PATH:$(CUDA_ROOT)/bin" tests/audit.sh $(BUILD)/countbench tests/audit.rules
@@ -44,11 +55,11 @@ lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## the folders' order, clang-format, clan
 	tests/layers.sh
 	clang-format --dry-run --Werror $(FORMATTED)
 	shellcheck $(SHELL_SCRIPTS)
-	ruff check scripts && ruff format --check scripts && mypy scripts
+	ruff check python && ruff format --check python && mypy python/countbench python/benchmark.py
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FORMATTED))
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(HOST_FLAGS) -Ikernels 2>$@.log || { cat $@.log; false; }
+	@clang-tidy --quiet $< -- $(HOST_FLAGS) -Ikernels -Ilib 2>$@.log || { cat $@.log; false; }
 	@touch $@
 
 format: ## rewrite the sources in the project's format

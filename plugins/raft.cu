@@ -1,0 +1,136 @@
+// NVIDIA's raft::stats::histogram as a plug-in, with the best of its algorithms for each workload.
+//
+// Which is best depends on the keys, and RAFT's own choice looks only at the number of bins. So the first launch after
+// a plan, which countbench never times, tries every algorithm that fits and waits for the results. Later launches only
+// queue the winner. That first launch also looks for misses: RAFT checks no ranges, so if there are any it counts into
+// scratch with one spare bin, and the totals are copied out.
+#include "launch.cuh"
+#include "plugin.h"
+
+#include <raft/stats/histogram.cuh>
+
+using namespace raft::stats;
+
+constexpr uint64_t EVENTS_MAX = 1 << 30; // RAFT rounds the length up in an int
+constexpr int TRIALS = 3;
+constexpr float LOADING_MS = 20; // that a first trial may spend on loading its kernel
+
+static struct {
+    uint64_t events; // that it was made for; 0 before
+    bool has_misses;
+    HistType algorithm;
+} choice;
+
+struct bin_or_spare {
+    uint32_t counters;
+    __device__ int operator()(uint32_t key, int, int) const { return min(key, counters); }
+};
+
+static __global__ void add_loose_keys(memory_source source, uint32_t counters, int *bins)
+{
+    if (uint32_t key = source.loose_key(threadIdx.x); key < counters)
+        atomicAdd(&bins[key], 1);
+}
+
+// RAFT gets the part of the keys that it can read 16 bytes at a time, which is usually all of them.
+static int count_with(HistType algorithm, bool has_misses, const count_job *job)
+{
+    memory_source source(job->keys, job->events);
+    int *bins = static_cast<int *>(has_misses ? job->scratch : job->totals);
+    int bin_count = job->counters + has_misses;
+    if (!source.quads)
+        RETURN_IF_ERROR(cudaMemsetAsync(bins, 0, bin_count * sizeof(int), stream_of(job)));
+    try {
+        histogram<uint32_t, int>(algorithm, bins, bin_count, job->keys + source.head, 4 * source.quads, 1,
+                                 stream_of(job), bin_or_spare{job->counters});
+    } catch (const std::exception &) {
+        return cudaErrorLaunchFailure;
+    }
+    if (source.loose)
+        RETURN_IF_ERROR(launch_kernel(add_loose_keys, job, {1, WARP}, source, job->counters, bins));
+    return has_misses ? cudaMemcpyAsync(job->totals, bins, totals_bytes(job), cudaMemcpyDeviceToDevice, stream_of(job))
+                      : cudaSuccess;
+}
+
+static int find_misses(const count_job *job)
+{
+    uint32_t misses;
+    RETURN_IF_ERROR(count_with(HistTypeGmem, true, job));
+    RETURN_IF_ERROR(cudaMemcpyAsync(&misses, static_cast<int *>(job->scratch) + job->counters, sizeof misses,
+                                    cudaMemcpyDeviceToHost, stream_of(job)));
+    RETURN_IF_ERROR(cudaStreamSynchronize(stream_of(job)));
+    choice.has_misses = misses;
+    return cudaSuccess;
+}
+
+static int find_fastest(const count_job *job, cudaEvent_t start, cudaEvent_t stop)
+{
+    const struct {
+        HistType algorithm;
+        uint64_t shared_bits; // for each bin
+    } candidates[] = {{HistTypeSmem, 32},     {HistTypeSmemMatchAny, 32}, {HistTypeSmemBits16, 16},
+                      {HistTypeSmemBits8, 8}, {HistTypeSmemBits4, 4},     {HistTypeSmemBits2, 2},
+                      {HistTypeSmemBits1, 1}, {HistTypeGmem, 0},          {HistTypeSmemHash, 0}};
+    float best_ms = INFINITY;
+    for (auto [algorithm, shared_bits] : candidates) {
+        if ((job->counters + choice.has_misses) * shared_bits > 8u * raft::getSharedMemPerBlock())
+            continue;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            float ms;
+            RETURN_IF_ERROR(cudaEventRecord(start, stream_of(job)));
+            RETURN_IF_ERROR(count_with(algorithm, choice.has_misses, job));
+            RETURN_IF_ERROR(cudaEventRecord(stop, stream_of(job)));
+            RETURN_IF_ERROR(cudaEventSynchronize(stop));
+            RETURN_IF_ERROR(cudaEventElapsedTime(&ms, start, stop));
+            if (ms < best_ms)
+                best_ms = ms, choice.algorithm = algorithm;
+            if (ms > 2 * best_ms + (trial == 0 ? LOADING_MS : 0))
+                break;
+        }
+    }
+    return cudaSuccess;
+}
+
+static int choose(const count_job *job)
+{
+    cudaEvent_t start, stop;
+    RETURN_IF_ERROR(find_misses(job));
+    RETURN_IF_ERROR(cudaEventCreate(&start));
+    RETURN_IF_ERROR(cudaEventCreate(&stop));
+    int error = find_fastest(job, start, stop);
+    cudaEventDestroy(start);
+    cudaEventDestroy(stop);
+    choice.events = error ? 0 : job->events;
+    return error;
+}
+
+static const char *plan_raft(const count_job *job, count_plan *plan)
+{
+    if (job->generator)
+        return "takes only stored keys";
+    if (job->counter_type != COUNTER_U32 || job->events > EVENTS_MAX)
+        return "counts with an int: u32 totals, and at most 2^30 events";
+    plan->scratch_bytes = (job->counters + 1) * sizeof(int);
+    choice.events = 0;
+    return unless_shape_given(job);
+}
+
+static int launch(const count_job *job, const count_plan *)
+{
+    if (choice.events != job->events)
+        RETURN_IF_ERROR(choose(job));
+    return count_with(choice.algorithm, choice.has_misses, job);
+}
+
+static const strategy strategy_raft = {
+    .name = "raft",
+    .family = "peer",
+    .summary = "RAFT's histogram, with the fastest of its nine algorithms on these keys",
+    .exactness = EXACT,
+    .in_kernel = false,
+    .address_sensitive = false,
+    .plan = checked<plan_raft>,
+    .launch = launch,
+};
+
+COUNTBENCH_PLUGIN(PLUGIN_GPU, &strategy_raft);
