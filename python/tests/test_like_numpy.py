@@ -1,0 +1,153 @@
+"""Property tests: the values, dtypes and refusals are NumPy's."""
+
+import countbench
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+INTEGERS = ["uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64"]
+seeds = st.integers(0, 2**32).map(np.random.default_rng)
+sizes = st.sampled_from([0, 1, 3, 100, 4097, 70_001])
+weight_dtypes = st.sampled_from([None, None, "float32", "float64", "uint32", "int32", "int64", "uint8", "int16"])
+
+
+def make_weights(random, dtype, size):
+    """Small multiples of a power of two, whose sums are exact in any order."""
+    if dtype is None:
+        return None
+    weights = random.integers(0 if dtype[0] == "u" else -50, 100, size)
+    return (weights / 8 if dtype[0] == "f" else weights).astype(dtype)
+
+
+def make_keys(random, dtype, least, most, size):
+    limits = (0, 1) if dtype == "bool" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    keys = random.integers(max(least, limits[0]), min(most, limits[1]), size, endpoint=True).astype(dtype)
+    return [keys, np.sort(keys), np.where(random.random(size) < 0.9, keys[:1], keys)][random.integers(3)]
+
+
+tops = st.sampled_from([1, 7, 255, 4096, 60_000, 300_000])
+key_dtypes = st.sampled_from([*INTEGERS, "bool"])
+
+
+@given(seeds, key_dtypes, tops, sizes, weight_dtypes, st.sampled_from([0, 5, 40_000]), st.integers(0, 3))
+def test_bincount(gpu, random, dtype, top, size, weight_dtype, minlength, skipped):
+    keys, weights = make_keys(random, dtype, 0, top, size), make_weights(random, weight_dtype, size)
+
+    def tail(array):
+        return None if array is None else array[skipped:]
+
+    got = countbench.bincount(tail(gpu.put(keys)), tail(gpu.put(weights)), minlength)
+    gpu.same(got, np.bincount(tail(keys).astype(np.int64), tail(weights), minlength))
+
+
+@given(seeds, key_dtypes, tops, sizes, weight_dtypes)
+def test_a_fixed_size_leaves_out_other_keys_and_out_accumulates(gpu, random, dtype, length, size, weight_dtype):
+    keys, weights = make_keys(random, dtype, -length, 2 * length, size), make_weights(random, weight_dtype, size)
+    if dtype.endswith("64"):
+        keys[::5] += 1 << 32
+    wide = keys.astype(np.int64)
+    kept = (wide >= 0) & (wide < length)
+    expected = np.bincount(wide[kept], None if weights is None else weights[kept], length)
+    expected = expected.astype(np.int64 if weights is None else np.float64)
+    gpu.same(countbench.bincount(gpu.put(keys), gpu.put(weights), length=length), expected)
+
+    before = random.integers(0, 9, length + 2).astype("int32" if weights is None and size % 2 else expected.dtype)
+    around = gpu.put(before)
+    out = around[1:-1]
+    assert countbench.bincount(gpu.put(keys), gpu.put(weights), out=out) is out
+    before[1:-1] += expected.astype(before.dtype)
+    gpu.same(around, before)
+
+
+def test_a_long_input_on_many_counters(gpu):
+    keys = np.random.default_rng(1).integers(0, 3_000_000, 1 << 23)
+    gpu.same(countbench.bincount(gpu.put(keys)), np.bincount(keys))
+
+
+def make_values(random, dtype, low, high, bins, size):
+    """Many of them on an edge, or next to one."""
+    values = random.uniform(low - (high - low) / 8, high + (high - low) / 8, size)
+    values[::2] = random.choice(np.linspace(low, high, bins + 1), len(values[::2]))
+    if dtype in INTEGERS:
+        return np.clip(values, np.iinfo(dtype).min, np.iinfo(dtype).max).astype(dtype)
+    values = values.astype(dtype)
+    return np.nextafter(values, values + random.integers(-1, 2, size).astype(dtype))
+
+
+value_dtypes = st.sampled_from(["float32"] * 6 + ["float64", *INTEGERS])
+spans = st.sampled_from([(0, 1), (0, 256), (-3.3, 7.1), (0.1, 0.7), (1000, 1000.5), (-1e9, 1e9), (5, 5)])
+bin_counts = st.sampled_from([1, 2, 10, 256, 1000, 70_000])
+bounds = st.sampled_from([None, None, float, float, np.float32, np.float64])
+
+
+@given(seeds, value_dtypes, spans, bin_counts, sizes, weight_dtypes, bounds, st.booleans())
+def test_histogram(gpu, random, dtype, span, bins, size, weight_dtype, bound, density):
+    values = make_values(random, dtype, *span, bins, size)
+    weights = make_weights(random, weight_dtype, size)
+    if bound and dtype[0] == "f":
+        values[5::17] = random.choice([np.nan, np.inf, -np.inf], len(values[5::17]))
+    arguments = (bins, bound and tuple(map(bound, span)), density)
+    try:
+        edges = np.histogram_bin_edges(values, *arguments[:2])
+    except ValueError as error:
+        with pytest.raises(ValueError, match=str(error)[:13]):
+            countbench.histogram(gpu.put(values), *arguments, gpu.put(weights))
+        return
+    with np.errstate(all="ignore"):
+        expected, _ = np.histogram(values, *arguments, weights)
+        got, got_edges = countbench.histogram(gpu.put(values), *arguments, gpu.put(weights))
+    gpu.same(got_edges, edges)
+    gpu.same(got, expected, 1e-6 if density else 0)
+
+
+@given(seeds, value_dtypes, st.lists(st.integers(-5, 300), min_size=2, max_size=40), sizes, st.integers(0, 2))
+def test_histogram_with_given_edges_in_two_parts(gpu, random, dtype, edges, size, form):
+    values, edges = make_values(random, dtype, -5, 300, 305, size), sorted(edges)
+    expected, expected_edges = np.histogram(values, edges)
+    bins = [edges, np.array(edges), gpu.put(edges)][form]
+    got, got_edges = countbench.histogram(gpu.put(values[: size // 2]), bins)
+    assert countbench.histogram(gpu.put(values[size // 2 :]), bins, out=got)[0] is got
+    gpu.same(got, expected)
+    gpu.same(got_edges, expected_edges)
+
+
+@pytest.mark.parametrize("dtype", ["int64", "uint64"])
+def test_integers_that_float64_cannot_tell_apart_are_held_against_given_edges_exactly(gpu, dtype):
+    times = np.arange(-300, 300).astype(dtype) + np.array(1_700_000_000_000_000_000, dtype)
+    gpu.same(countbench.histogram(gpu.put(times), times[7::50])[0], np.histogram(times, times[7::50])[0])
+
+
+def test_such_integers_are_held_against_a_range_exactly(gpu):
+    times = np.arange(-3000, 3000) + 1_700_000_000_000_000_000
+    span = (int(times[77]), int(times[-77]))
+    gpu.same(countbench.histogram(gpu.put(times), 4, span)[0], np.histogram(times, 4, span)[0])
+
+
+def test_edges_may_be_infinite(gpu):
+    values, edges = np.float32([-np.inf, -3, 0, 0.5, 1, np.inf, np.nan]), [-np.inf, 0, 1, np.inf]
+    gpu.same(countbench.histogram(gpu.put(values), edges)[0], np.histogram(values, edges)[0])
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+def test_weights_that_are_not_finite_or_far_apart(gpu, dtype):
+    random = np.random.default_rng(1)
+    keys = random.integers(0, 300, 200_000)
+    weights = (random.random(len(keys)) * 10.0 ** (keys % 9 - 5)).astype(dtype)
+    weights[:3] = np.nan, np.inf, -np.inf
+    gpu.same(countbench.bincount(gpu.put(keys), gpu.put(weights)), np.bincount(keys, weights), 1e-12)
+
+
+def test_a_weighted_histogram_can_be_its_own_out(gpu):
+    values, weights = gpu.put(np.float32([0.1, 0.6, 0.7])), gpu.put(np.float32([1, 2, 4]))
+    sums, _ = countbench.histogram(values, 2, (0, 1), weights=weights)
+    countbench.histogram(values, range=(0, 1), weights=weights, out=sums)
+    gpu.same(sums, np.float32([2, 12]))
+
+
+def test_strided_arrays_are_read_in_their_logical_order(gpu):
+    keys = np.arange(600).reshape(20, 30) % 7
+    weights = np.arange(600, dtype=np.float32).reshape(30, 20)
+    gpu.same(countbench.bincount(gpu.put(keys)[:, 3]), np.bincount(keys[:, 3]))
+    got, _ = countbench.histogram(gpu.put(keys).T, 7, weights=gpu.put(weights))
+    gpu.same(got, np.histogram(keys.T, 7, weights=weights)[0])

@@ -1,0 +1,103 @@
+"""Streams, graphs, allocators and devices."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import countbench
+import pytest
+
+
+@pytest.mark.parametrize("length", [256, 60_000, 1 << 22])
+def test_a_graph_counts_what_the_arrays_hold_when_it_is_replayed(torch, length):
+    ids = torch.zeros(1 << 23, dtype=torch.int64, device="cuda")
+    values = torch.zeros(1 << 23, device="cuda")
+    running = torch.zeros(length, dtype=torch.float64, device="cuda")
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        counts = countbench.bincount(ids, length=length)
+        countbench.bincount(ids, values, out=running)
+        bins, edges = countbench.histogram(values, length, (0, length))
+    values.copy_(ids.random_(length))
+    graph.replay()
+    graph.replay()
+    expected = torch.bincount(ids, minlength=length)
+    assert torch.equal(counts, expected)
+    assert torch.equal(bins, expected)
+    assert torch.equal(edges, torch.arange(length + 1, device="cuda").float())
+    assert torch.equal(running, 2 * expected * edges[:-1].double())
+
+
+def test_the_first_call_of_a_process_can_be_captured(torch):
+    program = """if True:
+        import countbench, torch
+        ids, graph = torch.ones(1 << 23, dtype=torch.int64, device="cuda"), torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            counts = countbench.bincount(ids, length=1 << 22)
+        graph.replay()
+        print(counts[:3].tolist())
+    """
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == f"[0, {1 << 23}, 0]\n"
+
+
+def test_a_graph_takes_edges_that_are_on_the_device(torch):
+    values, edges = torch.tensor([0.5, 1.5, 9.0], device="cuda"), torch.tensor([0, 1, 10], device="cuda")
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        with pytest.raises(ValueError, match="on the device already"):
+            countbench.histogram(values, [0, 1, 10])
+        counts, _ = countbench.histogram(values, edges)
+    graph.replay()
+    assert counts.tolist() == [1, 2]
+
+
+def test_a_graph_refuses_a_size_that_depends_on_the_keys_and_survives(torch):
+    ids = torch.ones(9, dtype=torch.int64, device="cuda")
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        with pytest.raises(RuntimeError, match="give bincount `length`"):
+            countbench.bincount(ids)
+        counts = countbench.bincount(ids, length=2)
+    graph.replay()
+    assert counts.tolist() == [0, 9]
+
+
+def test_it_follows_pytorchs_stream_from_several_threads(torch):
+    def count_behind_slow_work(key):
+        with torch.cuda.stream(torch.cuda.Stream()):
+            ids = torch.zeros(1 << 16, dtype=torch.int32, device="cuda")
+            torch.cuda._sleep(20_000_000)
+            return countbench.bincount(ids.fill_(key), length=10_000 * key)[key].item(), len(countbench.bincount(ids))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(count_behind_slow_work, range(1, 9))) == [(1 << 16, key + 1) for key in range(1, 9)]
+
+
+def test_it_follows_cupys_stream_into_a_graph(cupy):
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        ids, counts = cupy.ones(1000, "int32"), cupy.zeros(2, "int64")
+        stream.begin_capture()
+        countbench.bincount(ids, out=counts)
+        graph = stream.end_capture()
+        graph.launch()
+        graph.launch()
+        assert counts.tolist() == [0, 2000]
+
+
+def test_the_keys_are_not_copied_and_the_result_is_pytorchs(torch):
+    ids = torch.zeros(1 << 22, dtype=torch.int64, device="cuda")
+    torch.cuda.reset_peak_memory_stats()
+    before = torch.cuda.memory_allocated()
+    counts = countbench.bincount(ids[1:], length=1024)
+    assert torch.cuda.memory_allocated() - before == counts.nbytes
+    assert torch.cuda.max_memory_allocated() - before < ids.nbytes // 8
+
+
+def test_it_counts_on_the_arrays_device(torch):
+    if torch.cuda.device_count() < 2:
+        pytest.skip("needs two GPUs")
+    ids = torch.tensor([0, 2, 2], device="cuda:1")
+    counts = countbench.bincount(ids)
+    assert (counts.device, counts.tolist(), torch.cuda.current_device()) == (ids.device, [1, 0, 2], 0)
+    with pytest.raises(ValueError, match="is on GPU 0"):
+        countbench.bincount(ids, out=counts.to("cuda:0"))
