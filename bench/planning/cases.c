@@ -156,7 +156,16 @@ static const char *chosen_sweeps(const struct options *options)
             return "counters";
     if (!options->axes[AXIS_TIMING])
         return NULL;
-    return text_equal(options->axes[AXIS_TIMING], "graph") && !options->quick ? "small" : "counters";
+    return text_equal(options->axes[AXIS_TIMING], "graph") ? "small" : "counters";
+}
+
+/* Whether the run has this row when its sweep is named. One that has no quick form lends its default form. */
+static bool can_be_named(const struct chooser *chooser, const struct sweep *sweep)
+{
+    unsigned efforts = 0;
+    for (const struct sweep *row = chooser->sweeps; row->name; row++)
+        efforts |= text_equal(row->name, sweep->name) ? row->efforts : 0;
+    return sweep->efforts & (efforts & chooser->effort ? chooser->effort : DEFAULT);
 }
 
 static enum status add_sweeps(struct chooser *chooser)
@@ -164,7 +173,8 @@ static enum status add_sweeps(struct chooser *chooser)
     const struct options *options = chooser->options;
     const char *chosen = chosen_sweeps(options);
     for (const struct sweep *sweep = chooser->sweeps; sweep->name; sweep++) {
-        if (!(sweep->efforts & chooser->effort) || (chosen && !text_listed(chosen, sweep->name)))
+        if (chosen ? !text_listed(chosen, sweep->name) || !can_be_named(chooser, sweep)
+                   : !(sweep->efforts & chooser->effort))
             continue;
         struct sweep wanted = *sweep;
         if (chosen && options->strategies) /* naming both a sweep and a strategy is a clear wish */
@@ -194,7 +204,7 @@ static enum status check_names(const struct chooser *chooser)
     if (chooser->on_gpu)
         probes_choose(options->suites, NULL, NULL, &probes);
     for (const struct sweep *sweep = chooser->sweeps; sweep->name; sweep++)
-        if (sweep->efforts & chooser->effort && text_index(names, sweep->name) < 0)
+        if (can_be_named(chooser, sweep) && text_index(names, sweep->name) < 0)
             names[count++] = sweep->name;
     for (size_t i = 0; i < probes.count; i++)
         if (text_index(names, probes.cases[i].strategy->family) < 0)

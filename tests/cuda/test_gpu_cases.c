@@ -55,12 +55,88 @@ TEST(an_axis_on_the_command_line_gives_only_workloads_that_have_it_and_can_run)
     }
 }
 
+/* Each set of options must give cases, all of which the default run has. */
+TEST(the_default_run_has_every_workload_that_has_a_target)
+{
+    const char *const skews = "uniform,zipf,hot", *const graph = "graph";
+    const struct options targets[] = {
+        {.strategies = "auto,cub",
+         .axes = {[AXIS_KEY_TYPE] = "u8", [AXIS_COUNTERS] = "256", [AXIS_DISTRIBUTION] = skews}},
+        {.strategies = "auto,cub",
+         .axes = {[AXIS_KEY_TYPE] = "u16", [AXIS_COUNTERS] = "65536", [AXIS_DISTRIBUTION] = skews}},
+        {.strategies = "auto,cub",
+         .axes = {[AXIS_KEY_TYPE] = "f32", [AXIS_COUNTERS] = "4096", [AXIS_DISTRIBUTION] = skews}},
+        {.strategies = "auto,cub",
+         .axes = {[AXIS_KEY_TYPE] = "i64",
+                  [AXIS_COUNTERS] = "256,60000",
+                  [AXIS_DISTRIBUTION] = skews,
+                  [AXIS_EVENTS] = "2^27"}},
+        {.strategies = "auto",
+         .axes = {[AXIS_KEY_TYPE] = "i64",
+                  [AXIS_COUNTERS] = "256",
+                  [AXIS_DISTRIBUTION] = "uniform",
+                  [AXIS_EVENTS] = "2^13,2^16,2^20",
+                  [AXIS_TIMING] = graph}},
+        {.strategies = "auto,global_atomic",
+         .axes = {[AXIS_COUNTERS] = "256,2^20",
+                  [AXIS_DISTRIBUTION] = "uniform",
+                  [AXIS_EVENTS] = "2^10,2^22",
+                  [AXIS_TIMING] = graph}},
+        {.strategies = "auto",
+         .axes = {[AXIS_COUNTERS] = "1e7",
+                  [AXIS_DISTRIBUTION] = "uniform",
+                  [AXIS_ACCUMULATE] = "true",
+                  [AXIS_TIMING] = graph}},
+        {.strategies = "auto,shared_windows",
+         .axes = {[AXIS_COUNTERS] = "100000", [AXIS_DISTRIBUTION] = "uniform", [AXIS_EVENTS] = "2^22"}},
+        {.strategies = "auto",
+         .axes = {[AXIS_COUNTERS] = "4096,2^18,2^20,2^24",
+                  [AXIS_DISTRIBUTION] =
+                      "round_robin,smooth,sorted_zeros,zipf_runs,sorted_misses,images,strided,steep_zipf,padded"}},
+        {.strategies = "auto,cub",
+         .axes = {[AXIS_WEIGHTS] = "u32,f32",
+                  [AXIS_COUNTERS] = "256,4096,2^24",
+                  [AXIS_DISTRIBUTION] = "uniform,hot",
+                  [AXIS_EVENTS] = "2^27"}},
+    };
+    struct case_list all = choose((struct options){0});
+    for (size_t i = 0; i < LENGTH(targets); i++) {
+        struct options options = targets[i];
+        options.axes[AXIS_SOURCE] = "memory";
+        struct case_list list = choose(options);
+        for (const struct bench_case *c = list.cases; c < list.cases + list.count; c++) {
+            const struct bench_case *same = all.cases;
+            while (same < all.cases + all.count &&
+                   (same->strategy != c->strategy || !text_equal(case_name(same).text, case_name(c).text)))
+                same++;
+            if (same == all.cases + all.count)
+                fail_msg("the default run lacks %s", case_name(c).text);
+        }
+        free(list.cases);
+    }
+    free(all.cases);
+}
+
+TEST(a_quick_run_takes_a_sweep_that_has_no_quick_form_only_by_name)
+{
+    struct case_list quick = choose((struct options){.quick = true});
+    struct case_list named = choose((struct options){.quick = true, .sweeps = "streams", .strategies = "auto"});
+    for (size_t i = 0; i < quick.count; i++)
+        assert_string_not_equal(quick.cases[i].sweep.text, "streams");
+    assert_int_equal(named.count, 2 * 9 * 4);
+    assert_int_equal(named.cases->workload.stream.events, 1 << 26);
+    free(quick.cases);
+    free(named.cases);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_run_has_every_released_case_once),
         cmocka_unit_test(the_headline_grid_has_29_workloads_and_shortens_neither_side),
         cmocka_unit_test(an_axis_on_the_command_line_gives_only_workloads_that_have_it_and_can_run),
+        cmocka_unit_test(the_default_run_has_every_workload_that_has_a_target),
+        cmocka_unit_test(a_quick_run_takes_a_sweep_that_has_no_quick_form_only_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
