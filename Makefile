@@ -23,7 +23,7 @@ KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.* lib/*.c lib/*.cu ben
 KERNEL_HEADERS := $(wildcard kernels/*.h kernels/*.cuh kernels/weights/*.cuh)
 PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css scripts/palette.txt)
 DISTRIBUTED := Makefile toolkit.mk README.md run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
-               harness kernels lib plugins python scripts tests $(wildcard results/reference plots/reference)
+               harness kernels lib plugins python scripts tests $(wildcard results/reference)
 OBJECTS := $(CU_SOURCES:%=$(BUILD)/%.o) $(C_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
 LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(BUILD)/kernels/weights/auto.cu.o,$(OBJECTS))
 INSTALLED = $(DESTDIR)$(PREFIX)
@@ -81,8 +81,8 @@ dist: ## pack the sources as build/countbench-VERSION.tar.gz
 	tar -czf $(BUILD)/countbench-$(VERSION).tar.gz --transform 's,^,countbench-$(VERSION)/,' --sort=name \
 	    --owner=0 --group=0 --exclude=__pycache__ $(DISTRIBUTED)
 
-reference: bench ## redraw plots/reference from results/reference, and update the README's plot and table
-	scripts/reference.sh $(BUILD)/countbench
+reference: bench ## draw results/reference in plots/reference, and renew the README's headline and the manual's pictures
+	@scripts/reference.sh $(BUILD)/countbench '$(KERNEL_FILES)'
 
 clean: ## remove what was built; results and plots stay
 	rm -rf $(BUILD)

@@ -3,8 +3,7 @@
 threshold = real(ARG4)
 stats data using 1 name 'x' nooutput
 stats data using 2 name 'y' nooutput
-set terminal svg size 980, 480 dynamic noenhanced font face . '12' background '#ffffff'
-set output picture
+eval canvas(62, 270, 90)
 
 reach(value) = 1.2 * (value > 2 * threshold ? value : 2 * threshold)
 set logscale x
@@ -12,11 +11,10 @@ set format x '%g'
 set xrange [x_min / 1.5 : x_max * 1.5]
 set yrange [-reach(-y_min) : reach(y_max)]
 set object 1 rectangle from graph 0, first -threshold to graph 1, first threshold behind fc rgb '#eeeeee' fs solid noborder
-set xlabel 'old time in microseconds'
-set ylabel '% change in time'
+set label 'old time in microseconds' at graph 0.5, graph 0 offset 0, -2 center
+set label '% change in time' at screen 0.03, graph 0.5 center rotate by 90
 set grid xtics ytics ls 100
-set key outside right top Left reverse
+set key at screen 0.5, screen 0.005 center bottom horizontal maxcols 4 Left reverse samplen 1 width -1
 set errorbars 0
-set tmargin 3.6
 plot for [v = 0:3] data using 1:($5 == v ? $2 : NaN):3:4 with yerrorbars pt int(word('7 6 11 9', v + 1)) ps 0.5 \
      lc rgb word('#808080 #e69f00 #1f5fbf #d62728', v + 1) title word('same undecided faster slower', v + 1)

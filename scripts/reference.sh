@@ -1,13 +1,59 @@
 #!/usr/bin/env bash
-# Redraws plots/reference, and rewrites the README's generated parts from the H100 run with the oldest driver.
-# Usage, from the root of the tree: reference.sh BINARY
+# Draws results/reference in plots/reference, and from that renews the README's headline and docs/pictures.
+# Usage, from the root of the tree: reference.sh BINARY 'KERNEL FILES'
 set -euo pipefail
-rm -rf plots/reference
-"$1" plot results/reference --out plots/reference
-"$1" history results/reference --out plots/reference/history
-find plots/reference \( -name '*.dat' -o -name '*.gp' \) -delete
+report=plots/reference
 
-pages=$(printf '%s\n' plots/reference/NVIDIA-H100*/* | sort -t Z -k 2 -V | head -n 1)
-sed -i -E -e "s,plots/reference/NVIDIA-H100[^/]*/[^/]*/,$pages/,g" \
-    -e '/<!-- headline -->/,/<!-- end -->/{/<!--/!d}' README.md
-sed -i "/<!-- headline -->/r $pages/headline.md" README.md
+setting() {
+    sed -n "s/^$2,//p" "$1/environment.csv" | sed "s/^\"\(.*\)\"\$/\1/; s/^'//"
+}
+
+# Of a model's runs of its newest kernels, the one with the most cases; the earliest, if they are equal.
+chief_run() {
+    local runs=("$1"/*) run
+    for run in "${runs[@]}"; do
+        [ "$(setting "$run" kernel_hash)" != "$(setting "${runs[-1]}" kernel_hash)" ] ||
+            echo "$(cut -d, -f1 "$run/measurements.csv" | sort -u | wc -l) $run"
+    done | sort -s -k 1,1nr | sed -n '1s/^[0-9]* //p'
+}
+
+page_of() {
+    echo "$report/${1#results/reference/}"
+}
+
+provenance() {
+    local hash age="**earlier than this tree's**"
+    hash=$(setting "$1" kernel_hash)
+    [[ $(scripts/embed.sh '' "$(setting "$1" kernel_flags)" "$kernel_files") != *"${hash#sha256:}"* ]] ||
+        age="this tree's when \`make reference\` last ran"
+    echo "[Recorded]($1) on $(setting "$1" started | cut -c1-10) under driver $(setting "$1" driver_version)." \
+        "Its kernels (\`$hash\`) are $age."
+}
+
+kernel_files=$2
+rm -rf $report
+"$1" plot results/reference --out $report
+"$1" history results/reference --out $report/history >/dev/null
+chief=$(chief_run results/reference/NVIDIA-H100*)
+{
+    cat "$(page_of "$chief")/headline.md"
+    provenance "$chief"
+    for model in results/reference/*; do
+        [ "$model" != "$(dirname "$chief")" ] || continue
+        run=$(chief_run "$model")
+        printf '\n%s\n%s\n' "$(head -n 1 "$(page_of "$run")/headline.md")" "$(provenance "$run")"
+    done
+} >$report/headline.md
+sed -i -e '/<!-- headline -->/,/<!-- end -->/{/<!--/!d}' README.md
+sed -i "/<!-- headline -->/r $report/headline.md" README.md
+
+# Only the pictures that a page of the manual shows are kept.
+rm -f docs/pictures/*.svg
+grep -oh 'pictures/[a-z_]*\.svg' README.md docs/*.md | cut -d/ -f2 | while read -r name; do
+    case $name in
+    history.svg) drawn=$report/history/$(basename "$(dirname "$chief")").svg ;;
+    winners.svg) drawn=$(page_of "$chief")/winners-2-28-events-memory.svg ;;
+    *) drawn=$(page_of "$chief")/$name ;;
+    esac
+    install -D -m 644 "$drawn" "docs/pictures/$name"
+done

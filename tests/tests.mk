@@ -10,7 +10,7 @@ LINTED_C := $(C_SOURCES) $(SEARCH_C) $(wildcard tests/*.c tests/*/*.c) $(if $(NV
 FORMATTED := $(wildcard $(foreach type,c cpp h cu cuh,$(foreach folder,bench bench/* examples examples/* harness/* kernels kernels/* lib plugins python/native scripts/* tests tests/*,$(folder)/*.$(type))))
 SHELL_SCRIPTS := run_all.sh .ci/run $(wildcard scripts/*.sh scripts/*.sbatch tests/*.sh)
 
-.PHONY: test test-programs test-gpu test-python test-slurm audit lint format
+.PHONY: test test-programs test-gpu test-python test-slurm test-pages audit lint format
 
 test: bench slow-streams examples $(CUDA_TEST_PROGRAMS) ## the host tests, under ASan and UBSan; they need no GPU. ONLY=keys picks test_keys
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized NVCC= CFLAGS='$(SANITIZE)' test-programs
@@ -50,6 +50,9 @@ audit: bench ## check in the machine code that each kernel measures what its nam
 
 test-slurm: bench ## scripts/fleet.sbatch against a Slurm of three nodes on loopback; needs root
 	tests/slurm.sh $(BUILD)/countbench
+
+test-pages: bench ## the report in headless Chromium, at the widths of a phone and a laptop
+	tests/pages.sh $(BUILD)/countbench
 
 lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## the folders' order, clang-format, clang-tidy, shellcheck, ruff and mypy
 	tests/layers.sh

@@ -4,42 +4,15 @@
 #include "bench/planning/cases.h"
 #include "bench/planning/sweeps.h"
 #include "bench/preparation.h"
-#include "harness/base/memory.h"
 #include "harness/measure/inspection.h"
 #include "harness/measure/repetition.h"
-#include "harness/report/explanations.h"
-#include "harness/report/winners.h"
-
-enum { SKIPPED_ROWS_MAX = 5 };
+#include "harness/report/summary.h"
 
 struct job {
     struct options options;
     struct run baseline, finished;
     struct recording recording;
 };
-
-static void print_summary(const struct run *run)
-{
-    struct sheet sheet;
-    size_t skipped = 0;
-    for (size_t i = 0; i < run->count; i++)
-        skipped += run->records[i].status == CASE_SKIPPED;
-    winners_sheet(run, &sheet);
-    if (sheet_rows(&sheet))
-        printf("Fastest exact strategies on %s:\n", run_setting(run, "gpu"));
-    sheet_finish(&sheet, stdout, FORMAT_TEXT);
-    void (*const explanations[])(const struct run *, struct sheet *) = {primitives_sheet, hazards_sheet,
-                                                                        counters_sheet};
-    for (size_t i = 0; i < LENGTH(explanations); i++) {
-        explanations[i](run, &sheet);
-        fputs(sheet_rows(&sheet) ? "\n" : "", stdout);
-        sheet_finish(&sheet, stdout, FORMAT_TEXT);
-    }
-    trouble_sheet(run, skipped <= SKIPPED_ROWS_MAX ? CASE_SKIPPED : CASE_FAILED, CASE_MISCOUNT, &sheet);
-    sheet_finish(&sheet, stdout, FORMAT_TEXT);
-    if (skipped > SKIPPED_ROWS_MAX)
-        printf("%zu cases do not fit and were skipped; the results give the reasons.\n", skipped);
-}
 
 static enum status choose_cases(struct job *job)
 {
@@ -80,7 +53,7 @@ static enum status conclude(struct job *job)
     if (job->options.baseline) {
         status = baseline_verdict(&job->baseline, &job->finished, &job->options);
     } else {
-        print_summary(&job->finished);
+        summary_print(&job->finished, stdout);
         status = supervise_exit_status(job->recording.worst);
     }
     puts(job->finished.folder);

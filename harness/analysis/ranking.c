@@ -18,6 +18,11 @@ static int complexity(const char *name)
     return position >= 0 ? position : (int)LENGTH(registered);
 }
 
+bool ranking_is_simpler(const char *strategy, const char *other)
+{
+    return complexity(strategy) < complexity(other);
+}
+
 static int compare_rates(const void *left, const void *right)
 {
     double a = record_rate(*(const struct record *const *)left), b = record_rate(*(const struct record *const *)right);
@@ -31,7 +36,7 @@ void ranking_sort(const struct record **records, size_t count)
 
 bool ranking_tie(const struct record *faster, const struct record *slower)
 {
-    return record_rate(slower) >= 0.99 * record_rate(faster) ||
+    return record_rate(slower) >= RANKING_TIE * record_rate(faster) ||
            slower->events / slower->fastest_ns >= faster->events / faster->slowest_ns;
 }
 
@@ -64,7 +69,7 @@ const struct record *ranking_simplest(const struct ranking *ranking)
 {
     const struct record *simplest = ranking->ranked[0];
     for (size_t i = 1; i < ranking->tied; i++)
-        if (complexity(ranking->ranked[i]->strategy) < complexity(simplest->strategy))
+        if (ranking_is_simpler(ranking->ranked[i]->strategy, simplest->strategy))
             simplest = ranking->ranked[i];
     return simplest;
 }
@@ -72,7 +77,7 @@ const struct record *ranking_simplest(const struct ranking *ranking)
 const struct record *ranking_find(const struct ranking *ranking, const char *strategy)
 {
     for (const struct record *record = ranking->first; record < ranking->end; record++)
-        if (text_equal(record->strategy, strategy) && record_timed(record))
+        if (text_equal(record->strategy, strategy) && record_timed(record) && record->events)
             return record;
     return NULL;
 }

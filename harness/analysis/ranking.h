@@ -5,6 +5,9 @@
 
 enum { RANKED_MAX = 64 };
 
+/* A rate that is this share of another, or more, ties with it. */
+#define RANKING_TIE 0.99
+
 struct ranking {
     const struct record *first, *end; /* all the workload's cases */
     const struct record *ceiling;     /* or NULL */
@@ -31,7 +34,10 @@ static inline size_t ranking_tie_end(const struct ranking *ranking, size_t first
     return end;
 }
 
-/* Of the strategies tied for first place, the one that comes first in the registry, where the simplest stand. */
+/* Whether it comes earlier in the registry, where the simplest stand first. */
+bool ranking_is_simpler(const char *strategy, const char *other);
+
+/* Of the strategies tied for first place. */
 const struct record *ranking_simplest(const struct ranking *ranking);
 
 /* The workload's timed case of this strategy, or NULL. */

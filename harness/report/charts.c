@@ -1,19 +1,39 @@
 #include "charts.h"
 
 #include "harness/analysis/along.h"
-#include "harness/analysis/ranking.h"
 #include "harness/base/memory.h"
 #include "palette.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* The cases of one sweep that differ only in strategy and on one axis. */
+enum { CURVES_MAX = 12 };
+
+/* The strategies of the picture that a newcomer sees first, with what their names do not say. */
+static const char *const textbook[] = {"ceiling",  "auto", "global_atomic", "shared_atomic", "two_pass",
+                                       "sm_slots", NULL};
+static const char *const glosses[] = {" (only reading)",    " (chooses for you)", "", "",
+                                      " (a copy a thread)", " (a copy an SM)"};
+
+/* The cases of one sweep that differ only in strategy and on one axis, in order along it. */
 struct slice {
     const struct record **records;
     size_t count;
-    enum axis axis;
+    enum axis axis;    /* AXIS_NONE for a single workload */
     struct label rest; /* what they share, in words */
+};
+
+/* Which of a slice's strategies a picture shows, and how. */
+struct view {
+    const char *name, *title;
+    bool (*shows)(const struct record *record);
+    bool losses, linear, glossed;
+};
+
+/* A strategy of a slice. */
+struct curve {
+    const struct record *first;
+    struct moments log_rates;
 };
 
 struct label chart_device_caption(const struct run *run)
@@ -21,16 +41,6 @@ struct label chart_device_caption(const struct run *run)
     if (run_is_on_cpu(run))
         return text_f("%s (no GPU)", run_setting(run, "gpu"));
     return text_f("%s, driver %s", run_setting(run, "gpu"), run_setting(run, "driver_version"));
-}
-
-static int compare_for_lines(const void *left, const void *right, void *axis)
-{
-    const struct record *a = *(const struct record *const *)left, *b = *(const struct record *const *)right;
-    double x = axis_get(&a->workload, *(enum axis *)axis), y = axis_get(&b->workload, *(enum axis *)axis);
-    int order = record_is_ceiling(b) - record_is_ceiling(a);
-    order = order ? order : strcmp(a->family, b->family);
-    order = order ? order : strcmp(a->strategy, b->strategy);
-    return order ? order : (x > y) - (x < y);
 }
 
 static struct label legend_name(const struct record *r)
@@ -41,50 +51,110 @@ static struct label legend_name(const struct record *r)
                                                  : "");
 }
 
-/* Crowded plots are split: the strategies that count in global memory on one side, the yardsticks on both. */
-static int panel_of(const struct record *r)
+void chart_add_strategy(struct series_chart *chart, const struct record *record, const char *gloss)
 {
-    return text_listed("ceiling,peer", r->family) ? 0 : text_listed("global,slots,racy", r->family) ? 1 : 2;
+    series_add(chart, text_f("%s%s", legend_name(record).text, gloss).text, palette_style(record->strategy),
+               record->exactness != EXACT           ? STROKE_DASHED
+               : text_equal(record->family, "auto") ? STROKE_BAND
+                                                    : STROKE_SOLID);
 }
 
-static double lost_percent(const struct record *r)
+static bool is_plottable(const struct record *r)
 {
-    return r->events_lost ? 100 * r->events_lost / (r->events * r->workload.stream.hit_rate) : 0;
+    return record_is_counting(r) && record_timed(r) && r->events;
 }
 
-static enum status draw_lines(struct page *page, const struct run *run, const struct slice *slice, bool losses)
+static bool is_inexact(const struct record *r)
 {
-    struct figure figure;
-    struct words names = {""}, styles = {""}, ticks = {""};
-    const char *strategy = NULL, *sweep = slice->records[0]->sweep;
-    TRY(figure_start(&figure, page->folder.text,
-                     text_f("%s%s %s", losses ? "lost " : "", sweep, slice->rest.text).text));
-    for (size_t i = 0; i < slice->count; i++) {
-        const struct record *r = slice->records[i];
-        double x = axis_get(&r->workload, slice->axis);
-        if (losses && r->exactness == EXACT)
+    return r->exactness != EXACT;
+}
+
+static bool is_textbook(const struct record *r)
+{
+    return text_index(textbook, r->strategy) >= 0;
+}
+
+/* A crowded picture is split in two, with the yardsticks in both. */
+static bool is_of_first_half(const struct record *r)
+{
+    return !text_listed("global,slots,private,racy", r->family);
+}
+
+static bool is_of_second_half(const struct record *r)
+{
+    return !is_of_first_half(r) || text_listed("ceiling,auto", r->family);
+}
+
+static int compare_curves(const void *left, const void *right)
+{
+    const struct curve *a = left, *b = right;
+    int order = is_inexact(a->first) - is_inexact(b->first);
+    order = order ? order : record_is_ceiling(b->first) - record_is_ceiling(a->first);
+    return order ? order : (a->log_rates.mean < b->log_rates.mean) - (a->log_rates.mean > b->log_rates.mean);
+}
+
+/* The exact strategies come first, and of them the fastest, which is thus drawn on top. The caller frees them. */
+static struct curve *list_curves(const struct slice *slice, bool (*shows)(const struct record *), size_t *count)
+{
+    struct curve *curves = memory_zeroed(slice->count, sizeof *curves);
+    *count = 0;
+    for (const struct record **r = slice->records; r < slice->records + slice->count; r++) {
+        size_t i = 0;
+        if (!shows(*r))
             continue;
-        if (!strategy || !text_equal(strategy, r->strategy)) {
-            fputs(strategy ? "\n\n" : "", figure.data);
-            strategy = r->strategy;
-            words_add(&names, legend_name(r).text);
-            TEXT_APPEND(styles.text, "%d %d %d ", palette_style(strategy), r->exactness != EXACT, panel_of(r));
-        }
-        if (losses)
-            fprintf(figure.data, "%.12g %g %g %g\n", x, lost_percent(r), lost_percent(r), lost_percent(r));
-        else
-            fprintf(figure.data, "%.12g %g %g %g\n", x, record_rate(r), r->events / r->slowest_ns,
-                    r->events / r->fastest_ns);
-        struct label tick = text_f(" %.11e %s ", x, text_count(x).text);
-        if (!strstr(ticks.text, tick.text))
-            TEXT_APPEND(ticks.text, "%s", tick.text);
+        while (i < *count && !text_equal(curves[i].first->strategy, (*r)->strategy))
+            i++;
+        if (i == *count)
+            curves[(*count)++].first = *r;
+        moments_add(&curves[i].log_rates, log(record_rate(*r)));
     }
-    struct label title = text_f("%s against %s: %s", losses ? "Events lost" : "Throughput",
-                                axis_table[slice->axis].title, slice->rest.text);
-    return page_figure(page, &figure, "lines",
-                       (const char *const[]){title.text, chart_device_caption(run).text, axis_table[slice->axis].title,
-                                             losses ? "% of events lost" : "G events/s", losses ? "x" : "xy",
-                                             names.text, styles.text, ticks.text, NULL});
+    qsort(curves, *count, sizeof *curves, compare_curves);
+    return curves;
+}
+
+static size_t count_curves(const struct slice *slice, bool (*shows)(const struct record *))
+{
+    size_t count;
+    free(list_curves(slice, shows, &count));
+    return count;
+}
+
+static void add_point(struct series_chart *chart, double position, const struct record *r, bool losses)
+{
+    double lost = r->events_lost ? 100 * r->events_lost / (r->events * r->workload.stream.hit_rate) : 0;
+    if (losses)
+        series_point(chart, position, lost, lost, lost);
+    else
+        series_point(chart, position, record_rate(r), r->events / r->slowest_ns, r->events / r->fastest_ns);
+}
+
+static enum status draw_curves(struct page *page, const struct run *run, const struct slice *slice, struct view view)
+{
+    struct series_chart chart;
+    const struct record **end = slice->records + slice->count;
+    size_t count;
+    TRY(series_start(&chart, page, view.name));
+    struct curve *curves = list_curves(slice, view.shows, &count);
+    for (const struct curve *curve = curves; curve < curves + count; curve++) {
+        int known = view.glossed ? text_index(textbook, curve->first->strategy) : -1;
+        chart_add_strategy(&chart, curve->first, known < 0 ? "" : glosses[known]);
+        for (const struct record **r = slice->records; r < end; r++)
+            if (text_equal((*r)->strategy, curve->first->strategy) && view.shows(*r))
+                add_point(&chart, axis_get(&(*r)->workload, slice->axis), *r, view.losses);
+    }
+    free(curves);
+    for (const struct record **r = slice->records; r < end; r++)
+        if (r == slice->records || !along_same_line(*r, r[-1], 0))
+            series_label(&chart, axis_get(&(*r)->workload, slice->axis), axis_words(&(*r)->workload, slice->axis).text);
+    return series_draw(
+        &chart, page,
+        (struct series_axes){.title = view.title,
+                             .caption = text_f("%s; %s", slice->rest.text, chart_device_caption(run).text).text,
+                             .positions = slice->axis == AXIS_COUNTERS ? "counters (fewer mean more contention)"
+                                                                       : axis_table[slice->axis].title,
+                             .values = view.losses ? "% of events lost" : "G events/s",
+                             .log_positions = true,
+                             .log_values = !view.losses && !view.linear});
 }
 
 enum status chart_rate_bars(struct page *page, const struct run *run, const char *name, const char *title,
@@ -108,77 +178,80 @@ enum status chart_rate_bars(struct page *page, const struct run *run, const char
                                              NULL});
 }
 
-static bool is_plottable(const struct record *r)
+/* The caller frees the slice's records. */
+static struct slice take_slice(const struct run *run, const struct record *member, enum axis axis)
 {
-    return record_is_counting(r) && record_timed(r) && r->events;
-}
-
-/* Takes the slice that holds run->records[first], and marks its members as taken. */
-static void take_slice(const struct run *run, size_t first, bool *taken, struct slice *slice)
-{
-    const struct record *leader = &run->records[first];
-    bool spread_out = false;
-    slice->count = 0;
-    slice->axis = along_sweep(run, leader);
-    for (size_t i = first; i < run->count && text_equal(run->records[i].sweep, leader->sweep); i++) {
-        const struct record *r = &run->records[i];
-        if (is_plottable(r) && along_same_line(r, leader, AXIS_BIT(slice->axis))) {
-            taken[i] = true;
-            slice->records[slice->count++] = r;
-            spread_out |= !along_same_line(r, leader, 0);
+    struct slice slice = {.axis = AXIS_NONE};
+    for (const struct record *r = run->records; r < run->records + run->count; r++)
+        if (is_plottable(r) && along_same_line(r, member, AXIS_BIT(axis))) {
+            *APPEND(slice.records, slice.count) = r;
+            slice.axis = along_same_line(r, member, 0) ? slice.axis : axis;
         }
-    }
-    if (!spread_out)
-        slice->axis = AXIS_NONE;
-    slice->rest = workload_caption(&leader->workload, AXIS_BIT(slice->axis));
-    if (spread_out)
-        qsort_r(slice->records, slice->count, sizeof(const struct record *), compare_for_lines, &slice->axis);
+    slice.rest = workload_caption(&member->workload, AXIS_BIT(slice.axis));
+    return slice;
 }
 
-static bool shows_losses(const struct slice *slice)
+enum status chart_contention(struct page *page, const struct run *run, const struct grid *grid)
 {
-    for (size_t i = 0; i < slice->count; i++)
-        if (slice->records[i]->exactness == RACY)
-            return slice->axis != AXIS_NONE && text_listed("counters,threads", slice->records[i]->sweep);
-    return false;
-}
-
-static void introduce(struct page *page, const struct slice *slice, bool losses)
-{
-    page_heading(page, 3, text_f("%s: %s", losses ? "Events lost" : "Sweep", slice->records[0]->sweep).text);
-    print_paragraph(page->out, FORMAT_HTML, "%s",
-                    losses ? "The share of the events missing from the totals. A line at 0 was lucky, not safe."
-                    : slice->axis == AXIS_NONE ? "One workload; the longest bar among the exact strategies wins."
-                                               : axis_table[slice->axis].how_to_read);
-}
-
-static enum status draw_slices(struct page *page, const struct run *run, bool losses)
-{
-    bool *taken = memory_zeroed(run->count, sizeof *taken);
-    struct slice slice = {.records = memory_zeroed(run->count, sizeof(const struct record *))};
-    const char *introduced = NULL;
-    enum status status = STATUS_OK;
-    for (size_t i = 0; i < run->count && status == STATUS_OK; i++) {
-        const char *sweep = run->records[i].sweep;
-        if (taken[i] || !is_plottable(&run->records[i]))
-            continue;
-        take_slice(run, i, taken, &slice);
-        if (losses && !shows_losses(&slice))
-            continue;
-        if (!introduced || !text_equal(introduced, sweep))
-            introduce(page, &slice, losses);
-        introduced = sweep;
-        status = slice.axis != AXIS_NONE ? draw_lines(page, run, &slice, losses)
-                                         : chart_rate_bars(page, run, text_f("%s %s", sweep, slice.rest.text).text,
-                                                           slice.rest.text, slice.records, slice.count);
-    }
+    struct slice slice = take_slice(run, grid->cells->ranked[0], AXIS_COUNTERS);
+    bool crowded = count_curves(&slice, is_plottable) > LENGTH(glosses) && count_curves(&slice, is_textbook) > 2;
+    struct view view = {.name = "contention",
+                        .title = "Ways to count, across contention",
+                        .shows = crowded ? is_textbook : is_plottable,
+                        .glossed = true};
+    enum status status = slice.axis == AXIS_NONE
+                             ? chart_rate_bars(page, run, view.name, slice.rest.text, slice.records, slice.count)
+                             : draw_curves(page, run, &slice, view);
     free(slice.records);
-    free(taken);
     return status;
 }
 
-enum status chart_sweeps(struct page *page, const struct run *run)
+static enum status draw_slice(struct page *page, const struct run *run, const struct slice *slice, const char *sweep)
 {
-    TRY(draw_slices(page, run, false));
-    return draw_slices(page, run, true);
+    struct label name = text_f("%s %s", sweep, slice->rest.text);
+    if (slice->axis == AXIS_NONE)
+        return chart_rate_bars(page, run, name.text, slice->rest.text, slice->records, slice->count);
+    struct label title = text_f("Throughput against %s", axis_table[slice->axis].title);
+    if (count_curves(slice, is_plottable) <= CURVES_MAX || !count_curves(slice, is_of_first_half) ||
+        !count_curves(slice, is_of_second_half))
+        return draw_curves(page, run, slice,
+                           (struct view){.name = name.text, .title = title.text, .shows = is_plottable});
+    TRY(draw_curves(page, run, slice,
+                    (struct view){.name = name.text,
+                                  .title = text_f("%s: shared memory, and peers", title.text).text,
+                                  .shows = is_of_first_half,
+                                  .linear = true}));
+    return draw_curves(page, run, slice,
+                       (struct view){.name = text_f("global %s", name.text).text,
+                                     .title = text_f("%s: global or private copies", title.text).text,
+                                     .shows = is_of_second_half});
+}
+
+static enum status draw_losses(struct page *page, const struct run *run, const struct slice *slice, const char *sweep)
+{
+    if (slice->axis == AXIS_NONE || !count_curves(slice, is_inexact))
+        return STATUS_OK;
+    return draw_curves(page, run, slice,
+                       (struct view){.name = text_f("lost %s %s", sweep, slice->rest.text).text,
+                                     .title = text_f("Events lost against %s", axis_table[slice->axis].title).text,
+                                     .shows = is_inexact,
+                                     .losses = true});
+}
+
+enum status chart_sweep(struct page *page, const struct run *run, const char *sweep, bool losses)
+{
+    bool *drawn = memory_zeroed(run->count, sizeof *drawn);
+    enum status status = STATUS_OK;
+    for (size_t i = 0; i < run->count && status == STATUS_OK; i++) {
+        const struct record *r = &run->records[i];
+        if (drawn[i] || !is_plottable(r) || !text_equal(r->sweep, sweep))
+            continue;
+        struct slice slice = take_slice(run, r, along_sweep(run, r));
+        for (size_t member = 0; member < slice.count; member++)
+            drawn[slice.records[member] - run->records] = true;
+        status = (losses ? draw_losses : draw_slice)(page, run, &slice, sweep);
+        free(slice.records);
+    }
+    free(drawn);
+    return status;
 }

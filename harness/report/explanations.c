@@ -133,35 +133,42 @@ static enum status draw_primitives(struct page *page, const struct run *run)
     return status;
 }
 
-/* Returns whether the run has anything for the section. */
-static bool write_section(struct page *page, const struct run *run, void (*fill)(const struct run *, struct sheet *),
-                          const char *folded_as, const char *heading, const char *how_to_read)
-{
-    struct sheet sheet;
-    fill(run, &sheet);
-    bool any = sheet_rows(&sheet);
-    if (any) {
-        page_heading(page, 2, heading);
-        print_paragraph(page->out, FORMAT_HTML, "%s", how_to_read);
-    }
-    if (folded_as)
-        page_folded_sheet(page, folded_as, &sheet);
-    else
-        sheet_finish(&sheet, page->out, FORMAT_HTML);
-    return any;
-}
+static const struct section {
+    const char *heading, *how_to_read;
+    void (*fill)(const struct run *run, struct sheet *sheet);
+    enum status (*draw)(struct page *page, const struct run *run);
+} sections[] = {
+    {"Why a count comes out wrong", "Each bug, then its fixes. Observed is each process's worst launch.", hazards_sheet,
+     NULL},
+    {"The atomic instructions",
+     "The bars are the whole card's throughput. In the table, cycles are what one SM spends on one lane's operation; "
+     "in the latency group, one thread waits for each result.",
+     primitives_sheet, draw_primitives},
+    {"Where the time goes", "One launch of each case with several kernels, traced by CUPTI in a process of its own.",
+     passes_sheet, NULL},
+    {"Hardware counters", "Instructions are counted once a warp, so one atomic in every lane reads as 1/32 = 0.0313.",
+     counters_sheet, NULL},
+};
 
-enum status explanations_write(struct page *page, const struct run *run)
+enum status explanations_write(struct page *page, const struct run *run, bool folded)
 {
-    write_section(page, run, hazards_sheet, NULL, "Why a count comes out wrong",
-                  "Each bug, then its fixes. Observed is each process's worst launch.");
-    if (write_section(page, run, primitives_sheet, "Every primitive, with its latency", "The atomic instructions",
-                      "The bars are the whole card's throughput. In the table, cycles are what one SM spends on one "
-                      "lane's operation; in the latency group, one thread waits for each result."))
-        TRY(draw_primitives(page, run));
-    write_section(page, run, passes_sheet, "Cases with several kernels", "Where the time goes",
-                  "One launch of each case, traced by CUPTI in a process of its own.");
-    write_section(page, run, counters_sheet, "Profiled cases", "Hardware counters",
-                  "Instructions are counted once a warp, so one atomic in every lane reads as 1/32 = 0.0313.");
-    return STATUS_OK;
+    enum status status = STATUS_OK;
+    for (const struct section *s = sections; s < sections + LENGTH(sections) && status == STATUS_OK; s++) {
+        struct sheet sheet;
+        s->fill(run, &sheet);
+        if (!sheet_rows(&sheet)) {
+            sheet_free(&sheet);
+            continue;
+        }
+        if (folded)
+            page_fold(page, s->heading);
+        else
+            page_heading(page, 2, s->heading);
+        print_paragraph(page->out, FORMAT_HTML, "%s", s->how_to_read);
+        status = s->draw ? s->draw(page, run) : STATUS_OK;
+        sheet_finish(&sheet, page->out, FORMAT_HTML);
+        if (folded)
+            page_fold_end(page);
+    }
+    return status;
 }

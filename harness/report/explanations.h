@@ -9,4 +9,4 @@ void hazards_sheet(const struct run *run, struct sheet *sheet);
 void counters_sheet(const struct run *run, struct sheet *sheet);
 
 /* Adds a section for each of these that the run has. */
-enum status explanations_write(struct page *page, const struct run *run);
+enum status explanations_write(struct page *page, const struct run *run, bool folded);

@@ -2,6 +2,7 @@
 
 #include "harness/base/embedded.h"
 #include "harness/base/memory.h"
+#include "wrap.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -13,12 +14,16 @@
 
 enum { ARGUMENTS_MAX = 9 }; /* gnuplot's limit */
 
+enum { TITLE_COLUMNS = 58, CAPTION_COLUMNS = 72 }; /* what fits the width in scripts/style.gp */
+
 static const struct {
-    const char *name, *text;
-} scripts[] = {{"lines", embedded_lines_gp},
-               {"bars", embedded_bars_gp},
-               {"map", embedded_map_gp},
-               {"changes", embedded_changes_gp}};
+    const char *name, *preamble, *text;
+} scripts[] = {{"lines", "", embedded_lines_gp},
+               {"curves", embedded_series_gp, embedded_curves_gp},
+               {"dots", embedded_series_gp, embedded_dots_gp},
+               {"bars", "", embedded_bars_gp},
+               {"map", "", embedded_map_gp},
+               {"changes", "", embedded_changes_gp}};
 
 void words_add(struct words *words, const char *word)
 {
@@ -28,7 +33,7 @@ void words_add(struct words *words, const char *word)
         if (*word == ' ')
             TEXT_APPEND(words->text, "\xC2\xA0");
         else /* word() gives quotes a meaning */
-            TEXT_APPEND(words->text, "%c", strchr("\"'\\", *word) ? '?' : *word);
+            TEXT_APPEND(words->text, "%c", strchr("\"'", *word) ? '?' : *word);
     }
     TEXT_APPEND(words->text, " ");
 }
@@ -53,7 +58,7 @@ static enum status save_script(const char *folder, const char *name, const char 
     fputs(embedded_style_gp, file);
     for (size_t i = 0; i < LENGTH(scripts); i++)
         if (text_equal(scripts[i].name, name))
-            fputs(scripts[i].text, file);
+            fprintf(file, "%s%s", scripts[i].preamble, scripts[i].text);
     return file_finish(path.text, file);
 }
 
@@ -76,15 +81,16 @@ static enum status run_gnuplot(const struct figure *figure, char **command)
     return STATUS_OK;
 }
 
-/* gnuplot copies bytes into the SVG as they come, and one that is not UTF-8 would spoil the whole picture. It also
- * takes a leading dash for an option of its own. */
+/* gnuplot copies bytes and entities such as &#x41; into the SVG as they come, and a bad one would spoil the whole
+ * picture. It also expands escapes such as \U+41, and takes a leading dash for an option of its own. */
 static char *plain_argument(const char *text)
 {
     char *copy = text_new("%s%s", *text == '-' ? " " : "", text);
     for (char *c = copy; *c; c++) {
         if (strncmp(c, "\xC2\xA0", 2) == 0)
             c++;
-        else if ((unsigned char)*c < ' ' || (unsigned char)*c > '~')
+        else if ((unsigned char)*c < ' ' || (unsigned char)*c > '~' || *c == '\\' ||
+                 (c > copy && strncmp(c - 1, "&#", 2) == 0))
             *c = '?';
     }
     return copy;
@@ -100,7 +106,10 @@ enum status figure_draw(struct figure *figure, const char *script, const char *c
     char **first = command + 5, **end = first;
     for (; *arguments; arguments++) {
         assert(end < command + LENGTH(command) - 1);
-        *end++ = plain_argument(*arguments);
+        char *plain = plain_argument(*arguments);
+        *end = wrap_text(plain, end == first ? TITLE_COLUMNS : end == first + 1 ? CAPTION_COLUMNS : SIZE_MAX);
+        end++;
+        free(plain);
     }
     enum status status = run_gnuplot(figure, command);
     while (end > first)

@@ -6,7 +6,7 @@
 
 /* A list that a script takes apart with word(). */
 struct words {
-    char text[8192];
+    char text[32768];
 };
 
 /* Spaces inside the word are kept as no-break spaces. */
@@ -20,5 +20,6 @@ struct figure {
 
 enum status figure_start(struct figure *figure, const char *folder, const char *name);
 
-/* `script` is "lines", "bars", "map" or the like; scripts/SCRIPT.gp lists its arguments. These end with NULL. */
+/* `script` is "bars", "map" or the like. The arguments are a title, a caption, those that scripts/SCRIPT.gp lists, and
+ * NULL. */
 enum status figure_draw(struct figure *figure, const char *script, const char *const *arguments);

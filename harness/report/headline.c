@@ -1,84 +1,170 @@
 #include "headline.h"
 
+#include "harness/analysis/ranking_grid.h"
 #include "harness/workload/headline_grid.h"
+#include "standing.h"
 
-#include <math.h>
+enum { PEERS_MAX = 4 };
 
-struct cell {
-    const struct record *automatic, *peer, *ceiling;
+struct headline {
+    struct grid grid;
+    struct axis_values counters, distributions; /* the grid of a run may have more than these */
+    struct standing shares;
+    struct moments ceilings;
+    struct peer {
+        const char *name;
+        struct standing leads;
+    } peers[PEERS_MAX];
+    size_t peer_count;
 };
 
-static struct cell find_cell(const struct run *run, double counters, double distribution)
+static struct workload headline_workload(double counters, double distribution)
 {
-    struct cell cell = {0};
     struct workload workload = workload_default();
     axis_set(&workload, AXIS_COUNTERS, counters);
     axis_set(&workload, AXIS_DISTRIBUTION, distribution);
     axis_set(&workload, AXIS_EVENTS, HEADLINE_EVENTS);
-    for (const struct record *r = run->records; r < run->records + run->count; r++)
-        if (r->status == CASE_OK && workload_order(&r->workload, &workload, 0) == 0) {
-            cell.automatic = text_equal(r->family, "auto") ? r : cell.automatic;
-            if (text_equal(r->family, "peer") && (!cell.peer || r->time_ns < cell.peer->time_ns))
-                cell.peer = r;
-            cell.ceiling = record_is_ceiling(r) ? r : cell.ceiling;
-        }
-    return cell.automatic && cell.ceiling ? cell : (struct cell){0};
+    return workload;
+}
+
+/* NULL unless the run has both `auto` and the ceiling there. */
+static const struct ranking *find_cell(const struct headline *headline, size_t row, size_t column)
+{
+    struct workload workload =
+        headline_workload(headline->counters.values[row], headline->distributions.values[column]);
+    const struct grid *grid = &headline->grid;
+    for (const struct ranking *cell = grid->cells; cell < grid->cells + grid->count; cell++)
+        if (workload_order(&cell->first->workload, &workload, 0) == 0 && cell->ceiling && ranking_find(cell, "auto"))
+            return cell;
+    return NULL;
+}
+
+static void add_cell(struct headline *headline, const struct ranking *cell)
+{
+    const struct record *automatic = ranking_find(cell, "auto");
+    standing_add(&headline->shares, automatic, cell->ceiling);
+    moments_add(&headline->ceilings, record_rate(cell->ceiling));
+    for (const struct record *r = cell->first; r < cell->end; r++) {
+        size_t i = 0;
+        if (!text_equal(r->family, "peer") || !ranking_find(cell, r->strategy))
+            continue;
+        while (i < headline->peer_count && !text_equal(headline->peers[i].name, r->strategy))
+            i++;
+        if (i == headline->peer_count && i < PEERS_MAX)
+            headline->peers[headline->peer_count++].name = r->strategy;
+        if (i < PEERS_MAX)
+            standing_add(&headline->peers[i].leads, automatic, r);
+    }
+}
+
+/* The caller frees the grid. */
+static struct headline make_headline(const struct run *run)
+{
+    struct headline headline = {
+        .grid = grid_around(run, &(struct record){.sweep = "counters", .workload = headline_workload(1, 0)})};
+    axis_parse(AXIS_COUNTERS, HEADLINE_COUNTERS, &headline.counters);
+    axis_parse(AXIS_DISTRIBUTION, HEADLINE_DISTRIBUTIONS, &headline.distributions);
+    for (size_t row = 0; row < headline.counters.count; row++)
+        for (size_t column = 0; column < headline.distributions.count; column++)
+            if (find_cell(&headline, row, column))
+                add_cell(&headline, find_cell(&headline, row, column));
+    return headline;
 }
 
 bool headline_exists(const struct run *run)
 {
-    return find_cell(run, 1, DISTRIBUTION_UNIFORM).automatic;
+    struct headline headline = make_headline(run);
+    grid_free(&headline.grid);
+    return headline.shares.worst;
 }
 
-/* A plug-in can bring other peers than CUB. */
-static struct label name_peers(const struct run *run)
+static const char *peer_title(const struct peer *peer)
 {
-    struct label names = {""};
-    for (const struct record *r = run->records; r < run->records + run->count; r++)
-        if (text_equal(r->family, "peer") && r->status == CASE_OK && !text_listed(names.text, r->strategy))
-            TEXT_JOIN(names.text, ",", "%s", r->strategy);
-    if (strchr(names.text, ','))
-        return text_f("the best peer (%s)", names.text);
-    return !*names.text || text_equal(names.text, "cub") ? text_f("CUB") : names;
+    return text_equal(peer->name, "cub") ? "CUB" : text_equal(peer->name, "raft") ? "RAFT" : peer->name;
+}
+
+static void print_shares(const struct headline *headline, const struct run *run, FILE *out, enum format format)
+{
+    struct standing streams = {0};
+    for (struct ranking ranking = {0}; ranking_next(run, &ranking);)
+        if (text_equal(ranking.first->sweep, "streams"))
+            standing_add(&streams, ranking_find(&ranking, "auto"), ranking.ceiling);
+    struct label stream = text_f("This run did not measure the harder streams");
+    if (streams.worst)
+        stream = text_f("On the worst of %.0f harder streams it reaches %s%% (%s)", streams.log_ratios.count,
+                        standing_figure(100 * streams.least).text,
+                        workload_caption(&streams.worst->workload, ~GRID_AXES).text);
+    print_paragraph(out, format,
+                    "On %s, auto reaches %.1f%% of the ceiling (%.0f G events/s) over %.0f workloads of %s keys, and "
+                    "%s%% on the worst (%s). %s.",
+                    run_setting(run, "gpu"), 100 * standing_mean(&headline->shares), headline->ceilings.mean,
+                    headline->ceilings.count, text_count(HEADLINE_EVENTS).text,
+                    standing_figure(100 * headline->shares.least).text,
+                    workload_caption(&headline->shares.worst->workload, ~GRID_AXES).text, stream.text);
+}
+
+static void print_peers(const struct headline *headline, FILE *out, enum format format)
+{
+    char text[PEERS_MAX * sizeof(struct label)] = "";
+    for (const struct peer *peer = headline->peers; peer < headline->peers + headline->peer_count; peer++) {
+        const struct standing *leads = &peer->leads;
+        TEXT_JOIN(text, " ", "%s is %.2f times as fast as %s over the %.0f workloads that %s can run",
+                  peer == headline->peers ? "auto" : "It", standing_mean(leads), peer_title(peer),
+                  leads->log_ratios.count, peer_title(peer));
+        if (leads->level)
+            TEXT_APPEND(text, "; %s ties (within %d%%) on %zu of them", peer_title(peer), LEVEL_PERCENT, leads->level);
+        if (leads->behind)
+            TEXT_APPEND(text, "; %s is faster on %zu, by up to %.2f times", peer_title(peer), leads->behind,
+                        1 / leads->least);
+        TEXT_APPEND(text, ".");
+    }
+    if (*text)
+        print_paragraph(out, format, "%s", text);
+}
+
+static struct label cell_text(const struct headline *headline, const struct ranking *cell)
+{
+    const struct record *automatic = ranking_find(cell, "auto");
+    struct label text = standing_share(automatic, cell->ceiling);
+    for (const struct peer *peer = headline->peers; peer < headline->peers + headline->peer_count; peer++) {
+        struct standing lead = {0};
+        standing_add(&lead, automatic, ranking_find(cell, peer->name));
+        TEXT_APPEND(text.text, ", %s",
+                    !lead.worst  ? "-"
+                    : lead.level ? "tie"
+                                 : text_f("%sx", standing_figure(lead.least).text).text);
+    }
+    return text;
+}
+
+static void print_grid(const struct headline *headline, FILE *out, enum format format)
+{
+    struct sheet sheet;
+    char peers[PEERS_MAX * sizeof(struct label)] = "";
+    sheet_start(&sheet, ">counters");
+    for (size_t column = 0; column < headline->distributions.count; column++)
+        sheet_add_heading(&sheet, axis_table[AXIS_DISTRIBUTION].names[(int)headline->distributions.values[column]],
+                          true);
+    for (size_t row = 0; row < headline->counters.count; row++) {
+        sheet_add(&sheet, "%s", text_count(headline->counters.values[row]).text);
+        for (size_t column = 0; column < headline->distributions.count; column++) {
+            const struct ranking *cell = find_cell(headline, row, column);
+            sheet_add(&sheet, "%s", cell ? cell_text(headline, cell).text : "");
+        }
+    }
+    sheet_finish(&sheet, out, format);
+    for (size_t i = 0; i < headline->peer_count; i++)
+        TEXT_APPEND(peers, ", then %sover %s", i ? "" : "the lead ", peer_title(&headline->peers[i]));
+    print_paragraph(out, format, "Each cell has the share of the ceiling%s. Means are geometric.", peers);
 }
 
 void headline_print(const struct run *run, FILE *out, enum format format)
 {
-    struct label peers = name_peers(run);
-    struct moments ceilings = {0}, shares = {0}, gains = {0};
-    struct sheet sheet;
-    struct axis_values rows, columns;
-    axis_parse(AXIS_COUNTERS, HEADLINE_COUNTERS, &rows);
-    axis_parse(AXIS_DISTRIBUTION, HEADLINE_DISTRIBUTIONS, &columns);
-    sheet_start(&sheet, ">counters");
-    for (size_t i = 0; i < columns.count; i++)
-        sheet_add_heading(&sheet, axis_table[AXIS_DISTRIBUTION].names[(int)columns.values[i]], true);
-    for (const double *counters = rows.values; counters < rows.values + rows.count; counters++) {
-        sheet_add(&sheet, "%s", text_count(*counters).text);
-        for (size_t i = 0; i < columns.count; i++) {
-            struct cell cell = find_cell(run, *counters, columns.values[i]);
-            struct label text = {""};
-            if (cell.automatic) {
-                moments_add(&ceilings, record_rate(cell.ceiling));
-                moments_add(&shares, log(cell.ceiling->time_ns / cell.automatic->time_ns));
-                TEXT_APPEND(text.text, "%.0f%%", 100 * cell.ceiling->time_ns / cell.automatic->time_ns);
-            }
-            if (cell.automatic && cell.peer) {
-                moments_add(&gains, log(cell.peer->time_ns / cell.automatic->time_ns));
-                TEXT_APPEND(text.text, ", %.1fx", cell.peer->time_ns / cell.automatic->time_ns);
-            }
-            sheet_add(&sheet, "%s", text.text);
-        }
+    struct headline headline = make_headline(run);
+    if (headline.shares.worst) {
+        print_shares(&headline, run, out, format);
+        print_peers(&headline, out, format);
+        print_grid(&headline, out, format);
     }
-    print_paragraph(out, format,
-                    "auto on %s, with %s keys: its share of the ceiling (%.0f G events/s), and its speed over %s%s.",
-                    run_setting(run, "gpu"), text_count(HEADLINE_EVENTS).text, ceilings.mean, peers.text,
-                    strchr(peers.text, ',') ? "" : "'s");
-    sheet_finish(&sheet, out, format);
-    print_paragraph(out, format, "Geometric means: %.1f%% of the ceiling over %.0f workloads%s.",
-                    100 * exp(shares.mean), shares.count,
-                    gains.count ? text_f(", and %.2f times %s over the %.0f where %s runs", exp(gains.mean), peers.text,
-                                         gains.count, strchr(peers.text, ',') ? "one" : peers.text)
-                                      .text
-                                : "");
+    grid_free(&headline.grid);
 }

@@ -1,4 +1,4 @@
-/* The automatic strategy on the headline grid, against the ceiling and the peer. */
+/* The automatic strategy on the headline grid, against the ceiling and the peers. */
 #pragma once
 
 #include "harness/results/run.h"

@@ -40,8 +40,13 @@ void sheet_add(struct sheet *sheet, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    *APPEND(sheet->cells, sheet->count) = formatted(format, arguments);
+    APPEND(sheet->cells, sheet->count)->text = formatted(format, arguments);
     va_end(arguments);
+}
+
+void sheet_link(struct sheet *sheet, const char *target)
+{
+    sheet->cells[sheet->count - 1].link = text_new("%s", target);
 }
 
 void print_escaped(FILE *out, enum format format, const char *text)
@@ -83,12 +88,12 @@ static void print_text(const struct sheet *sheet, FILE *out)
 {
     int *widths = memory_zeroed(sheet->columns, sizeof *widths), owed = 0;
     for (size_t i = 0; i < sheet->count; i++)
-        widths[i % sheet->columns] = MAX(widths[i % sheet->columns], (int)strlen(sheet->cells[i]));
+        widths[i % sheet->columns] = MAX(widths[i % sheet->columns], (int)strlen(sheet->cells[i].text));
     for (size_t i = 0; i < sheet->count; i++) {
-        int slack = widths[i % sheet->columns] - (int)strlen(sheet->cells[i]);
+        int slack = widths[i % sheet->columns] - (int)strlen(sheet->cells[i].text);
         owed += is_numeric(sheet, i) ? slack : 0;
-        if (*sheet->cells[i]) {
-            fprintf(out, "%*s%s", owed, "", sheet->cells[i]);
+        if (*sheet->cells[i].text) {
+            fprintf(out, "%*s%s", owed, "", sheet->cells[i].text);
             owed = 0;
         }
         owed = ends_row(sheet, i) ? 0 : owed + 2 + (is_numeric(sheet, i) ? 0 : slack);
@@ -102,7 +107,7 @@ static void print_markdown(const struct sheet *sheet, FILE *out)
     for (size_t row = 0, rows = sheet_rows(sheet); row <= rows; row++) {
         for (size_t column = 0; column < sheet->columns; column++) {
             fputs("| ", out);
-            print_escaped(out, FORMAT_MARKDOWN, sheet->cells[row * sheet->columns + column]);
+            print_escaped(out, FORMAT_MARKDOWN, sheet->cells[row * sheet->columns + column].text);
             putc(' ', out);
         }
         for (size_t column = 0; row == 0 && column < sheet->columns; column++)
@@ -119,9 +124,12 @@ static void print_html(const struct sheet *sheet, FILE *out)
         const char *tag = row ? "td" : "th";
         fputs("<tr>", out);
         for (size_t column = 0; column < sheet->columns; column++) {
+            const struct sheet_cell *cell = &sheet->cells[row * sheet->columns + column];
             fprintf(out, "<%s%s>", tag, is_numeric(sheet, column) ? " class=\"n\"" : "");
-            print_escaped(out, FORMAT_HTML, sheet->cells[row * sheet->columns + column]);
-            fprintf(out, "</%s>", tag);
+            if (cell->link)
+                fprintf(out, "<a href=\"%s\">", cell->link);
+            print_escaped(out, FORMAT_HTML, cell->text);
+            fprintf(out, "%s</%s>", cell->link ? "</a>" : "", tag);
         }
         fputs("</tr>\n", out);
     }
@@ -133,18 +141,28 @@ static void print_csv(const struct sheet *sheet, FILE *out)
 {
     for (size_t i = 0; i < sheet->count; i++)
         if (is_numeric(sheet, i))
-            fprintf(out, "%s%c", sheet->cells[i], ends_row(sheet, i) ? '\n' : ',');
+            fprintf(out, "%s%c", sheet->cells[i].text, ends_row(sheet, i) ? '\n' : ',');
         else
-            csv_write_text(out, sheet->cells[i], ends_row(sheet, i) ? '\n' : ',');
+            csv_write_text(out, sheet->cells[i].text, ends_row(sheet, i) ? '\n' : ',');
 }
 
 void sheet_finish(struct sheet *sheet, FILE *out, enum format format)
 {
-    static void (*const printers[])(const struct sheet *, FILE *) = {print_text, print_markdown, print_csv, print_html};
-    assert(sheet->columns > 0);
+    static void (*const printers[])(const struct sheet *, FILE *) = {[FORMAT_TEXT] = print_text,
+                                                                     [FORMAT_MARKDOWN] = print_markdown,
+                                                                     [FORMAT_CSV] = print_csv,
+                                                                     [FORMAT_HTML] = print_html};
+    assert(sheet->columns > 0 && printers[format]);
     if (sheet_rows(sheet) || format == FORMAT_CSV)
         printers[format](sheet, out);
-    for (size_t i = 0; i < sheet->count; i++)
-        free(sheet->cells[i]);
+    sheet_free(sheet);
+}
+
+void sheet_free(struct sheet *sheet)
+{
+    for (size_t i = 0; i < sheet->count; i++) {
+        free(sheet->cells[i].text);
+        free(sheet->cells[i].link);
+    }
     free(sheet->cells);
 }

@@ -3,13 +3,15 @@
 
 #include <stdio.h>
 
-enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_HTML };
+enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_JSON, FORMAT_JUNIT, FORMAT_HTML };
 
 extern const char *const format_names[]; /* of those that the command line offers */
 
 struct sheet {
     size_t columns, count;
-    char **cells;
+    struct sheet_cell {
+        char *text, *link; /* the link may be NULL */
+    } * cells;
     unsigned long numeric; /* a bit for each right-aligned column */
 };
 
@@ -18,6 +20,9 @@ void sheet_start(struct sheet *sheet, const char *headings);
 void sheet_add_heading(struct sheet *sheet, const char *heading, int numeric);
 __attribute__((format(printf, 2, 3))) void sheet_add(struct sheet *sheet, const char *format, ...);
 
+/* In HTML, makes the last cell a link. The target is made of slugs. */
+void sheet_link(struct sheet *sheet, const char *target);
+
 static inline size_t sheet_rows(const struct sheet *sheet)
 {
     return sheet->count / sheet->columns - 1;
@@ -25,6 +30,7 @@ static inline size_t sheet_rows(const struct sheet *sheet)
 
 /* Prints the sheet, unless it has no rows, and frees it. */
 void sheet_finish(struct sheet *sheet, FILE *out, enum format format);
+void sheet_free(struct sheet *sheet);
 
 /* Text that means nothing special in the format. */
 void print_escaped(FILE *out, enum format format, const char *text);

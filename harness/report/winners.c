@@ -3,6 +3,7 @@
 #include "harness/analysis/along.h"
 #include "harness/analysis/ranking.h"
 #include "harness/base/memory.h"
+#include "standing.h"
 
 #include <stdlib.h>
 
@@ -16,9 +17,7 @@ void winners_sheet(const struct run *run, struct sheet *sheet)
         sheet_add(sheet, "%s", workload_caption(&winner->workload, 0).text);
         sheet_add(sheet, "%s", winner->strategy);
         sheet_add(sheet, "%s", text_figure(record_rate(winner)).text);
-        sheet_add(sheet, "%s",
-                  ranking.ceiling ? text_f("%.0f%%", 100 * record_rate(winner) / record_rate(ranking.ceiling)).text
-                                  : "");
+        sheet_add(sheet, "%s", standing_share(winner, ranking.ceiling).text);
         struct label tied = {""};
         for (size_t i = 1; i < ranking.tied && i < 3; i++)
             TEXT_JOIN(tied.text, ", ", "%s", ranking.ranked[i]->strategy);
@@ -78,13 +77,23 @@ void crossovers_sheet(const struct run *run, struct sheet *sheet)
     free(leads);
 }
 
-void trouble_sheet(const struct run *run, enum case_status mildest, enum case_status worst, struct sheet *sheet)
+size_t count_cases(const struct run *run, enum case_status status)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < run->count; i++)
+        count += run->records[i].status == status;
+    return count;
+}
+
+void trouble_sheet(const struct run *run, enum case_status mildest, enum case_status worst, size_t rows_max,
+                   struct sheet *sheet)
 {
     sheet_start(sheet, "status|case|reason");
-    for (const struct record *record = run->records; record < run->records + run->count; record++)
-        if (record->status >= mildest && record->status <= worst) {
-            sheet_add(sheet, "%s", case_status_names[record->status]);
-            sheet_add(sheet, "%s", record->name);
-            sheet_add(sheet, "%s", record->note);
-        }
+    for (int status = worst; status >= (int)mildest; status--)
+        for (const struct record *record = run->records; record < run->records + run->count; record++)
+            if ((int)record->status == status && sheet_rows(sheet) < rows_max) {
+                sheet_add(sheet, "%s", case_status_names[status]);
+                sheet_add(sheet, "%s", record->name);
+                sheet_add(sheet, "%s", record->note);
+            }
 }

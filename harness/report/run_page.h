@@ -1,0 +1,20 @@
+/* A run's own page: the answer first, and the detail folded. */
+#pragma once
+
+#include "harness/results/run.h"
+#include "page.h"
+
+struct run_page {
+    const struct run *run;
+    struct path folder;  /* within the report: GPU/RUN */
+    struct picture lead; /* the one that stands for the run; it has no file if the run counted nothing */
+};
+
+/* Writes the page under the report's folder, and sets its lead. */
+enum status run_page_write(struct run_page *own, const char *report_folder);
+
+/* A box with what a reader must know before trusting the run; nothing if all is well. */
+void run_page_warn(struct page *page, const struct run *run);
+
+/* What to use, in a few sentences. */
+void run_page_answer(struct page *page, const struct run *run);

@@ -1,0 +1,107 @@
+#include "summary.h"
+
+#include "answer.h"
+#include "explanations.h"
+#include "harness/base/memory.h"
+#include "standing.h"
+#include "topics.h"
+#include "winners.h"
+#include "wrap.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { SCREEN_COLUMNS = 100, LISTED_ROWS_MAX = 12, GRID_COLUMNS_MAX = 4, GRID_ROWS_MAX = 15, TROUBLE_ROWS_MAX = 5 };
+
+static void print_wrapped(FILE *out, const char *text)
+{
+    char *printable = text_new("%s", text);
+    text_make_printable(printable);
+    char *wrapped = wrap_text(printable, SCREEN_COLUMNS);
+    fprintf(out, "%s\n", wrapped);
+    free(wrapped);
+    free(printable);
+}
+
+static void print_grid(const struct run *run, const struct grid *grid, FILE *out)
+{
+    struct sheet sheet;
+    size_t columns = MIN(grid->column_count, GRID_COLUMNS_MAX);
+    print_wrapped(out, text_f("Fastest exact strategies on %s (%s):", run_setting(run, "gpu"),
+                              workload_caption(&grid->cells->first->workload, GRID_AXES).text)
+                           .text);
+    sheet_start(&sheet, ">counters");
+    for (size_t column = 0; column < columns; column++)
+        sheet_add_heading(&sheet, axis_words(&grid->columns[column]->workload, AXIS_DISTRIBUTION).text, true);
+    for (size_t row = 0; row < MIN(grid->row_count, GRID_ROWS_MAX); row++) {
+        sheet_add(&sheet, "%s", axis_words(&grid->rows[row]->workload, AXIS_COUNTERS).text);
+        for (size_t column = 0; column < columns; column++) {
+            const struct ranking *cell = grid_cell(grid, row, column);
+            const struct record *winner = cell ? ranking_simplest(cell) : NULL;
+            sheet_add(&sheet, "%s %4s", cell ? winner->strategy : "",
+                      cell ? standing_share(winner, cell->ceiling).text : "-");
+        }
+    }
+    sheet_finish(&sheet, out, FORMAT_TEXT);
+}
+
+/* Few workloads get a row each. Of many, the main grid is shown, and the rest are left to the report. */
+static bool print_winners(const struct run *run, const struct grid *grid, FILE *out)
+{
+    size_t workloads = 0;
+    for (struct ranking ranking = {0}; ranking_next(run, &ranking);)
+        workloads += ranking.count > 0;
+    if (workloads <= LISTED_ROWS_MAX) {
+        struct sheet sheet;
+        print_paragraph(out, FORMAT_TEXT, "Fastest exact strategies on %s:", run_setting(run, "gpu"));
+        winners_sheet(run, &sheet);
+        sheet_finish(&sheet, out, FORMAT_TEXT);
+        return true;
+    }
+    struct answer answer = answer_for(grid);
+    print_grid(run, grid, out);
+    for (size_t i = 0; i < answer.count; i++)
+        print_wrapped(out, answer.sentences[i]);
+    for (const struct topic *topic = topics; topic->sweep; topic++)
+        if (*topic_sentence(topic, run).text)
+            print_wrapped(out, text_f("%s: %s.", topic->heading, topic_sentence(topic, run).text).text);
+    return workloads == grid->count && grid->column_count <= GRID_COLUMNS_MAX && grid->row_count <= GRID_ROWS_MAX;
+}
+
+/* Beside counting, these tables are printed only if they are short. Without it they are the answer. */
+static bool print_explanations(const struct run *run, size_t rows_max, FILE *out)
+{
+    void (*const fills[])(const struct run *, struct sheet *) = {primitives_sheet, hazards_sheet, counters_sheet};
+    bool all = true;
+    for (size_t i = 0; i < LENGTH(fills); i++) {
+        struct sheet sheet;
+        fills[i](run, &sheet);
+        all &= sheet_rows(&sheet) <= rows_max;
+        if (sheet_rows(&sheet) <= rows_max)
+            sheet_finish(&sheet, out, FORMAT_TEXT);
+        else
+            sheet_free(&sheet);
+    }
+    return all;
+}
+
+void summary_print(const struct run *run, FILE *out)
+{
+    struct sheet sheet;
+    struct grid grid = grid_main(run);
+    bool whole = !grid.count || print_winners(run, &grid, out);
+    whole &= print_explanations(run, grid.count ? LISTED_ROWS_MAX : SIZE_MAX, out);
+    grid_free(&grid);
+
+    size_t skipped = count_cases(run, CASE_SKIPPED), miscounted = count_cases(run, CASE_MISCOUNT);
+    size_t failed = count_cases(run, CASE_FAILED);
+    bool lists_skipped = skipped + failed + miscounted <= TROUBLE_ROWS_MAX;
+    trouble_sheet(run, lists_skipped ? CASE_SKIPPED : CASE_FAILED, CASE_MISCOUNT, TROUBLE_ROWS_MAX, &sheet);
+    sheet_finish(&sheet, out, FORMAT_TEXT);
+    if (failed + miscounted > TROUBLE_ROWS_MAX)
+        fprintf(out, "In all, %zu cases miscounted and %zu failed.\n", miscounted, failed);
+    if (skipped && !lists_skipped)
+        fprintf(out, "%zu cases do not fit and were skipped. ", skipped);
+    if (!whole || !lists_skipped)
+        fputs("`countbench plot` shows the rest. The run is in:\n", out);
+}

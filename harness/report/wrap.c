@@ -1,0 +1,18 @@
+#include "wrap.h"
+
+#include "harness/base/memory.h"
+
+#include <string.h>
+
+char *wrap_text(const char *text, size_t columns)
+{
+    char *wrapped = memory_zeroed(2 * strlen(text) + 1, 1), *end = wrapped;
+    while (strlen(text) > columns) {
+        const char *space = memrchr(text, ' ', columns + 1);
+        size_t length = space ? (size_t)(space - text) : columns;
+        end = stpcpy(mempcpy(end, text, length), "\n");
+        text += length + (space != NULL);
+    }
+    stpcpy(end, text);
+    return wrapped;
+}

@@ -1,0 +1,191 @@
+/* What the pages, the headline and the terminal summary say. tests/pages.sh checks how the pages look. */
+#include "support/support.h"
+
+#include "harness/base/files.h"
+#include "harness/report/summary.h"
+#include "harness/report/wrap.h"
+#include "harness/results/collection.h"
+
+/* A case of 2^28 events; its rate is in G events/s. */
+struct made_case {
+    const char *sweep, *distribution, *counters, *strategy, *family;
+    double rate;
+};
+
+/* A rate of 0 is a skipped case. */
+static const struct made_case cases[] = {
+    {"counters", "uniform", "256", "ceiling", "ceiling", 800},
+    {"counters", "uniform", "256", "auto", "auto", 800},
+    {"counters", "uniform", "256", "cub", "peer", 400},
+    {"counters", "uniform", "256", "raft", "peer", 790},
+    {"counters", "hot", "256", "ceiling", "ceiling", 800},
+    {"counters", "hot", "256", "auto", "auto", 800},
+    {"counters", "hot", "256", "cub", "peer", 100},
+    {"counters", "hot", "256", "raft", "peer", 200},
+    {"counters", "uniform", "1048576", "ceiling", "ceiling", 800},
+    {"counters", "uniform", "1048576", "auto", "auto", 200},
+    {"counters", "uniform", "1048576", "cub", "peer", 0},
+    {"counters", "uniform", "1048576", "raft", "peer", 250},
+    {"counters", "uniform", "256", "shared_atomic", "shared", 798},
+    {"counters", "hot", "256", "shared_atomic", "shared", 720},
+    {"counters", "uniform", "256", "shared_packed", "shared", 800},
+    {"counters", "hot", "256", "shared_packed", "shared", 400},
+    {"counters", "uniform", "1048576", "partition", "partition", 320},
+    {"counters", "uniform", "256", "global_atomic", "global", 8},
+    {"counters", "uniform", "1048576", "global_atomic", "global", 80},
+    {"streams", "smooth", "4096", "ceiling", "ceiling", 800},
+    {"streams", "smooth", "4096", "auto", "auto", 600},
+    {"streams", "padded", "262144", "ceiling", "ceiling", 800},
+    {"streams", "padded", "262144", "auto", "auto", 96},
+};
+
+static void make_run(const char *folder, const char *settings)
+{
+    FILE *file;
+    assert_int_equal(folder_make(folder), STATUS_OK);
+    assert_int_equal(file_create(path_join(folder, "measurements.csv").text, &file), STATUS_OK);
+    fputs("case,suite,sweep,distribution,counters,events,workload_events,strategy,family,exactness,process,status,"
+          "time_ns\n",
+          file);
+    for (const struct made_case *c = cases; c < cases + LENGTH(cases); c++)
+        fprintf(file, "%s/%s/%s,counting,%s,%s,%s,268435456,268435456,%s,%s,exact,1,%s\n", c->strategy, c->distribution,
+                c->counters, c->sweep, c->distribution, c->counters, c->strategy, c->family,
+                c->rate ? text_f("ok,%f", (1 << 28) / c->rate).text : "skipped,");
+    fclose(file);
+    write_text(path_join(folder, "environment.csv").text,
+               text_f("key,value\nformat_version,1\ncomplete,true\n%s\n", settings).text);
+}
+
+TEST(the_headline_has_each_peer_its_ties_and_the_worst_stream)
+{
+    make_run("peers", "gpu,Card");
+    const char *headline = shell(0, "countbench plot peers --out a >/dev/null && cat a/Card/peers/headline.md");
+    assert_has(headline, "auto reaches 63.0% of the ceiling (800 G events/s) over 3 workloads");
+    assert_has(headline, "25% on the worst (uniform, 2^20 counters)");
+    assert_has(headline, "worst of 2 harder streams it reaches 12% (padded, 2^18 counters)");
+    assert_has(headline, "4.00 times as fast as CUB over the 2 workloads that CUB can run. ");
+    assert_has(headline,
+               "1.48 times as fast as RAFT over the 3 workloads that RAFT can run; RAFT ties (within 5%) on 1 "
+               "of them; RAFT is faster on 1, by up to 1.25 times.");
+    assert_has(headline, "| 256 | 100%, 2.0x, tie |  | 100%, 8.0x, 4.0x |  |");
+    assert_has(headline, "| 2^20 | 25%, -, 0.80x |");
+
+    headline = shell(0, "sed -i '/,raft,/d; /,streams,/d' peers/measurements.csv && "
+                        "countbench plot peers --out a >/dev/null && cat a/Card/peers/headline.md");
+    assert_has(headline, "did not measure the harder streams");
+    assert_has(headline, "| 256 | 100%, 2.0x |");
+    assert_lacks(headline, "RAFT");
+}
+
+TEST(the_first_screen_names_the_strategy_whose_worst_case_is_best)
+{
+    make_run("one", "gpu,Card");
+    const char *page = shell(0, "cat $(countbench plot one --out b)");
+    assert_has(page, "<img src=\"Card/one/contention.svg\"");
+    assert_has(page, "63% of the ceiling on average, and 25% at worst (uniform, 2^20 counters)");
+    assert_has(page, "use shared_atomic on 256 counters (90 to 100% of the ceiling), and partition on 2^20 (40%).");
+    assert_has(page, "(global_atomic) takes 4.0 to 100 times as long");
+    assert_has(shell(0, "cat b/Card/one/index.html"), "auto reaches 12 to 75% of the ceiling (least: padded, 2^18");
+}
+
+TEST(a_miscount_is_on_the_first_screen_and_never_recommended)
+{
+    make_run("wrong", "gpu,Card");
+    const char *page = shell(0, "sed -i '/^shared_atomic.hot/s/,ok,/,miscount,/' wrong/measurements.csv && "
+                                "cat $(countbench plot wrong --out c)");
+    assert_has(page, "MISCOUNTED");
+    assert_has(page, "use shared_packed on 256 counters");
+}
+
+TEST(each_run_gets_one_page)
+{
+    make_run("left/run", "gpu,Card");
+    make_run("right/run", "gpu,Card");
+    assert_string_equal(shell(0, "countbench plot left right ./left/run --out d >/dev/null && ls d/Card"),
+                        "run\nrun--2\n");
+}
+
+TEST(each_topic_gets_its_picture)
+{
+    shell(0, "countbench plot $(countbench run --device cpu --processes 1 --events 999 --strategy cpu_atomic "
+             "--sweep key_types,small,streams,weights 2>/dev/null | tail -n 1) --out e");
+    assert_has(shell(0, "cat e/CPU*/*/key_types.svg"), "f32\u00A0keys");
+    assert_has(shell(0, "cat e/CPU*/*/small.svg"), "microseconds");
+    assert_has(shell(0, "cat e/CPU*/*/streams.svg"), "round_robin");
+    assert_has(shell(0, "cat e/CPU*/*/weights.svg"), "u32\u00A0weights");
+}
+
+TEST(names_stay_text_in_every_picture)
+{
+    make_run("odd", "gpu,&#xZ; \\U+003C @a %n");
+    shell(0, "sed -i 's/,partition,/,%%s%%n_{x}`touch owned`,/; s/,1048576,/,256,/; /^[a-z_]*.uniform.256,/d' "
+             "odd/measurements.csv && countbench plot odd --out f && test ! -e owned");
+    assert_has(shell(0, "cat f/*/odd/contention.svg"), "%s%n_{x}`touch");
+    assert_has(shell(0, "cat f/*/odd/winners*.svg"), "&amp;?xZ; ?U+003C @a %n");
+}
+
+TEST(a_recorded_runs_summary_fits_a_screen)
+{
+    struct collection runs = {0};
+    assert_int_equal(collection_add(&runs, path_join(getenv("ROOT"), "results/reference").text), STATUS_OK);
+    for (size_t i = 0; i < runs.count; i++) {
+        FILE *file;
+        assert_int_equal(file_create("summary", &file), STATUS_OK);
+        summary_print(&runs.runs[i], file);
+        fclose(file);
+        assert_in_range(strtol(shell(0, "wc -l <summary"), NULL, 10), 10, 23); /* and the folder */
+        assert_in_range(strtol(shell(0, "wc -L <summary"), NULL, 10), 40, 100);
+        assert_has(shell(0, "cat summary"), "Use auto");
+    }
+    collection_free(&runs);
+}
+
+TEST(the_readme_and_its_pictures_are_what_the_recorded_runs_give)
+{
+    shell(0, "mkdir tree && cd tree && cp -R $ROOT/README.md $ROOT/docs . && ln -s $ROOT/scripts $ROOT/results . && "
+             "scripts/reference.sh countbench /dev/null && diff -I '^.Recorded]' $ROOT/README.md README.md && "
+             "ls docs/pictures >drawn && ls $ROOT/docs/pictures | diff - drawn");
+    const char *pages = shell(0, "cat tree/plots/reference/*/*/index.html | grep -vE '^<tr><td>[a-z_]+/'");
+    assert_has(pages, "not observed, not guaranteed");
+    assert_has(pages, "Where the time goes");
+    assert_lacks(pages, "http");
+}
+
+TEST(wrapping_keeps_every_letter_and_no_long_line)
+{
+    uint64_t random = 5;
+    for (int round = 0; round < 1000; round++) {
+        char text[64] = "";
+        size_t columns = 1 + random_next(&random) % 20, length = 0;
+        for (size_t i = random_next(&random) % sizeof text; i--;)
+            text[i] = " abcd"[random_next(&random) % 5];
+        char *wrapped = wrap_text(text, columns);
+        const char *next = text;
+        for (const char *c = wrapped; *c; c++) {
+            length = *c == '\n' ? 0 : length + 1;
+            assert_true(length <= columns);
+            if (*c != '\n')
+                assert_int_equal(*c, *next++);
+            else
+                next += *next == ' ';
+        }
+        assert_string_equal(next, "");
+        free(wrapped);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_headline_has_each_peer_its_ties_and_the_worst_stream),
+        cmocka_unit_test(the_first_screen_names_the_strategy_whose_worst_case_is_best),
+        cmocka_unit_test(a_miscount_is_on_the_first_screen_and_never_recommended),
+        cmocka_unit_test(each_run_gets_one_page),
+        cmocka_unit_test(each_topic_gets_its_picture),
+        cmocka_unit_test(names_stay_text_in_every_picture),
+        cmocka_unit_test(a_recorded_runs_summary_fits_a_screen),
+        cmocka_unit_test(the_readme_and_its_pictures_are_what_the_recorded_runs_give),
+        cmocka_unit_test(wrapping_keeps_every_letter_and_no_long_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
