@@ -70,6 +70,9 @@ TEST(comments_stay_comments)
     static const char *const forms[][2] = {
         {"#!/bin/sh\n#####\n#I/O trace\n#Important! read\n#9\n1\n2\n"},
         {"1 # one, two\n# three\n#four\n#five, six\n#---\n#\n2 #seven\n"},
+        {"key\n#first\n1\n#Second\n2\n"},
+        {"tag,key\n# one, two\na,1\nb,2\n", "key"},
+        {"5,1 # first, of all\n5,2\n", "2"},
         {"#9,9\n5,1\n5,2 # last, of all\n", "2"},
         {"# a,key\n5,1\n# a,key\n5,2\n", "key"},
         {"# a key\n5 1\n# a key\n5 2\n", "2"},
@@ -136,6 +139,8 @@ TEST(bad_text_is_refused_with_its_line)
     };
     for (size_t i = 0; i < LENGTH(faults); i++)
         assert_has(load_text(faults[i][0], faults[i][1]), faults[i][2]);
+    write_file("k.csv", "a,b\n#x\0,1\ny,2\n", 14);
+    assert_has(load(REQUEST("k.csv", .column = "b")), "k.csv:2: there is a NUL");
 }
 
 TEST(header_settles_the_first_row)

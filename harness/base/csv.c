@@ -9,6 +9,8 @@
 
 enum { BLOCK_BYTES = 1 << 16 };
 
+#define NUL_BYTE "there is a NUL byte: the file is binary, damaged or UTF-16"
+
 static int peek(struct csv_reader *reader)
 {
     if (reader->next == reader->end) {
@@ -161,7 +163,7 @@ static enum status read_field(struct csv_reader *reader, char **cursor, int *aft
         if (c == EOF)
             return CSV_FAIL(reader, "a quote is never closed; is the file truncated?");
         if (c == '\0')
-            return CSV_FAIL(reader, "there is a NUL byte: the file is binary, damaged or UTF-16");
+            return CSV_FAIL(reader, NUL_BYTE);
         if (out >= limit)
             return CSV_FAIL(reader, "the row is longer than 1 MiB");
         if (quoted && c == '"') {
@@ -203,7 +205,8 @@ enum status csv_next(struct csv_reader *reader)
                 reader->fields[reader->count++] = field;
         } while (after == reader->separator);
         while (after != '\n' && after != EOF)
-            after = take(reader);
+            if (!(after = take(reader))) /* it may have cut a row down to what looked like a comment */
+                return CSV_FAIL(reader, NUL_BYTE);
     }
     reader->comments.width = reader->count;
     reader->comments.under_number = isdigit((unsigned char)reader->fields[0][*reader->fields[0] == '-']);

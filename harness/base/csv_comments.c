@@ -4,6 +4,8 @@
 
 #include <ctype.h>
 
+#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
+
 static bool ends_line(char c)
 {
     return !c || c == '\n' || c == '\r';
@@ -27,7 +29,7 @@ static bool is_number(const char *field, size_t length)
 
 bool csv_comments_could_start(const char *line, const char *at)
 {
-    return *at == '#' && (at[1] == ' ' || line + strspn(line, "0123456789+-.eE \t") == at);
+    return *at == '#' && (is_blank(at[1]) || line + strspn(line, "0123456789+-.eE \t") == at);
 }
 
 const char *csv_comments_model(const char *text)
@@ -70,7 +72,7 @@ static bool is_error_value(const char *hash, char separator)
 {
     struct label word = text_f("%.*s", (int)word_length(hash + 1, separator), hash + 1);
     size_t length = strlen(word.text);
-    bool capitals = length > 3 && !strpbrk(word.text, "abcdefghijklmnopqrstuvwxyz#");
+    bool capitals = length > 3 && !strpbrk(word.text, LOWER_CASE "#");
     return (capitals && strchr("!?", word.text[length - 1])) ||
            text_listed("N/A,N/B,N/D,NV,I/T,Н/Д,GETTING_DATA,Error", word.text);
 }
@@ -88,13 +90,14 @@ static bool is_comment_above(const struct csv_comments *comments, const char *li
            shape.fields != comments->model.fields;
 }
 
-/* With one value a line, a lone word such as #12 or #### may be what became of one. */
+/* With one value a line, a lone word such as #12, #ff0000 or #### may be what became of one. #remark and #--- are not.
+ */
 static bool is_comment_in_list(const struct csv_comments *comments, const char *line)
 {
     size_t word = word_length(line, comments->separator);
     bool several_words = !ends_line(line[word + strspn(line + word, " \t")]);
-    bool remark = comments->model.numbers && islower((unsigned char)line[1]), rule = strspn(line + 1, "-=*") > 1;
-    return stands_apart(line) || several_words || remark || rule;
+    bool remark = strcspn(line, LOWER_CASE "\r\n") < word && strcspn(line, "0123456789!?\r\n") >= word;
+    return stands_apart(line) || several_words || remark || strspn(line + 1, "-=*") > 1;
 }
 
 /* Between spaces any remark has fields, so their number says little. */
@@ -108,7 +111,8 @@ static bool is_comment_between_separators(const struct csv_comments *comments, c
 {
     if (shape.fields != comments->width) /* a bad row must be an error, unless it is plainly a remark */
         return shape.fields == 1 || stands_apart(line);
-    return stands_apart(line) && comments->under_number && !shape.numbers;
+    bool prose = is_blank(strchr(line, comments->separator)[1]);
+    return stands_apart(line) && !shape.numbers && (prose || comments->under_number);
 }
 
 bool csv_comments_is_line(const struct csv_comments *comments, const char *line)
@@ -134,7 +138,5 @@ bool csv_comments_is_rest(const struct csv_comments *comments, const char *rest,
         return false;
     if (comments->separator == ' ')
         return stands_apart(rest) || fields + after_number >= comments->width;
-    if (!after_number || !is_blank(rest[1]))
-        return false;
-    return comments->width ? fields + 1 >= comments->width : csv_comments_shape(rest, comments->separator).fields == 1;
+    return after_number && is_blank(rest[1]) && fields + 1 >= comments->width;
 }

@@ -3,26 +3,37 @@
 #include "harness/base/csv.h"
 #include "harness/base/memory.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
 
 enum { EXACT_DIGITS_MAX = 18 }; /* always fit an int64_t */
 
+static const char *remedy_for(const struct value_store *store, const char *field)
+{
+    if (*field == '#')
+        return "correct or remove the row, or if it is a comment, move it to the top";
+    if (strpbrk(field, "0123456789") && !isalpha((unsigned char)*field))
+        return "write numbers in plain ASCII, without units, brackets or thousands separators";
+    if (text_equal(store->noun, "weight"))
+        return "correct it, or choose another --weight-column";
+    return store->takes_fractions
+               ? "correct it (nan is a miss), or choose another --column"
+               : "number the keys from 0, choose another --column, or count the file's bytes with --key-format u8";
+}
+
 static enum status not_a_number(const struct value_store *store, const char *field)
 {
-    if (!*field)
-        return FAIL(STATUS_USAGE, "the %s is missing; fill it in or remove the row", store->noun);
     struct label shown = text_f("%.40s", field);
     text_make_printable(shown.text);
-    const char *remedy = *field == '#' ? "correct or remove the row, or if it is a comment, move it to the top"
-                         : text_equal(store->noun, "weight") ? "correct it, or choose another --weight-column"
-                         : store->takes_fractions
-                             ? "correct it (nan is a miss), or choose another --column"
-                             : "number the keys from 0, choose another --column, or count the file's "
-                               "bytes with --key-format u8";
-    return FAIL(STATUS_USAGE, "'%s' is not %s; %s", shown.text, store->takes_fractions ? "a number" : "an integer",
-                remedy);
+    struct label title =
+        text_f(". If the table has a title above it, give its column's name with %s", store->column_flag);
+    const char *hint = !store->count && !store->column ? title.text : "";
+    if (!*field)
+        return FAIL(STATUS_USAGE, "the %s is missing; fill it in or remove the row%s", store->noun, hint);
+    return FAIL(STATUS_USAGE, "'%s' is not %s; %s%s", shown.text, store->takes_fractions ? "a number" : "an integer",
+                remedy_for(store, field), hint);
 }
 
 static enum status ambiguous(const struct value_store *store, const char *field)

@@ -61,6 +61,13 @@ void weight_store_finish(const struct value_store *store)
     struct label held = element_type_name(store->source);
     if (!text_equal(held.text, floats ? "float32" : "uint32"))
         TEXT_JOIN(array->type_notes, " ", "The %s weights are taken as %s.", held.text, floats ? "f32" : "u32");
+    uint64_t unbounded = 0;
+    for (uint64_t i = 0; floats && i < store->count; i++)
+        unbounded += !isfinite(((const float *)array->weights)[i]);
+    if (unbounded)
+        TEXT_JOIN(array->value_notes, " ",
+                  "%" PRIu64 " of %" PRIu64 " weights are NaN or infinite, as their totals will be.", unbounded,
+                  store->count);
     if (store->rounded)
         TEXT_JOIN(array->value_notes, " ", "%" PRIu64 " of %" PRIu64 " weights are rounded to f32.", store->rounded,
                   store->count);
