@@ -1,6 +1,7 @@
 /* Elements of a fixed size: raw files, and the body of a .npy. */
 #include "key_reader.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <inttypes.h>
 
@@ -14,11 +15,12 @@ static double half_to_double(uint64_t bits)
     return bits >> 15 ? -magnitude : magnitude;
 }
 
+/* Eight bytes from `element` on must be readable. */
 static struct value decode(const unsigned char *element, struct element_type type)
 {
     uint64_t bits = 0, sign = (uint64_t)1 << (8 * type.bytes - 1);
-    for (unsigned i = 0; i < type.bytes; i++)
-        bits = bits << 8 | element[type.big_endian ? i : type.bytes - 1 - i];
+    memcpy(&bits, element, sizeof bits);
+    bits = type.big_endian ? be64toh(bits) >> (64 - 8 * type.bytes) : le64toh(bits) & (2 * sign - 1);
     if (type.kind == ELEMENT_SIGNED)
         return (struct value){.integer = (int64_t)((bits ^ sign) - sign)};
     if (type.kind != ELEMENT_FLOAT)
@@ -39,11 +41,12 @@ static struct value decode(const unsigned char *element, struct element_type typ
 enum status key_read_elements(const struct key_reader *reader, struct element_type type, uint64_t offset,
                               uint64_t *bytes)
 {
-    unsigned char block[1 << 16];
+    enum { BLOCK_BYTES = 1 << 16 };
+    unsigned char block[BLOCK_BYTES + sizeof(uint64_t)] = {0};
     struct value_store *store = reader->stores;
     value_store_begin(store, type);
     *bytes = 0;
-    for (size_t got; (got = fread(block, 1, sizeof block, reader->file)); *bytes += got)
+    for (size_t got; (got = fread(block, 1, BLOCK_BYTES, reader->file)); *bytes += got)
         for (size_t at = 0; at + type.bytes <= got; at += type.bytes) {
             enum status status = store->add(store, decode(block + at, type));
             if (status != STATUS_OK)

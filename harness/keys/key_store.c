@@ -5,6 +5,7 @@
 #include "key_range.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 enum { DEFAULT_BINS = 256 };
 
@@ -43,6 +44,8 @@ static void begin(struct value_store *store)
         wanted &= wanted - 1;
         array->next = wanted ? memory_zeroed(1, sizeof *array) : NULL;
     }
+    if (!store->takes_fractions && !store->array->next)
+        store->plain_keys = (uint64_t)MIN(types[store->array->type].most, COUNTERS_MAX - 1) + 1;
 }
 
 static enum status whole_key(const struct value_store *store, struct value value, int64_t *key)
@@ -69,6 +72,18 @@ static enum status whole_key(const struct value_store *store, struct value value
                 value_text(value).text, COUNTERS_MAX - 1);
 }
 
+static inline void set_integer(const struct key_array *array, uint64_t index, int64_t key)
+{
+    if (array->type == KEY_U8)
+        ((uint8_t *)array->typed_keys)[index] = (uint8_t)key;
+    else if (array->type == KEY_U16)
+        ((uint16_t *)array->typed_keys)[index] = (uint16_t)key;
+    else if (array->type == KEY_I64)
+        ((int64_t *)array->typed_keys)[index] = key;
+    else
+        array->keys[index] = (uint32_t)key;
+}
+
 static enum status put_integer(struct value_store *store, const struct key_array *array, struct value value)
 {
     int64_t key, most = types[array->type].most;
@@ -82,14 +97,7 @@ static enum status put_integer(struct value_store *store, const struct key_array
                         counters && (key < 0 || key >= counters) ? ", and has no value left for a miss" : "");
         key = -1; /* the largest value of an unsigned type */
     }
-    if (array->type == KEY_U8)
-        ((uint8_t *)array->typed_keys)[store->count] = (uint8_t)key;
-    else if (array->type == KEY_U16)
-        ((uint16_t *)array->typed_keys)[store->count] = (uint16_t)key;
-    else if (array->type == KEY_I64)
-        ((int64_t *)array->typed_keys)[store->count] = key;
-    else
-        array->keys[store->count] = (uint32_t)key;
+    set_integer(array, store->count, key);
     return STATUS_OK;
 }
 
@@ -101,7 +109,7 @@ static enum status put_float(struct value_store *store, const struct key_array *
     return value_store_round(store, value, (float *)array->typed_keys + store->count);
 }
 
-static enum status add(struct value_store *store, struct value value)
+__attribute__((noinline)) static enum status add_any(struct value_store *store, struct value value)
 {
     if (store->count == store->capacity) {
         store->capacity = value_store_larger_capacity(store);
@@ -111,6 +119,15 @@ static enum status add(struct value_store *store, struct value value)
     for (const struct key_array *array = store->array; array; array = array->next)
         TRY(array->type == KEY_F32 ? put_float(store, array, value) : put_integer(store, array, value));
     store->count++;
+    return STATUS_OK;
+}
+
+/* Most keys need no thought, and this halves the time that a large file takes. */
+static enum status add(struct value_store *store, struct value value)
+{
+    if (value.is_real || (uint64_t)value.integer >= store->plain_keys || store->count == store->capacity)
+        return add_any(store, value);
+    set_integer(store->array, store->count++, value.integer);
     return STATUS_OK;
 }
 

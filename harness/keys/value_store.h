@@ -32,6 +32,7 @@ struct value_store {
     struct element_type source;
     struct label fortran_shape; /* set by the reader, if the elements come column by column */
     bool takes_fractions;       /* set by `begin` */
+    uint64_t plain_keys;        /* an integer from 0 up to this, exclusive, is stored as it is */
     bool saw_negative, saw_fraction;
     uint64_t count, capacity, rounded;
 };
