@@ -226,7 +226,7 @@ TEST(any_float_survives_nine_digits)
     }
     fclose(file);
     struct key_array array;
-    assert_int_equal(load_quietly(REQUEST("k.txt", .range = {0, 1}), &array), STATUS_OK);
+    assert_int_equal(load_quietly(REQUEST("k.txt", .range.high = 1), &array), STATUS_OK);
     assert_int_equal(array.count, COUNT);
     assert_memory_equal(array.typed_keys, values, sizeof values);
     key_array_free(&array);

@@ -50,7 +50,7 @@ TEST(raw_files_are_read_by_their_extension)
     write_file("k.f32", (float[]){0.5f, -2, NAN}, 12);
     assert_string_equal(load(REQUEST("k.f32")), "0.5 -2 nan ");
     write_file("k.f64", (double[]){0.1, 1e300}, 16);
-    assert_string_equal(load(REQUEST("k.f64", .range = {0, 1})), "0.100000001 inf ");
+    assert_string_equal(load(REQUEST("k.f64", .range.high = 1)), "0.100000001 inf ");
     assert_has(load(REQUEST("k.f64")), "offset 8: the key 1e+300 is past");
 }
 
@@ -175,7 +175,7 @@ TEST(a_mutated_file_loads_in_range_or_is_refused_by_name)
         char bytes[256];
         const char *table = round % 2 ? NULL : tables[round / 2 % 2], *path = table ? "f.csv" : "f.npy";
         size_t count = table ? strlen(table) : npy_bytes;
-        memcpy(bytes, table ? table : npy, count);
+        memcpy(bytes, table ? table : npy, count + 1);
         mutate(bytes, &count, &random);
         write_file(path, bytes, count);
         struct key_array array;

@@ -36,7 +36,7 @@ static void describe(const struct workload *workload, const struct reference *re
 static enum status count(const struct key_array *file)
 {
     struct bench_case whole = {
-        .workload = {.stream = {DISTRIBUTION_FILE, file->counters, 1, file->count}, .counter_type = COUNTER_U64}};
+        .workload = {.stream = {DISTRIBUTION_FILE, file->counters, 1, file->count, file}, .counter_type = COUNTER_U64}};
     workload_use_file(&whole.workload, file);
     struct reference_set counted;
     enum status status = references_make(&counted, &(struct case_list){&whole, 1}, UINT64_MAX);

@@ -15,7 +15,7 @@ static const struct {
 } types[] = {
     [KEY_U32] = {"u32", 0, UINT32_MAX},        [KEY_U8] = {"u8", 0, UINT8_MAX},
     [KEY_U16] = {"u16", 0, UINT16_MAX},        [KEY_I32] = {"i32", INT32_MIN, INT32_MAX},
-    [KEY_I64] = {"i64", INT64_MIN, INT64_MAX}, [KEY_F32] = {"f32"},
+    [KEY_I64] = {"i64", INT64_MIN, INT64_MAX}, [KEY_F32] = {.name = "f32"},
 };
 
 /* The type in which a GPU would count the file's own bytes, or failing that the nearest one. */
@@ -197,6 +197,7 @@ enum status key_store_finish(const struct value_store *store)
     if (store->source.kind == ELEMENT_TEXT && request->own_type && !request->types && !request->nonzero &&
         store->saw_negative)
         first->type = KEY_I32; /* every hit has the same bits in both types, and every miss stays one */
+    write_notes(store);
     for (struct key_array *array = first; array; array = array->next) {
         bool floats = array->type == KEY_F32;
         uint32_t counters = request->counters ? request->counters : floats ? DEFAULT_BINS : request->nonzero;
@@ -208,6 +209,5 @@ enum status key_store_finish(const struct value_store *store)
         key_array_seal(array);
         array->counters = counters ? counters : array->counters;
     }
-    write_notes(store);
     return STATUS_OK;
 }
