@@ -39,6 +39,8 @@ TEST(text_as_people_save_it)
         {",0\n0,7\n1,0\n2,1200\n", "0"},
         {"id,2024\n1,7\n2,0\n3,1200\n", "2024"},
         {"2023,2024\n1,7\n2,0\n3,1200\n", "2024"},
+        {"Report\nid,2024\n1,7\n2,0\n3,1200\n", "2024"},
+        {"#id,a\n7,1\n0,2\n1200,3\n", "#id"},
         {"7 0 1200\n"},
         {"7,0,1200"},
     };
@@ -134,6 +136,10 @@ TEST(bad_text_is_refused_with_its_line)
         {"a,b\n1,2\n#x,3,4\n", "b", "k.csv:3: the row has 3 fields"},
         {"1 2 3\n4 5 6\n", NULL, "k.csv:1: there are 3 columns"},
         {"1,2.5,3\n4,5,6\n", NULL, "k.csv:1: there are 3 columns"},
+        {"#a,#N/A\nb,2\n", "2", "k.csv:1: '#N/A'"},
+        {"#a,\"\"\nb,2\n", "2", "k.csv:1: the key is missing"},
+        {"[5\n6\n", NULL, "k.csv:1: '[5'"},
+        {"# key\n1 2\n", "key", "no column is named 'key'"},
         {"1,5\n", NULL, "2 columns"},
         {"%%MatrixMarket matrix coordinate real general\n3 3 1\n1 2 5\n", "1", "scipy.io.mmread"},
     };

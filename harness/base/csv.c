@@ -118,11 +118,10 @@ static bool starts_comment(struct csv_reader *reader, const char *field, const c
         return csv_comments_is_rest(comments, text, reader->count, field, (size_t)(end - field));
     if (!csv_comments_is_line(comments, text))
         return false;
-    text += strspn(text, "# ");
-    int length = (int)strcspn(text, "\r\n");
-    if (!comments->width && length) {
+    size_t length = strcspn(text, "\r\n");
+    if (!comments->width && length > strspn(text, "# ")) {
         free(comments->last_above);
-        comments->last_above = text_new("%.*s", length, text);
+        comments->last_above = text_new("%.*s", (int)length, text);
     }
     return true;
 }

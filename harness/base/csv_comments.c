@@ -27,6 +27,21 @@ static bool is_number(const char *field, size_t length)
     return digit;
 }
 
+static size_t word_length(const char *text, char separator)
+{
+    return strcspn(text, (char[]){'\r', '\n', ' ', '\t', separator, '\0'});
+}
+
+/* A spreadsheet's #N/A, #REF! or #NAME?, in any language. */
+static bool is_error_value(const char *hash, char separator)
+{
+    struct label word = text_f("%.*s", (int)word_length(hash + 1, separator), hash + 1);
+    size_t length = strlen(word.text);
+    bool capitals = length > 3 && !strpbrk(word.text, LOWER_CASE "#");
+    return (capitals && strchr("!?", word.text[length - 1])) ||
+           text_listed("N/A,N/B,N/D,NV,I/T,Н/Д,GETTING_DATA,Error", word.text);
+}
+
 bool csv_comments_could_start(const char *line, const char *at)
 {
     return *at == '#' && (is_blank(at[1]) || line + strspn(line, "0123456789+-.eE \t") == at);
@@ -53,28 +68,15 @@ struct row_shape csv_comments_shape(const char *line, char separator)
         quoted ^= *line == '"';
         if (!ends_line(*line) && (quoted || *line != separator))
             continue;
-        if (shape.fields < 64 && is_number(field, (size_t)(line - field)))
+        size_t length = (size_t)(line - field);
+        bool bad_number = (*field == '#' && is_error_value(field, separator)) || (length == 2 && *field == '"');
+        if (shape.fields < 64 && (bad_number || is_number(field, length)))
             shape.numbers |= (uint64_t)1 << shape.fields;
-        shape.fields += line > field || separator != ' ';
+        shape.fields += length || separator != ' ';
         if (ends_line(*line))
             return shape;
         field = line + 1;
     }
-}
-
-static size_t word_length(const char *text, char separator)
-{
-    return strcspn(text, (char[]){'\r', '\n', ' ', '\t', separator, '\0'});
-}
-
-/* A spreadsheet's #N/A, #REF! or #NAME?, in any language. */
-static bool is_error_value(const char *hash, char separator)
-{
-    struct label word = text_f("%.*s", (int)word_length(hash + 1, separator), hash + 1);
-    size_t length = strlen(word.text);
-    bool capitals = length > 3 && !strpbrk(word.text, LOWER_CASE "#");
-    return (capitals && strchr("!?", word.text[length - 1])) ||
-           text_listed("N/A,N/B,N/D,NV,I/T,Н/Д,GETTING_DATA,Error", word.text);
 }
 
 /* As in "# a remark", which no value looks like. */

@@ -7,7 +7,7 @@
 
 struct row_shape {
     size_t fields;
-    uint64_t numbers; /* a bit for each of the first fields that is one */
+    uint64_t numbers; /* a bit for each of the first fields that is one, or stands for a bad one */
 };
 
 struct csv_comments {
@@ -15,7 +15,7 @@ struct csv_comments {
     struct row_shape model; /* of the first line that is surely a row */
     size_t width;           /* of the last row; 0 above the table */
     bool under_number;      /* that row starts with a number */
-    char *last_above;       /* the text of the last comment above the table, or NULL */
+    char *last_above;       /* the last comment above the table that says anything, or NULL */
 };
 
 /* The first line of `text` that is neither blank nor starts with #; failing that, the last line. */

@@ -22,7 +22,7 @@ bool key_columns_could_be_name(const char *field)
     bool unicode_minus = strncmp(field, "\xE2\x88\x92", 3) == 0, calc_error = strncmp(field, "Err:", 4) == 0;
     return *field && !strchr("0123456789+-.#", *field) && !unicode_minus && !calc_error &&
            !text_listed("nan,na,<na>,nat,n/a,null,\\n,none,inf,infinity,true,false", text_lower(field).text) &&
-           !(strchr("'=($", *field) && isdigit((unsigned char)field[1]));
+           !(strchr("'=([$", *field) && isdigit((unsigned char)field[1]));
 }
 
 static struct label as_written(const struct csv_reader *csv)
@@ -62,16 +62,18 @@ static bool is_whole_row(const struct csv_reader *csv, const char *name)
     return csv->separator == ' ' && csv->count > 1 && text_equal(key_columns_text(csv, " ").text, name);
 }
 
-/* Digits are a name only if they are in this row and are no position in it. A position that is one off may be a slip,
- * and needs a sign that the row is a header. */
+/* Digits are a name only if they are no position in this row, and are in it or it is a title. A position that is one
+ * off may be a slip, and needs a sign that the row is a header. */
 static bool is_name(const struct csv_reader *csv, const struct value_store *store)
 {
     if (!store->column || !is_digits(store->column))
         return store->column;
     size_t number = strtoul(store->column, NULL, 10);
     enum header header = store->request->header;
-    if (header == HEADER_NO || (number >= 1 && number <= csv->count) || !match(csv, store->column, &(size_t){0}))
+    if (header == HEADER_NO || (number >= 1 && number <= csv->count))
         return false;
+    if (!match(csv, store->column, &(size_t){0}))
+        return number > csv->count + 1 && key_columns_filled(csv) == 1 && key_columns_could_be_name(csv->fields[0]);
     return header == HEADER_YES || !*csv->fields[0] || number > csv->count + 1;
 }
 
@@ -123,13 +125,10 @@ static enum status look_up(const struct key_reader *reader, const struct csv_rea
     return STATUS_OK;
 }
 
-/* numpy.savetxt writes its header as a comment. *names stays 0 unless the last comment above the table is one. */
-static enum status look_up_in_comment(const struct key_reader *reader, const struct csv_reader *table, size_t *columns,
-                                      size_t *names)
+/* *names stays 0 unless the text is the table's header. */
+static enum status look_up_in_comment(const struct key_reader *reader, const struct csv_reader *table, char *text,
+                                      size_t *columns, size_t *names)
 {
-    if (!table->comments.last_above)
-        return STATUS_OK;
-    char *text = table->comments.last_above;
     FILE *file = memory_checked(fmemopen(text, strlen(text), "r"));
     struct csv_reader csv;
     enum status status = csv_open(&csv, file, table->name, false);
@@ -228,8 +227,12 @@ enum status key_columns_find(const struct key_reader *reader, struct csv_reader 
     size_t names = 0;
     for (size_t i = 0; i < reader->store_count; i++)
         columns[i] = stores[i].column ? strtoul(stores[i].column, NULL, 10) - 1 : 0;
-    if (!holds_name(reader, csv))
-        TRY(look_up_in_comment(reader, csv, columns, &names));
+    /* numpy.savetxt writes its header as a comment, and a header such as "#,key" looks like one. */
+    char *comment = holds_name(reader, csv) ? NULL : csv->comments.last_above;
+    if (comment)
+        TRY(look_up_in_comment(reader, csv, comment + strspn(comment, "# "), columns, &names));
+    if (comment && !names && (comment[1] != ' ' || csv->separator != ' ')) /* the # may be part of a name */
+        TRY(look_up_in_comment(reader, csv, comment, columns, &names));
     if (!names && named && stores->request->header == HEADER_NO)
         return FAIL(STATUS_USAGE, "with --header no, %s takes a number from 1, not '%s'", named->column_flag,
                     named->column);
