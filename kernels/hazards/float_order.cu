@@ -45,9 +45,9 @@ constexpr probe make_probe(const char *name, exactness exact, const char *summar
 }
 
 static constexpr probe probes[] = {
-    make_probe<float>("float_sums", UNGUARANTEED, "different sums from 16 launches of atomicAdd on a float"),
-    make_probe<double>("double_sums", UNGUARANTEED, "the same on a double"),
-    make_probe<u64>("fixed_point_sums", EXACT, "the same in 64-bit fixed point"),
+    make_probe<float>("float_sums", UNGUARANTEED, "different sums in 16 launches: atomicAdd on a float"),
+    make_probe<double>("double_sums", UNGUARANTEED, "different sums in 16 launches: atomicAdd on a double"),
+    make_probe<u64>("fixed_point_sums", EXACT, "different sums in 16 launches: 64-bit fixed point"),
 };
 
 extern "C" const probe_set probes_float_order = {"hazards", probes, std::size(probes)};

@@ -1,54 +1,64 @@
-// The fastest weighted count that we know. The host chooses a route of routes.cuh by size, against the card's limits:
-//   too few events to repay a table in shared memory        sum_directly
-//   the counters fit in a table, or in a few windows        sum_in_window
-//   otherwise                                               sum_behind_cache
+// The fastest weighted count that we know; routes.cuh has the kernels. The host chooses by size and the card's limits:
+//   too few events to repay a table in shared memory     global atomics, less those of a hot key and of runs
+//   the counters fit in a table, or in a few windows     fixed point in shared memory
+//   otherwise                                            the same for the frequent keys, before global atomics
 // None needs scratch. Integer sums are exact. A float sum is rounded to double at most once an event, in any order.
 #include "routes.cuh"
 
-enum weighted_route { DIRECTLY, IN_WINDOWS, BEHIND_CACHE };
-
-struct weighted_choice {
-    weighted_route route;
+struct weighted_route {
     count_plan shape;
-    route_layout layout;
+    bool direct;
+    block_layout layout;
 };
 
-static weighted_choice directly(const count_job *job)
+static weighted_route directly(const count_job *job)
 {
-    weighted_choice choice = {DIRECTLY};
-    plan_shape(job, &choice.shape, 128);
-    return choice;
+    weighted_route route = {{}, true};
+    plan_shape(job, &route.shape, 128);
+    return route;
 }
 
-static weighted_choice in_windows(const count_job *job, uint32_t windows)
+static weighted_route by_block(const count_job *job, block_layout layout)
 {
-    uint32_t size = divide_up(job->counters, windows), teams = std::max(table_blocks(job) / windows, 1u);
-    table_shape table = table_of_slots(job, size);
-    // With eight copies, lanes that hold one key meet too seldom to be worth looking for.
-    return {IN_WINDOWS,
-            {teams * windows, BLOCK_MAX, table.bytes()},
-            {table, windows, size, table.copies < 8, teams * windows == 1 && !job->accumulate}};
+    count_plan shape = table_grid(job, layout.cached ? 0 : layout.table.slots);
+    shape.blocks = std::max(shape.blocks / layout.windows, 1u) * layout.windows;
+    shape.shared_bytes = layout.cached ? sampled_slots::bytes_with(layout.table) : layout.table.bytes();
+    if (job->weight_type == WEIGHTS_F32 && layout.table.limbs < LIMBS_SPANNING) {
+        layout.spanning = sampled_slots::shape_for(job, LIMBS_SPANNING);
+        shape.shared_bytes = std::max(shape.shared_bytes, sampled_slots::bytes_with(layout.spanning));
+    }
+    layout.alone = shape.blocks == 1 && !job->accumulate;
+    return {shape, false, layout};
 }
 
-static weighted_choice behind_cache(const count_job *job, uint32_t passes)
+static weighted_route in_windows(const count_job *job, uint32_t windows)
 {
-    table_shape table = sampled_slots::shape_for(job, job->weight_type == WEIGHTS_F32 ? 3 : LIMBS_MIN);
-    return {BEHIND_CACHE,
-            {table_blocks(job), BLOCK_MAX, sampled_slots::bytes_with(table)},
-            {table, passes, uint32_t(divide_up(job->counters, passes))}};
+    return by_block(job, {windows, table_of_slots(job, divide_up(job->counters, windows)), false});
 }
 
-static weighted_choice choose(const count_job *job)
+static weighted_route behind_cache(const count_job *job, uint32_t passes)
 {
-    constexpr uint32_t WINDOWS_MAX = 3, PASSES_MAX = 10;
+    uint32_t limbs = LIMBS_MIN + (job->weight_type == WEIGHTS_F32);
+    return by_block(job, {1, sampled_slots::shape_for(job, limbs), true, passes});
+}
+
+// Passes pay if the totals crowd L2 and the events come back to them.
+static uint32_t passes_if_scattered(const count_job *job)
+{
+    constexpr uint32_t PASSES_MAX = 16;
+    uint64_t kept_bytes = job->device.l2_bytes / 3, bytes = totals_bytes(job);
+    bool pay = bytes > job->device.l2_bytes / 2 && bytes <= PASSES_MAX * kept_bytes && job->events >= job->counters;
+    return pay ? divide_up(bytes, kept_bytes) : 1;
+}
+
+static weighted_route choose(const count_job *job)
+{
+    constexpr uint32_t WINDOWS_MAX = 4;
     uint32_t window_max = shared_room(job) / (LIMBS_MIN * sizeof(uint32_t)) / (WARP + 1) * WARP - WARP;
     uint32_t windows = divide_up(job->counters, window_max);
-    uint32_t passes = divide_up(totals_bytes(job), job->device.l2_bytes / 2);
-    if (job->counters <= 1024 || (windows <= WINDOWS_MAX && job->events >= 32 * job->counters * windows))
+    if (windows <= WINDOWS_MAX && job->events >= 2048 + 16 * job->counters * windows)
         return in_windows(job, windows);
-    if (job->events <= 1 << 17)
-        return directly(job);
-    return behind_cache(job, passes <= PASSES_MAX && job->events >= job->counters ? passes : 1);
+    return job->events <= 1 << 17 ? directly(job) : behind_cache(job, passes_if_scattered(job));
 }
 
 static const char *plan_route(const count_job *job, count_plan *plan)
@@ -57,21 +67,21 @@ static const char *plan_route(const count_job *job, count_plan *plan)
     return unless_shape_given(job);
 }
 
-static int launch_choice(const count_job *job, const weighted_choice &choice)
+static int launch_route(const count_job *job, const weighted_route &route)
 {
-    return with_pairs_and_totals(job, [&]<class Source, class Total>(Source source, Total *totals) {
-        auto *kernel = choice.route == DIRECTLY     ? sum_directly<Source, Total>
-                       : choice.route == IN_WINDOWS ? sum_in_window<Source, Total>
-                                                    : sum_behind_cache<Source, Total>;
-        if (choice.layout.alone)
-            return launch_kernel(kernel, job, choice.shape, source, job->counters, totals, choice.layout);
-        return zero_and_overlap(kernel, job, choice.shape, source, job->counters, totals, choice.layout);
+    return with_pairs_and_totals<true>(job, [&]<class Source, class Total>(Source source, Total *totals) {
+        if (route.direct)
+            return zero_and_overlap(sum_directly<Source, Total>, job, route.shape, source, job->counters, totals);
+        auto *kernel = sum_by_block<Source, Total>;
+        if (route.layout.alone)
+            return launch_kernel(kernel, job, route.shape, source, job->counters, totals, route.layout);
+        return zero_and_overlap(kernel, job, route.shape, source, job->counters, totals, route.layout);
     });
 }
 
 static int launch(const count_job *job, const count_plan *)
 {
-    return launch_choice(job, choose(job));
+    return launch_route(job, choose(job));
 }
 
 extern "C" const strategy strategy_weighted_auto = {

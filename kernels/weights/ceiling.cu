@@ -7,12 +7,14 @@
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX) read_pairs(Source source, uint32_t *checksums)
 {
-    uint32_t sum = 0;
-    auto add_words = [&](const loaded_quad &quad) {
+    auto sum_of_words = [](const loaded_quad &quad) {
+        uint32_t words = 0;
         for (int i = 0; i < 4; i++)
-            sum += quad.low[i] + quad.high[i] + 1 + quad.weights[i] + 1;
+            words += quad.low[i] + quad.high[i] + 1 + quad.weights[i] + 1;
+        return words;
     };
-    pair_reader(source).for_each_loaded(add_words);
+    uint32_t sum = 0;
+    pair_reader(source).for_each(sum_of_words, [&](uint32_t words) { sum += words; });
     sum = block_sum(sum);
     if (threadIdx.x == 0)
         checksums[blockIdx.x] = sum;

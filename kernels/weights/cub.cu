@@ -18,7 +18,7 @@ struct widen {
 };
 
 // Keys that are not 32-bit integers are first turned into indexes.
-__global__ void decode_keys(pair_source<false> source, uint32_t events, uint32_t *keys)
+__global__ void decode_keys(pair_source<ANY_KEYS> source, uint32_t events, uint32_t *keys)
 {
     uint32_t first = 4 * whole_grid().rank;
     if (first >= events)
@@ -96,7 +96,7 @@ static int add_chunk(const count_job *job, const count_plan *plan, uint64_t firs
     const uint32_t *keys = chunk.keys, *weights = static_cast<const uint32_t *>(job->weights) + first;
     if (job->key_type != KEY_U32 && job->key_type != KEY_I32) {
         RETURN_IF_ERROR(launch_kernel(decode_keys, job, {uint32_t(divide_up(chunk.events, 1024)), 256},
-                                      pair_source<false>(&chunk), uint32_t(chunk.events), buffers.keys));
+                                      pair_source<ANY_KEYS>(&chunk), uint32_t(chunk.events), buffers.keys));
         keys = buffers.keys;
     }
     size_t cub_bytes = plan->scratch_bytes - buffers.own_bytes;

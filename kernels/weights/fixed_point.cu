@@ -11,7 +11,7 @@ __global__ void __launch_bounds__(BLOCK_MAX, 1)
 {
     team readers = own_stretch(source.quads);
     pair_reader reader(source, readers);
-    limb_table<Total> table(shape, source, readers);
+    limb_table<Total> table(shape, fit_limbs<Total>(shape.limbs, source, readers));
     reader.for_each_pair([&](uint32_t key, uint32_t weight) {
         if (key < counters)
             table.add(key, weight, totals, key);
@@ -21,8 +21,7 @@ __global__ void __launch_bounds__(BLOCK_MAX, 1)
 
 static const char *plan_fixed_point(const count_job *job, count_plan *plan)
 {
-    plan_table(job, plan, table_of_slots(job, job->counters).bytes());
-    return plan->shared_bytes > shared_room(job) ? "the totals do not fit in shared memory" : nullptr;
+    return plan_table(job, plan, job->counters, table_of_slots(job, job->counters).bytes());
 }
 
 static int launch(const count_job *job, const count_plan *plan)

@@ -2,7 +2,7 @@
 //
 // A sum is a long integer of 32-bit limbs. An atomic returns what the limb held, so the thread knows the carry and adds
 // it to the next. An integer weight needs two limbs. A float is an integer of 24 bits times a power of two: it is added
-// to the two limbs that it falls across, however many there are, and LIMBS_MAX of them hold any sum of floats.
+// to the two limbs that it falls across, however many there are, and LIMBS_SPANNING of them span every float.
 //
 // Where fewer fit, each block centres them on a sample of its weights. A weight outside them, a NaN, an infinity and a
 // carry out of the last limb go to the total itself, so no weight is ever cut short.
@@ -10,7 +10,10 @@
 
 #include "pairs.cuh"
 
-constexpr uint32_t LIMBS_MIN = 2, LIMBS_MAX = 10;
+constexpr uint32_t LIMBS_MIN = 2, LIMBS_SPANNING = 9;
+
+// The last place of a float with the biased exponent e is worth 2^(e - UNIT_EXPONENT).
+constexpr uint32_t UNIT_EXPONENT = 150, FINITE_EXPONENTS = 254;
 
 // A float sum's limbs start in mid-range, or a sum that hovers about zero would keep borrowing through all of them.
 constexpr uint32_t LIMB_ZERO = 0x80808080;
@@ -45,7 +48,7 @@ __device__ __forceinline__ uint32_t kept(uint32_t value)
     return __shfl_sync(ALL_LANES, value, threadIdx.x);
 }
 
-// The start of dynamic shared memory. There must be a barrier before the first add.
+// The start of dynamic shared memory.
 struct shared_limbs {
     table_shape shape;
     uint32_t stride, own_copy; // words from limb to limb; an address in shared memory
@@ -56,6 +59,7 @@ struct shared_limbs {
     {
         for (uint32_t i = threadIdx.x; i < shape.limbs * stride / 4; i += blockDim.x)
             shared_at<uint4>(0)[i] = {zero, zero, zero, zero};
+        __syncthreads();
     }
     __device__ uint32_t *end() const { return shared_words() + shape.limbs * stride; }
     __device__ uint32_t *own_limb(uint32_t slot, uint32_t limb) const
@@ -64,17 +68,39 @@ struct shared_limbs {
     }
 };
 
-// The whole block constructs it, for the weights that it will read.
+__device__ __forceinline__ uint32_t exponents_spanned(uint32_t limbs)
+{
+    return min(32 * (limbs - 1), FINITE_EXPONENTS);
+}
+
+struct limb_fit {
+    uint32_t lowest = 1; // the first biased exponent that the limbs take
+    bool poor = false;   // so many weights lie outside them that a frequent key's total would be contended
+};
+
+// The whole block centres the limbs on the mean exponent of a sample, less its zeros, infinities and NaNs.
+template <class Total, class Source>
+__device__ __forceinline__ limb_fit fit_limbs(uint32_t limbs, const Source &source, team readers)
+{
+    if (std::is_integral_v<Total> || limbs >= LIMBS_SPANNING)
+        return {};
+    uint64_t q = sampled_quad(readers, threadIdx.x / 4);
+    uint32_t size = q < source.whole ? source.weights[source.head + 4 * q + threadIdx.x % 4] & INT32_MAX : 0;
+    uint32_t exponent = max(size >> 23, 1u), span = exponents_spanned(limbs);
+    bool telling = size && exponent <= FINITE_EXPONENTS;
+    uint32_t sum = block_sum(telling ? exponent : 0), count = __syncthreads_count(telling);
+    uint32_t mean = count ? sum / count : 127;
+    uint32_t lowest = min(max(mean, span / 2 + 1) - span / 2, FINITE_EXPONENTS + 1 - span);
+    return {lowest, uint32_t(__syncthreads_count(telling && exponent - lowest >= span)) > blockDim.x / 64};
+}
+
+// The whole block constructs it. `add` takes the totals and the key too, for what the limbs cannot hold.
 template <class Total>
 struct limb_table;
 
 template <>
 struct limb_table<u64> : shared_limbs {
-    template <class Source>
-    __device__ limb_table(table_shape shape, const Source &, team) : shared_limbs(shape, 0)
-    {
-        __syncthreads();
-    }
+    __device__ limb_table(table_shape shape, limb_fit) : shared_limbs(shape, 0) {}
     __device__ void add(uint32_t slot, uint32_t weight, u64 *, uint32_t) const
     {
         uint32_t *low = own_limb(slot, 0);
@@ -86,32 +112,13 @@ struct limb_table<u64> : shared_limbs {
 
 template <>
 struct limb_table<double> : shared_limbs {
-    // The last place of a float with the biased exponent e is worth 2^(e - UNIT_EXPONENT).
-    static constexpr uint32_t UNIT_EXPONENT = 150, FINITE_EXPONENTS = 254;
-    uint32_t lowest = 1; // the first biased exponent that it takes
-    uint32_t start, span,
-        rescale; // that, how many it takes, and a change of exponent, shifted to where `add` uses them
+    uint32_t lowest;
+    uint32_t start, span, rescale; // exponents, shifted to where `add` uses them
 
-    template <class Source>
-    __device__ limb_table(table_shape shape, const Source &source, team readers) : shared_limbs(shape, LIMB_ZERO)
+    __device__ limb_table(table_shape shape, limb_fit fit)
+        : shared_limbs(shape, LIMB_ZERO), lowest(fit.lowest), start(kept(lowest << 24)),
+          span(kept(exponents_spanned(shape.limbs) << 24)), rescale(kept((UNIT_EXPONENT - lowest) << 23))
     {
-        uint32_t count = min(32 * (shape.limbs - 1), FINITE_EXPONENTS), half = count / 2;
-        if (count < FINITE_EXPONENTS)
-            lowest = min(max(typical_exponent(source, readers), half + 1) - half, FINITE_EXPONENTS + 1 - count);
-        else
-            __syncthreads();
-        start = kept(lowest << 24), span = kept(count << 24), rescale = kept((UNIT_EXPONENT - lowest) << 23);
-    }
-
-    // The mean over a sample, less its zeros, infinities and NaNs.
-    template <class Source>
-    static __device__ uint32_t typical_exponent(const Source &source, team readers)
-    {
-        uint64_t q = sampled_quad(readers, threadIdx.x / 8);
-        uint32_t size = q < source.whole ? source.weights[source.head + 4 * q + threadIdx.x % 4] & INT32_MAX : 0;
-        bool telling = size && size >> 23 <= FINITE_EXPONENTS;
-        uint32_t sum = block_sum(telling ? size >> 23 : 0), count = __syncthreads_count(telling);
-        return count ? sum / count : 127;
     }
 
     __device__ void add(uint32_t slot, uint32_t weight, double *totals, uint32_t key) const
@@ -167,27 +174,35 @@ __device__ __forceinline__ void merge_table(const limb_table<Total> &table, Tota
     }
 }
 
-// One block an SM, since each has a table to clear and merge.
-inline uint32_t table_blocks(const count_job *job)
+// One block an SM, since each has a table to clear and merge. Few events are spread over smaller blocks.
+inline count_plan table_grid(const count_job *job, uint32_t slots)
 {
-    return std::clamp<uint64_t>(divide_up(job->events, 4 * BLOCK_MAX), 1, job->device.sm_count);
+    uint64_t threads = std::max<uint64_t>(job->events / job->device.sm_count / 4, slots);
+    uint32_t block = std::clamp<uint64_t>(round_up(threads, 256), 256, BLOCK_MAX);
+    return {uint32_t(std::clamp<uint64_t>(divide_up(job->events, 4 * block), 1, job->device.sm_count)), block};
 }
+
+// With eight copies, even a warp that holds one key keeps up with memory.
+constexpr uint32_t COPIES_MAX = 8;
 
 // Room goes to limbs first and then to copies, but no more of it than a block's events repay clearing and merging.
 inline table_shape table_of_slots(const count_job *job, uint32_t slots, uint32_t limbs_min = LIMBS_MIN)
 {
-    size_t room = std::min<size_t>(16 * 1024 + job->events / table_blocks(job), shared_budget(job));
-    table_shape shape = {slots, job->weight_type == WEIGHTS_F32 ? LIMBS_MAX : LIMBS_MIN, 1};
+    size_t room = std::min<size_t>(16 * 1024 + job->events / job->device.sm_count, shared_budget(job));
+    table_shape shape = {slots, std::max(job->weight_type == WEIGHTS_F32 ? LIMBS_SPANNING : LIMBS_MIN, limbs_min), 1};
     while (shape.limbs > limbs_min && shape.bytes() > room)
         shape.limbs--;
-    while (shape.copies < WARP && 2 * shape.bytes() <= room)
+    while (shape.copies < COPIES_MAX && 2 * shape.bytes() <= room / 2)
         shape.copies *= 2;
     return shape;
 }
 
-inline void plan_table(const count_job *job, count_plan *plan, size_t shared_bytes)
+// For a strategy that also takes the launch shape that a job asks for.
+inline const char *plan_table(const count_job *job, count_plan *plan, uint32_t slots, size_t shared_bytes)
 {
-    *plan = {table_blocks(job), BLOCK_MAX, shared_bytes};
+    *plan = table_grid(job, slots);
+    plan->shared_bytes = shared_bytes;
     if (job->threads || job->block)
         plan_shape(job, plan);
+    return shared_bytes > shared_room(job) ? "the totals do not fit in shared memory" : nullptr;
 }

@@ -27,11 +27,21 @@ struct pair_quad {
     uint32_t keys[4], weights[4]; // a key is the index of a counter, or past the last one
 };
 
+struct key_range {
+    uint32_t first, size;
+
+    __device__ bool holds(uint32_t key) const { return key - first < size; }
+};
+
+// What a source is compiled for. PLAIN_KEYS are 32-bit integers that are aligned as the weights are. The rest is looked
+// at as the kernel runs, which spares compiling it for each type and alignment.
+enum key_kinds { PLAIN_KEYS, INTEGER_KEYS, FLOAT_KEYS, ANY_KEYS };
+
 // `whole` quads whose weights start on a 16-byte boundary, then a quad for each of the up to six events around them.
-// PLAIN promises 32-bit integer keys that are aligned as the weights are. Otherwise the type is looked at as it runs,
-// which spares compiling every kernel for each type and alignment.
-template <bool PLAIN>
+template <key_kinds KINDS>
 struct pair_source {
+    static constexpr bool WORDS = KINDS == PLAIN_KEYS || KINDS == FLOAT_KEYS;
+
     const void *keys;
     const uint32_t *weights;
     uint64_t whole, quads;
@@ -71,7 +81,7 @@ struct pair_source {
 
     __device__ void load_keys_singly(loaded_quad &quad, uint64_t first, uint32_t count) const
     {
-        if (PLAIN || key_size == 4)
+        if (WORDS || key_size == 4)
             load_singly<uint32_t>(quad, first, count);
         else if (key_size == 8)
             load_singly<u64>(quad, first, count);
@@ -93,11 +103,11 @@ struct pair_source {
             return quad;
         }
         uint4 w = load_16_bytes<uint32_t>(weights, first);
-        if (PLAIN || (keys_aligned && key_size == 4)) {
+        if (KINDS == PLAIN_KEYS || (keys_aligned && (WORDS || key_size == 4))) {
             uint4 k = load_16_bytes<uint32_t>(keys, first);
             return {{k.x, k.y, k.z, k.w}, {}, {w.x, w.y, w.z, w.w}};
         }
-        if (keys_aligned && key_size == 8) {
+        if (!WORDS && keys_aligned && key_size == 8) {
             uint4 a = load_16_bytes<u64>(keys, first), b = load_16_bytes<u64>(keys, first + 2);
             return {{a.x, a.z, b.x, b.z}, {a.y, a.w, b.y, b.w}, {w.x, w.y, w.z, w.w}};
         }
@@ -111,9 +121,10 @@ struct pair_source {
         pair_quad pairs;
 #pragma unroll
         for (int i = 0; i < 4; i++) {
-            pairs.keys[i] = PLAIN        ? quad.low[i]
-                            : float_keys ? bins(__uint_as_float(quad.low[i]))
-                                         : counter_of(int64_t(u64(quad.high[i]) << 32 | quad.low[i]));
+            if (KINDS == FLOAT_KEYS || (KINDS == ANY_KEYS && float_keys))
+                pairs.keys[i] = bins(__uint_as_float(quad.low[i]));
+            else
+                pairs.keys[i] = WORDS ? quad.low[i] : counter_of(int64_t(u64(quad.high[i]) << 32 | quad.low[i]));
             pairs.weights[i] = quad.weights[i];
         }
         return pairs;
@@ -144,33 +155,38 @@ class pair_reader
     {
     }
 
-    // All lanes of a warp make the same number of calls, so visit may use warp-wide intrinsics.
-    template <class Visit>
-    __device__ __forceinline__ void for_each_loaded(Visit visit)
+    // Calls visit(decode(loaded_quad)). All lanes of a warp make the same number of calls, so visit may use warp-wide
+    // intrinsics.
+    template <class Decode, class Visit>
+    __device__ __forceinline__ void for_each(Decode decode, Visit visit)
     {
         while (__any_sync(ALL_LANES, q < end)) {
-            loaded_quad now = next;
+            auto decoded = decode(next);
             q += step;
             next = load();
-            visit(now);
+            visit(decoded);
         }
     }
 
-    // The same, as visit(key, weight). Misses are passed on too.
+    template <class Visit>
+    __device__ __forceinline__ void for_each_quad(Visit visit)
+    {
+        for_each([&](const loaded_quad &loaded) { return source.decode(loaded); }, visit);
+    }
+
+    // Calls visit(key, weight). Misses are passed on too.
     template <class Visit>
     __device__ __forceinline__ void for_each_pair(Visit visit)
     {
-        for_each_loaded([&](const loaded_quad &loaded) {
-            pair_quad quad = source.decode(loaded);
+        for_each_quad([&](const pair_quad &quad) {
 #pragma unroll
             for (int i = 0; i < 4; i++)
                 visit(quad.keys[i], quad.weights[i]);
         });
     }
 
-    const Source &source;
-
   private:
+    const Source &source;
     uint64_t q, end;
     uint32_t step;
     loaded_quad next;
@@ -190,18 +206,23 @@ int with_weighted_totals(const count_job *job, Body body)
     return body(static_cast<u64 *>(job->totals));
 }
 
-// Calls body(source) with the fastest source that can read the job.
-template <class Body>
+// Calls body(source). A kernel that is short of registers is compiled for float keys APART from integers.
+template <bool APART = false, class Body>
 int with_pairs(const count_job *job, Body body)
 {
-    pair_source<false> any(job);
-    return any.keys_aligned && any.key_size == 4 && !any.float_keys ? body(pair_source<true>(job)) : body(any);
+    pair_source<ANY_KEYS> any(job);
+    if (any.keys_aligned && any.key_size == 4 && !any.float_keys)
+        return body(pair_source<PLAIN_KEYS>(job));
+    if constexpr (APART)
+        return any.float_keys ? body(pair_source<FLOAT_KEYS>(job)) : body(pair_source<INTEGER_KEYS>(job));
+    else
+        return body(any);
 }
 
-template <class Body>
+template <bool APART = false, class Body>
 int with_pairs_and_totals(const count_job *job, Body body)
 {
-    return with_pairs(job, [&](auto source) {
+    return with_pairs<APART>(job, [&](auto source) {
         return with_weighted_totals(job, [&](auto *totals) { return body(source, totals); });
     });
 }
@@ -222,7 +243,7 @@ constexpr uint32_t TAKES_ANY_PAIRS = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_
 // The dynamic shared memory that a block can have, beside what block_sum takes.
 inline size_t shared_room(const count_job *job)
 {
-    return job->device.shared_bytes_per_block - 512;
+    return job->device.shared_bytes_per_block - 1024;
 }
 
 // As much of it as leaves L1, which shares the same storage, room for the loads in flight.

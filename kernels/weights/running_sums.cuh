@@ -3,12 +3,6 @@
 
 #include "pairs.cuh"
 
-struct key_range {
-    uint32_t first, size;
-
-    __device__ bool holds(uint32_t key) const { return key - first < size; }
-};
-
 // The key that most lanes of a warp hold, if there is one: a hot key, or the current one of a sorted stream. Lanes that
 // met in an atomic would take turns. A bad choice costs speed and nothing else.
 template <class Total>
@@ -44,8 +38,7 @@ __device__ __forceinline__ void sum_hot_key(pair_reader<Source> &reader, key_ran
                                             Rest rest)
 {
     hot_sum<Total> hot;
-    reader.for_each_loaded([&](const loaded_quad &loaded) {
-        pair_quad quad = reader.source.decode(loaded);
+    reader.for_each_quad([&](const pair_quad &quad) {
         if (elect)
             hot.elect(quad.keys[0], range, totals);
 #pragma unroll

@@ -12,15 +12,11 @@ class sampled_slots
   public:
     static constexpr uint32_t NONE = UINT32_MAX;
 
-    // Of this thread's part of the sample: its size, the keys that had a slot already, and those that lay more than
-    // `distance` from their neighbour in the stream.
-    uint32_t sampled = 0, repeated = 0, distant = 0;
-
-    // The whole block constructs it. The tags follow the table.
+    // The whole block constructs it. The tags follow the table. `spread` is for found_scattered.
     template <class Source>
-    __device__ sampled_slots(const shared_limbs &table, const Source &source, team readers, uint32_t counters,
-                             uint32_t distance = 0)
-        : pairs(table.shape.slots / 2), tags(table.end())
+    __device__ sampled_slots(const shared_limbs &table, const Source &source, team readers, key_range range,
+                             uint32_t spread = 0)
+        : pairs(table.shape.slots / 2), spread(spread), tags(table.end())
     {
         for (uint32_t slot = threadIdx.x; slot < 2 * pairs; slot += blockDim.x)
             tags[slot] = KEY_MISS;
@@ -34,8 +30,9 @@ class sampled_slots
                 uint32_t key = quad.keys[j];
                 bool again = key_cache::repeats_neighbour(key);
                 sampled++;
-                repeated += key < counters && (again || claim(key));
-                distant += key < counters && quad.keys[j ^ 1] < counters && __usad(key, quad.keys[j ^ 1], 0) > distance;
+                repeated += range.holds(key) && (again || claim(key));
+                distant +=
+                    range.holds(key) && range.holds(quad.keys[j ^ 1]) && __usad(key, quad.keys[j ^ 1], 0) > spread / 4;
             }
         }
         __syncthreads();
@@ -52,11 +49,19 @@ class sampled_slots
         return tags[slot];
     }
 
+    // Whether most of the sample's keys lay far from their neighbours, and repeated as seldom as keys that are spread
+    // evenly over more than `spread` counters would. For the whole block.
+    __device__ bool found_scattered() const
+    {
+        uint32_t all = block_sum<1>(sampled);
+        return 2 * block_sum<2>(distant) > all && u64(block_sum<3>(repeated)) * spread < u64(all) * pairs;
+    }
+
     // As many slots as fit, or fewer if a block has too few events to repay sampling for them.
     static table_shape shape_for(const count_job *job, uint32_t limbs)
     {
         uint64_t fitting = shared_budget(job) / ((limbs + 1) * sizeof(uint32_t)) / (WARP + 1) * WARP;
-        uint64_t repaid = round_up(job->events / table_blocks(job) / 32 + 256, WARP);
+        uint64_t repaid = round_up(job->events / job->device.sm_count / 32 + 256, WARP);
         return {uint32_t(std::min(fitting, repaid)), limbs, 1};
     }
     static size_t bytes_with(table_shape shape)
@@ -65,7 +70,8 @@ class sampled_slots
     }
 
   private:
-    uint32_t pairs, *tags;
+    uint32_t pairs, spread, *tags;
+    uint32_t sampled = 0, repeated = 0, distant = 0; // keys of this thread's part of the sample
 
     __device__ uint32_t pair_of(uint32_t key) const
     {
