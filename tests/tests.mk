@@ -29,10 +29,14 @@ $(BUILD)/tests/test_slow_streams: $(filter-out %/main.c.o,$(SEARCH_OBJECTS))
 $(BUILD)/tests/gpu/library: $(BUILD)/tests/gpu/library.c.o $(STATIC_LIBRARY)
 	@$(CC) $(CFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
 
-test-gpu: bench examples $(BUILD)/tests/gpu/library ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
+$(BUILD)/tests/gpu/reproducible: %: %.c.o $(BUILD)/kernels/weights/reproducible.cu.o $(BUILD)/kernels/limits.cu.o
+	@$(CC) $(CFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
+
+test-gpu: bench examples $(BUILD)/tests/gpu/library $(BUILD)/tests/gpu/reproducible ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
 	$(BUILD)/countbench verify --device 0
 	$(BUILD)/countbench verify --device 0 --plugin $(BUILD)/examples/bank_copies.so --strategy bank_copies
 	$(BUILD)/tests/gpu/library
+	$(BUILD)/tests/gpu/reproducible
 	$(BUILD)/examples/count
 	$(BUILD)/examples/call_auto
 	$(BUILD)/examples/own_kernel
