@@ -52,6 +52,8 @@ class Framework(ABC):
 
 
 class Torch(Framework):
+    """torch.cuda's calls for the current device and stream take as long as a small count, so it uses what they wrap."""
+
     def read(self, native: Any, name: str) -> Array:
         if not native.is_cuda:
             raise ValueError(f"`{name}` is on {native.device}, not on a CUDA device; move it with .cuda()")
@@ -72,13 +74,12 @@ class Torch(Framework):
         return native.detach().to(getattr(self.module, dtype))
 
     def current_device(self) -> int:
-        return int(self.module.cuda.current_device())
+        return int(self.module._C._cuda_getDevice())
 
     def using(self, device: int) -> AbstractContextManager[object]:
         return self.module.cuda.device(device)  # type: ignore[no-any-return]
 
     def stream(self, device: int) -> int:
-        # What Triton calls. torch.cuda.current_stream takes longer than a small count does.
         return int(self.module._C._cuda_getCurrentRawStream(device))
 
     @functools.cache  # noqa: B019 (there is one instance, and it stays)
