@@ -19,7 +19,7 @@
 extern "C" {
 #endif
 
-#define COUNTBENCH_COUNTERS_MAX (1u << 26)
+#define COUNTBENCH_COUNTERS_MAX 67108864u /* 2^26 */
 
 enum countbench_status {
     COUNTBENCH_OK = 0,

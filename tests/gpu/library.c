@@ -128,7 +128,8 @@ static void count_in_a_graph(const struct countbench_job *job)
     cudaGraphExec_t ready;
     REQUIRE(!cudaStreamBeginCapture(job->stream, cudaStreamCaptureModeGlobal));
     REQUIRE(!countbench_count(job));
-    REQUIRE(!cudaStreamEndCapture(job->stream, &graph) && !cudaGraphInstantiate(&ready, graph, 0));
+    REQUIRE(!cudaStreamEndCapture(job->stream, &graph));
+    REQUIRE(!cudaGraphInstantiate(&ready, graph, 0));
     REQUIRE(!cudaGraphLaunch(ready, job->stream) && !cudaStreamSynchronize(job->stream));
     REQUIRE(!cudaGraphExecDestroy(ready) && !cudaGraphDestroy(graph));
 }
