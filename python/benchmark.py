@@ -124,8 +124,7 @@ def main() -> int:
     powers = parser.parse_args().powers
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}, CuPy {cupy.__version__}", file=sys.stderr)
     torch.manual_seed(1)
-    stream = torch.cuda.Stream()
-    with torch.cuda.stream(stream), cupy.cuda.Stream.from_external(stream):
+    with cupy.cuda.Stream(non_blocking=True) as stream, torch.cuda.stream(torch.cuda.ExternalStream(stream.ptr)):
         return measure(powers)
 
 
