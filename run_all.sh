@@ -16,10 +16,13 @@ fi
 output=$("$countbench" run --out "$root/results" --draw-changes "$plots/changes" "$@")
 status=$?
 [ -z "$output" ] || printf '%s\n' "$output"
-run=${output##*$'\n'}
-[ -d "$run" ] || exit "$status"
+# The output ends with the run's folder; with --device all, each GPU's part of it does.
+runs=()
+while IFS= read -r line; do
+    [ ! -f "$line/environment.csv" ] || runs+=("$line")
+done <<<"$output"
+[ ${#runs[@]} -gt 0 ] || exit "$status"
 
-runs=("$run")
 [ ! -d "$root/results/reference" ] || runs+=("$root/results/reference")
 # The measurements stand without their plots, and `plot` says how to draw them later.
 if page=$("$countbench" plot "${runs[@]}" --out "$plots"); then

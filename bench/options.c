@@ -80,9 +80,10 @@ static enum status take_choice(const struct row *row, const char *text, void *fi
 
 static enum status take_device(const struct row *row, const char *text, void *field)
 {
-    double index = DEVICE_CPU;
-    if (!text_equal(text, "cpu") && !(number_parse(text, &index) && index < 1000 && index == floor(index)))
-        return invalid(row, text, "cpu, or a GPU's number from 0");
+    bool for_run = row->commands == FOR_RUN, all = for_run && text_equal(text, "all");
+    double index = all ? DEVICE_ALL : DEVICE_CPU;
+    if (!all && !text_equal(text, "cpu") && !(number_parse(text, &index) && index < 1000 && index == floor(index)))
+        return invalid(row, text, text_f("cpu, or a GPU's number from 0%s", for_run ? ", or all" : "").text);
     *(int *)field = (int)index;
     return STATUS_OK;
 }
@@ -98,10 +99,11 @@ static const struct row rows[] = {
     {"full", NULL, FOR_RUN, "the default sweeps, and more sizes and types", take_flag, INTO(full)},
     {"quick", NULL, FOR_VERIFY, "only the small inputs, as for compute-sanitizer", take_flag, INTO(quick)},
     {"full", NULL, FOR_VERIFY, "the longest inputs on the CPU too (a GPU always gets them)", take_flag, INTO(full)},
-    {"suite", "LIST", FOR_RUN, "counting, primitives, hazards", take_text, INTO(suites)},
-    {"sweep", "LIST", FOR_RUN, "counters, threads, hit_rate, events and others; `list` names them", take_text, INTO(sweeps)},
-    {"strategy", "LIST", MEASURING | FOR_VERIFY, "only these; `list` names them", take_text, INTO(strategies)},
-    {NULL, "LIST", MEASURING, NULL, take_axis, INTO(axes)}, /* stands for every axis that has a flag */
+    {"suite", "LIST", FOR_RUN | FOR_COMPARE, "counting, primitives, hazards", take_text, INTO(suites)},
+    {"sweep", "LIST", FOR_RUN | FOR_COMPARE, "counters, threads, hit_rate, events and others; `list` names them", take_text, INTO(sweeps)},
+    {"strategy", "LIST", MEASURING | FOR_COMPARE | FOR_VERIFY, "only these; `list` names them", take_text, INTO(strategies)},
+    {"case", "LIST", FOR_RUN | FOR_COMPARE, "only the cases of these names; for run, with --baseline", take_text, INTO(cases)},
+    {NULL, "LIST", MEASURING | FOR_COMPARE, NULL, take_axis, INTO(axes)}, /* stands for every axis that has a flag */
     {"keys", "FILE", MEASURING, "measure the keys in this file; - is standard input", take_text_once, INTO(keys.path)},
     {"key-format", "FORMAT", KEY_FILES, "u8 to u64, i8 to i64, f32, f64 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
     {"column", "NAME|N", KEY_FILES, "the column of a table that holds the keys; numbers start at 1", take_text_once, INTO(keys.column)},
@@ -123,12 +125,15 @@ static const struct row rows[] = {
     {"max-scratch", "BYTES", FOR_VERIFY, "skip what needs more scratch memory (default 16GiB; quick, 256MiB)", take_number, INTO(scratch_bytes_max), 0, 0x1p50},
     {"max-scratch", "BYTES", MEASURING, "skip what needs more scratch memory (default 4GiB)", take_number, INTO(scratch_bytes_max), 0, 0x1p50},
     {"timeout", "SECONDS", MEASURING | FOR_VERIFY, "a case that takes longer has hung (default 120)", take_number, INTO(timeout_s), 0.01, 86400},
-    {"device", "N|cpu", MEASURING | FOR_VERIFY, "default: GPU 0, or the CPU where there is no sign of a GPU", take_device, INTO(device)},
+    {"device", "N|cpu|all", FOR_RUN, "default: GPU 0, or the CPU where there is no sign of a GPU; all is each GPU in turn", take_device, INTO(device)},
+    {"device", "N|cpu", FOR_ADVISE | FOR_VERIFY, "default: GPU 0, or the CPU where there is no sign of a GPU", take_device, INTO(device)},
     {"expect-driver", "VERSION", FOR_RUN, "stop with status 4 if another driver is loaded", take_text, INTO(expected_driver)},
     {"baseline", "RUN", FOR_RUN, "measure the cases of RUN, compare, and exit with the verdict", take_text, INTO(baseline)},
     {"draw-changes", "DIR", FOR_RUN, "with --baseline, draw the changes there", take_text, INTO(draw_changes)},
     {"threshold", "PERCENT", FOR_RUN | JUDGING, "the smallest change that matters (default 2)", take_number, INTO(threshold_percent), 0.01, 1000},
-    {"format", "FORMAT", JUDGING, "text, markdown, csv", take_choice, INTO(format), .choices = format_names},
+    {"across-models", NULL, FOR_COMPARE, "give the ratios of two runs' times, and no verdict", take_flag, INTO(across_models)},
+    {"check", NULL, FOR_HISTORY, "exit with the verdict on the newest driver", take_flag, INTO(check)},
+    {"format", "FORMAT", JUDGING, "text, markdown, csv, json, junit", take_choice, INTO(format), .choices = (const char *const[]){"text", "markdown", "csv", "json", "junit", NULL}},
     {"format", "FORMAT", FOR_ADVISE, "text, markdown, csv", take_choice, INTO(format), .choices = format_names},
     {"out", "DIR", FOR_COMPARE, "also draw the changes there", take_text, INTO(out)},
     {"out", "DIR", FOR_HISTORY, "where the charts go (default plots/history)", take_text, INTO(out)},

@@ -1,6 +1,7 @@
 /* The command line. */
 #pragma once
 
+#include "harness/analysis/filter.h"
 #include "harness/keys/key_file.h"
 #include "harness/report/sheet.h"
 #include "harness/workload/axis.h"
@@ -26,9 +27,9 @@ struct repeated {
 };
 
 struct options {
-    bool help, quick, full, jit, profile, in_kernel;
+    bool help, quick, full, jit, profile, across_models, check, in_kernel;
     const char *axes[AXES]; /* valid lists, or NULL */
-    const char *strategies, *sweeps, *suites, *out, *baseline, *draw_changes, *expected_driver;
+    const char *cases, *strategies, *sweeps, *suites, *out, *baseline, *draw_changes, *expected_driver;
     double threshold_percent;
     enum format format;
     int device;
@@ -47,6 +48,12 @@ struct options {
 /* argv[0] is the command's name. */
 enum status options_parse(enum command_bit command, int argc, char **argv, struct options *options);
 void options_print_help(enum command_bit command, FILE *out);
+
+/* The options that choose cases, for picking them from stored runs. */
+static inline struct filter options_filter(const struct options *options)
+{
+    return (struct filter){options->cases, options->strategies, options->sweeps, options->suites, options->axes};
+}
 
 /* Checks that each item of an option's list is one of `valid`, which ends with NULL. A NULL list passes. */
 enum status options_check_list(const char *flag, const char *list, const char *const *valid);

@@ -13,7 +13,7 @@ summary() {
     nm -gP "$1"
 }
 
-# Each strategy or set of probes, with the hashes of its own object and of those that it calls.
+# Each strategy, set of probes or list of JIT copies, with the hashes of its own object and of those that it calls.
 reach() {
     awk 'FNR == 1 { code[FILENAME] = $2; next }
          $2 == "U" { needs[FILENAME] = needs[FILENAME] " " $1 }
@@ -24,7 +24,7 @@ reach() {
              for (i = 1; i <= count; i++) if (names[i] in home) hashes = hashes visit(home[names[i]], root)
              return code[file] hashes
          }
-         END { for (name in home) if (name ~ /^(strategy|probes)_/) print name, visit(home[name], name) }' "$@" | sort
+         END { for (name in home) if (name ~ /^(strategy_|probes_|registry_jit$)/) print name, visit(home[name], name) }' "$@" | sort
 }
 
 table() {

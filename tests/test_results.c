@@ -24,16 +24,20 @@ static const char *compare_filtered(int status, const char *filter)
 TEST(a_spreadsheets_copy_gives_the_same_verdict)
 {
     char *clean = text_new("%s", compare_filtered(1, "cat"));
-    const char *filters[] = {
-        "sed '1s/^/\\xEF\\xBB\\xBF/; s/$/\\r/; s/true/TRUE/'",
-        "sed 's/[^,]*/\"&\"/g'",
-        "awk -F, -v OFS=, '{t = $1; $1 = $2; $2 = t; print \"x\" NR, $0}'",
-        "sed 'G; $a,,,'",
-        "sed '1iMy results'",
-        "sed -E 's/,/;/g; s/([0-9]{4})[.]([0-9];)/\\1,\\2/'",
-        "tr , '\\t'",
-        "head -c -1",
-    };
+    const char
+        *filters[] =
+            {
+                "sed '1s/^/\\xEF\\xBB\\xBF/; s/$/\\r/; s/true/TRUE/'",
+                "sed 's/[^,]*/\"&\"/g'",
+                "awk -F, -v OFS=, '{t = $1; $1 = $2; $2 = t; print \"x\" NR, $0}'",
+                "sed 'G; $a,,,'",
+                "sed '1iMy results'",
+                "sed -E 's/,/;/g; s/([0-9]{4})[.]([0-9];)/\\1,\\2/'",
+                "tr , '\\t'",
+                "head -c -1",
+                "sed -E 's/,,/,NA,/g; s/,$/,NA/; s/true/TRUE/' | awk '{print \"\\\"\" (NR > 1 ? NR : \"\") \"\\\",\" "
+                "$0}'", /* R */
+            };
     for (size_t i = 0; i < LENGTH(filters); i++)
         assert_string_equal(compare_filtered(1, filters[i]), clean);
     free(clean);
@@ -48,8 +52,65 @@ TEST(damage_is_an_error_with_file_and_line)
     assert_has(compare_filtered(2, "sed s/format_version,1/format_version,2/"),
                "environment.csv:2: format_version is '2'");
     assert_has(compare_filtered(2, "sed s/time_ns/time/"), "measurements.csv:1: the column time_ns is missing");
+    assert_has(compare_filtered(2, "sed -E \"4s/ok,[0-9.]+/ok,$(printf %0300d 1)/\""), "not a plain number");
     assert_has(compare_filtered(2, "sed 4p"), "measurements.csv:5: a second row for process 1 of c2");
     assert_has(compare_filtered(2, "head -c 0"), "environment.csv:1:");
+}
+
+TEST(a_run_that_began_on_a_full_disk_is_incomplete_and_spoils_no_other)
+{
+    RUN("disk/good", 0);
+    RUN("disk/empty", .uuid = "GPU-b");
+    RUN("disk/bare", .uuid = "GPU-c");
+    shell(0, "sed -i s/complete,true/complete,false/ disk/[eb]*/e*.csv; : >disk/empty/measurements.csv; "
+             ": >disk/bare/metrics.csv; rm disk/bare/measurements.csv");
+    assert_has(shell(3, "countbench compare old disk/empty"), "was the disk full?");
+    assert_has(shell(3, "countbench fleet disk"), "was the disk full?");
+    assert_has(shell(0, "countbench history disk"), "Left out as incomplete");
+    shell(0, "countbench plot disk");
+}
+
+TEST(a_hash_that_r_has_rounded_comes_from_the_name)
+{
+    struct run clean, saved;
+    shell(0, "seq 9 >k.txt; countbench run --device cpu --keys k.txt --events 99 --processes 1 --strategy cpu_private "
+             "--out k; "
+             "cp -r k r; sed -i -E 's/,0x[0-9a-f]+/,1.23456789012346e+19/' r/*/*/measurements.csv");
+    load_only_run("k", &clean);
+    load_only_run("r", &saved);
+    assert_int_not_equal(clean.records->workload.keys_hash, 0);
+    assert_int_equal(saved.records->workload.keys_hash, clean.records->workload.keys_hash);
+    run_free(&clean);
+    run_free(&saved);
+}
+
+TEST(json_and_junit_parse_and_keep_text_as_text)
+{
+    RUN("odd/1", 0);
+    RUN("odd/2", .driver = "595", .slowed = 3, .slowdown = 0.05);
+    shell(0, "%s", "LC_ALL=C sed -i 's/^c0,/\"<a\\\\\"\"\\&\xC3\xA9\xFF\",/' odd/*/m*.csv");
+    const char *name = "'<a\\\\\"&\\xe9\\ufffd'";
+    write_text(
+        "json_cases.py",
+        text_f("import json, sys\nprint(%s in [c['case'] for c in eval(sys.argv[1], json.load(sys.stdin))])", name)
+            .text);
+    assert_string_equal(
+        shell(0, "countbench compare odd/1 odd/2 --format json 2>&- | python3 json_cases.py 'gpus[0][\"cases\"][:3]'"),
+        "True\n");
+    assert_string_equal(
+        shell(0, "countbench compare odd/1 odd/2 --across-models --format json | python3 json_cases.py cases"),
+        "True\n");
+    assert_string_equal(
+        shell(0,
+              "countbench history odd --format json 2>&- | python3 json_cases.py 'models[0][\"eras\"][1][\"steps\"]'"),
+        "True\n");
+    write_text("junit_failures.py",
+               "import sys, xml.etree.ElementTree as E\ns = E.parse(sys.stdin.buffer).find('testsuite')\n"
+               "print(s.get('tests'), len(s), s.get('failures'), len(s.findall('*/failure')))");
+    assert_string_equal(shell(0, "countbench compare odd/1 odd/2 --format junit 2>&- | python3 junit_failures.py"),
+                        "41 41 4 4\n");
+    assert_string_equal(shell(0, "countbench history odd --format junit 2>&- | python3 junit_failures.py"),
+                        "3 3 2 2\n");
 }
 
 TEST(text_stays_text_in_markdown_and_csv)
@@ -119,6 +180,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spreadsheets_copy_gives_the_same_verdict),
         cmocka_unit_test(damage_is_an_error_with_file_and_line),
+        cmocka_unit_test(a_run_that_began_on_a_full_disk_is_incomplete_and_spoils_no_other),
+        cmocka_unit_test(a_hash_that_r_has_rounded_comes_from_the_name),
+        cmocka_unit_test(json_and_junit_parse_and_keep_text_as_text),
         cmocka_unit_test(text_stays_text_in_markdown_and_csv),
         cmocka_unit_test(a_mutated_file_loads_or_is_refused_by_name),
         cmocka_unit_test(the_recorded_runs_open_whole_and_counted_right),

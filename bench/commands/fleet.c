@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include "harness/analysis/fleet.h"
 #include "harness/report/comparison_report.h"
 
 enum status command_fleet(const struct options *options)
@@ -10,9 +11,8 @@ enum status command_fleet(const struct options *options)
     if (status == STATUS_OK)
         status = collection_keep_newest(&fleet);
     if (status == STATUS_OK) {
-        comparison_add_fleet(&comparison, &fleet);
-        comparison_judge(&comparison);
-        comparison_print_fleet(&comparison, stdout, options->format);
+        fleet_judge(&comparison, &fleet);
+        comparison_print(&comparison, stdout, options->format);
         status = comparison_exit_status(&comparison);
     }
     comparison_free(&comparison);

@@ -2,6 +2,7 @@
 
 #include "bench/planning/baseline.h"
 #include "bench/planning/cases.h"
+#include "bench/planning/every_gpu.h"
 #include "bench/planning/sweeps.h"
 #include "bench/preparation.h"
 #include "harness/measure/inspection.h"
@@ -18,11 +19,10 @@ static enum status choose_cases(struct job *job)
 {
     struct options *options = &job->options;
     struct recording *recording = &job->recording;
-    if (options->baseline) {
-        TRY(run_load(options->baseline, &job->baseline));
-        TRY(baseline_adopt_options(&job->baseline, options));
-        prepare_keys_like(&job->baseline, &options->keys);
-    }
+    if (options->baseline)
+        TRY(baseline_load(&job->baseline, options));
+    else if (options->cases)
+        return FAIL(STATUS_USAGE, "--case picks from the cases of a run; name it with --baseline");
     TRY(prepare_recording(recording, options));
     if (options->baseline)
         return baseline_choose_cases(&job->baseline, recording);
@@ -62,6 +62,8 @@ static enum status conclude(struct job *job)
 
 enum status command_run(const struct options *options)
 {
+    if (options->device == DEVICE_ALL)
+        return every_gpu_run(options, command_run);
     struct job job = {.options = *options};
     enum status status = choose_cases(&job);
     if (status == STATUS_OK)

@@ -1,5 +1,6 @@
 #include "baseline.h"
 
+#include "bench/preparation.h"
 #include "cases.h"
 #include "harness/base/memory.h"
 #include "harness/base/number.h"
@@ -9,13 +10,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum status baseline_adopt_options(const struct run *baseline, struct options *options)
+static enum status adopt_options(const struct run *baseline, struct options *options)
 {
-    bool filtered = options->quick || options->full || options->strategies || options->sweeps || options->suites;
-    for (enum axis axis = 0; axis < AXES; axis++)
-        filtered |= options->axes[axis] != NULL;
-    if (filtered)
-        return FAIL(STATUS_USAGE, "--baseline measures the cases of its run; leave out the options that choose cases");
+    if (options->quick || options->full)
+        return FAIL(STATUS_USAGE, "--baseline measures the cases of its run; leave out --quick and --full");
     if (*run_setting(baseline, "key_file") && !options->keys.path)
         return FAIL(STATUS_USAGE, "the baseline measured the keys in %s; give them again with --keys",
                     run_setting(baseline, "key_file"));
@@ -29,6 +27,15 @@ enum status baseline_adopt_options(const struct run *baseline, struct options *o
     number_parse(run_setting(baseline, "max_scratch_bytes"), &options->scratch_bytes_max);
     options->jit |= text_equal(run_setting(baseline, "code"), "forced JIT");
     return STATUS_OK;
+}
+
+enum status baseline_load(struct run *baseline, struct options *options)
+{
+    TRY(run_load(options->baseline, baseline));
+    TRY(adopt_options(baseline, options));
+    prepare_keys_like(baseline, &options->keys);
+    struct filter filter = options_filter(options);
+    return filter_apply(&filter, &(struct collection){baseline, 1}, 1);
 }
 
 /* False if the record's keys are not to be had. */
@@ -79,31 +86,27 @@ struct trial {
     double threshold_percent;
 };
 
-static enum status list_undecided(const void *context, struct case_list *undecided)
+static enum status mark_open(void *context, bool *open)
 {
     const struct trial *trial = context;
     const struct case_list *all = &trial->recording->list;
-    struct comparison comparison = {.threshold_percent = trial->threshold_percent};
     struct run so_far;
     enum status status = run_load(trial->recording->writer.folder.text, &so_far);
     if (status == STATUS_OK) {
-        comparison_add(&comparison, trial->baseline, &so_far);
-        comparison_judge(&comparison);
+        bool *wanted = comparison_open_cases(trial->baseline, &so_far, trial->threshold_percent);
+        for (size_t i = 0; i < all->count; i++) {
+            const struct record *record = run_find(&so_far, case_name(&all->cases[i]).text);
+            open[i] = record && wanted[record - so_far.records];
+        }
+        free(wanted);
     }
-    for (size_t i = 0; i < comparison.list.count; i++) {
-        const struct change *change = &comparison.list.changes[i];
-        for (size_t c = 0; change->gates && change->verdict == VERDICT_UNDECIDED && c < all->count; c++)
-            if (text_equal(case_name(&all->cases[c]).text, change->after->name))
-                *APPEND(undecided->cases, undecided->count) = all->cases[c];
-    }
-    comparison_free(&comparison);
     run_free(&so_far);
     return status;
 }
 
 enum status baseline_decide(const struct run *baseline, struct recording *recording, double threshold_percent)
 {
-    return repetition_measure_open(recording, list_undecided, &(struct trial){baseline, recording, threshold_percent});
+    return repetition_measure_open(recording, mark_open, &(struct trial){baseline, recording, threshold_percent});
 }
 
 enum status baseline_verdict(const struct run *baseline, const struct run *run, const struct options *options)

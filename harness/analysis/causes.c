@@ -2,30 +2,23 @@
 
 #include "harness/base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define ADD(sentence, ...) TEXT_JOIN((sentence).text, "; ", __VA_ARGS__)
 
-/* A spreadsheet may have saved 13.0 as 13. */
-static bool same_value(const char *a, const char *b)
+/* A pass is traced in one process only, so it is named only if it accounts for this share of a case's change. */
+#define PASS_SHARE_MIN 0.33
+
+static const struct run *reference_run(const struct pairing *pairing)
 {
-    char *a_end, *b_end;
-    return text_equal(a, b) || (strtod(a, &a_end) == strtod(b, &b_end) && *a && *b && !*a_end && !*b_end);
+    return pairing->before ? pairing->before : pairing->typical;
 }
 
 struct sentence causes_other_changes(const struct pairing *pairing)
 {
-    static const char expected[] =
-        "format_version,complete,started,command,rows,processes,gpu,gpu_uuid,host,"
-        "driver_version,kernel_driver_version,driver_cuda_version,key_file,activity_records,hardware_counters";
-    struct sentence changes = {""};
-    for (size_t i = 0; pairing->before && pairing->after && i < pairing->after->environment.count; i++) {
-        const struct setting *now = &pairing->after->environment.settings[i];
-        const char *then = run_setting(pairing->before, now->key);
-        if (!text_listed(expected, now->key) && *then && !same_value(then, now->value))
-            ADD(changes, "%s %s -> %s", now->key, then, now->value);
-    }
-    return changes;
+    const struct run *before = reference_run(pairing);
+    return before && pairing->after ? differences_in_settings(before, pairing->after, true) : (struct sentence){""};
 }
 
 /* What cases may share: an axis's value, or one of these. */
@@ -53,16 +46,11 @@ static struct label trait_words(const struct record *r, int trait)
     if (trait >= 0)
         return text_f(axis_table[trait].cause, axis_words(&r->workload, (enum axis)trait).text);
     if (trait == TRAIT_FAMILY && text_equal(r->family, "global"))
-        return text_f("global atomics");
+        return text_f("of global atomics");
     return text_f(trait == TRAIT_SUITE    ? "in the %s suite"
                   : trait == TRAIT_FAMILY ? "of the %s family"
-                                          : "%s",
+                                          : "of %s",
                   trait_text(r, trait));
-}
-
-static bool is_slower(const struct change *change)
-{
-    return change->gates && change->verdict == VERDICT_SLOWER;
 }
 
 /* Of the judged cases that have a trait: those like the example, how many of them are slower, and the others. */
@@ -77,7 +65,7 @@ static struct sharing count_trait(const struct pairing *pairing, const struct re
         if (change->gates && change->timed && has_trait(change->after, trait)) {
             bool alike = share_trait(change->after, example, trait);
             sharing.all += alike;
-            sharing.slower += alike && is_slower(change);
+            sharing.slower += alike && change_is_slower(change);
             sharing.others += !alike;
         }
     return sharing;
@@ -92,7 +80,8 @@ static void add_families(const struct pairing *pairing, const struct change *fir
         if (earliest != change)
             continue;
         struct sharing family = count_trait(pairing, change->after, TRAIT_FAMILY);
-        ADD(*common, "%zu of %zu %s", family.slower, family.all, trait_words(change->after, TRAIT_FAMILY).text);
+        ADD(*common, "%zu of the %zu cases %s", family.slower, family.all,
+            trait_words(change->after, TRAIT_FAMILY).text);
     }
 }
 
@@ -101,7 +90,8 @@ struct sentence causes_in_common(const struct pairing *pairing)
     struct sentence common = {""};
     if (!pairing->tally[VERDICT_SLOWER])
         return common;
-    const struct change *first = pairing->changes + pairing->tally[VERDICT_MISCOUNT];
+    const struct change *first =
+        pairing->changes + pairing->tally[VERDICT_MISCOUNT] + pairing->tally[VERDICT_TURNED_LOSSY];
     for (int trait = TRAIT_SUITE; trait < AXES; trait++) {
         if (!has_trait(first->after, trait))
             continue;
@@ -109,7 +99,7 @@ struct sentence causes_in_common(const struct pairing *pairing)
         /* What most cases share is no clue, unless most of those are slower and no others are. */
         bool telling = like.others && (2 * like.all <= pairing_judged(pairing) || 2 * like.slower > like.all);
         if (like.slower == pairing->tally[VERDICT_SLOWER] && telling)
-            ADD(common, "all %s (%zu of the %zu such cases)", trait_words(first->after, trait).text, like.slower,
+            ADD(common, "only cases %s (%zu of %zu slower)", trait_words(first->after, trait).text, like.slower,
                 like.all);
     }
     if (!*common.text)
@@ -131,7 +121,7 @@ static void add_observed_clock(const struct pairing *pairing, struct sentence *s
 {
     struct moments before = {0}, after = {0};
     for (const struct change *change = pairing->changes; change < pairing->changes + pairing->count; change++)
-        if (is_slower(change) && change->before->clock_mhz && change->after->clock_mhz) {
+        if (change_is_slower(change) && change->before->clock_mhz && change->after->clock_mhz) {
             moments_add(&before, change->before->clock_mhz);
             moments_add(&after, change->after->clock_mhz);
         }
@@ -139,27 +129,137 @@ static void add_observed_clock(const struct pairing *pairing, struct sentence *s
         ADD(*suspects, "the SM clock in the slower cases was %.0f MHz against %.0f", after.mean, before.mean);
 }
 
-struct sentence causes_suspects(const struct pairing *pairing)
+static void add_company(const struct run *run, struct sentence *suspects)
+{
+    if (setting_number(run, "other_processes") > 0 || setting_number(run, "other_processes_at_end") > 0)
+        ADD(*suspects, "another process was using the GPU");
+    if (setting_number(run, "graphics_processes") > 0 || setting_number(run, "graphics_processes_at_end") > 0)
+        ADD(*suspects, "a desktop was drawing on the GPU");
+}
+
+static void add_settings(const struct run *before, const struct run *after, struct sentence *suspects)
 {
     static const char *const limits[] = {"max_sm_clock_mhz", "application_clock_mhz", "memory_clock_mhz",
                                          "power_limit_w", "sm_count"};
-    const struct run *before = pairing->before, *after = pairing->after;
-    struct sentence suspects = {""};
-    if (!pairing->tally[VERDICT_SLOWER])
-        return suspects;
-    add_observed_clock(pairing, &suspects);
-    if (setting_number(after, "other_processes") > 0)
-        ADD(suspects, "another process was using the GPU");
-    if (!before)
-        return suspects;
+    size_t lower = 0;
     for (size_t i = 0; i < LENGTH(limits); i++)
         if (setting_number(after, limits[i]) && setting_number(after, limits[i]) < setting_number(before, limits[i]))
-            ADD(suspects, "a lower %s", limits[i]);
-    if (!text_equal(run_setting(before, "kernel_hash"), run_setting(after, "kernel_hash")) ||
-        !same_value(run_setting(before, "toolkit_version"), run_setting(after, "toolkit_version")))
-        ADD(suspects, "the kernels were built from other sources, flags or tools");
-    if (!*suspects.text && !text_equal(run_setting(before, "driver_version"), run_setting(after, "driver_version")) &&
-        !*causes_other_changes(pairing).text)
-        ADD(suspects, "the driver, as nothing else on record changed");
+            ADD(*suspects, "%sa lower %s", lower++ ? "" : "other settings: ", limits[i]);
+    if (!lower)
+        ADD(*suspects, "other settings (%s)", differences_in_settings(before, after, false).text);
+}
+
+/* The cases that a slowdown is blamed on: the slower ones, or if it is only overall, all. */
+struct blamed {
+    size_t cases, recoded;
+    bool by_case; /* the runs have a hash for each case's code */
+    struct label strategies;
+};
+
+static struct blamed find_blamed(const struct pairing *pairing)
+{
+    struct blamed blamed = {0};
+    for (const struct change *c = pairing->changes; c < pairing->changes + pairing->count; c++) {
+        if (pairing->tally[VERDICT_SLOWER] ? !change_is_slower(c) : !c->gates || !c->timed)
+            continue;
+        blamed.cases++;
+        if (!differences_in_code(reference_run(pairing), c->before, pairing->after, c->after))
+            continue;
+        blamed.recoded++;
+        blamed.by_case |= *c->before->code_hash && *c->after->code_hash;
+        if (!text_listed(blamed.strategies.text, c->after->strategy) && strlen(blamed.strategies.text) < 100)
+            TEXT_JOIN(blamed.strategies.text, ",", "%s", c->after->strategy);
+    }
+    return blamed;
+}
+
+static void add_differences(const struct pairing *pairing, struct sentence *suspects)
+{
+    const struct run *before = reference_run(pairing), *after = pairing->after;
+    unsigned differences = differences_between(before, after);
+    struct blamed blamed = find_blamed(pairing);
+    if (pairing->before && differences & OTHER_CARD)
+        ADD(*suspects, "another card, and healthy cards differ by several percent on some cases");
+    if (differences & OTHER_SETTINGS)
+        add_settings(before, after, suspects);
+    bool explained = *suspects->text;
+    if (blamed.by_case)
+        ADD(*suspects, "the code changed in %zu of these %zu cases (%s)", blamed.recoded, blamed.cases,
+            blamed.strategies.text);
+    else if (blamed.recoded)
+        ADD(*suspects, "the code: the kernels were built from other sources, flags or tools");
+
+    if (!pairing->before)
+        ADD(*suspects, "%s",
+            *suspects->text ? "or the card itself" : "the card itself, as nothing on record sets it apart");
+    else if (differences & OTHER_DRIVER && (explained || blamed.recoded == blamed.cases))
+        ADD(*suspects, "driver_version changed too, and these runs cannot tell the causes apart");
+    else if (differences & OTHER_DRIVER && blamed.recoded)
+        ADD(*suspects, "the driver for the other %zu, whose code is the same", blamed.cases - blamed.recoded);
+    else if (differences & OTHER_DRIVER)
+        ADD(*suspects, "the driver, as nothing else on record changed%s",
+            differences & OTHER_CODE ? " for these cases" : "");
+    else if (!*suspects->text)
+        ADD(*suspects, "unknown, as nothing on record changed%s", differences & OTHER_CODE ? " for these cases" : "");
+}
+
+struct sentence causes_suspects(const struct pairing *pairing)
+{
+    struct sentence suspects = {""};
+    if (!pairing->tally[VERDICT_SLOWER] && pairing->overall.verdict != VERDICT_SLOWER)
+        return suspects;
+    add_observed_clock(pairing, &suspects);
+    add_company(pairing->after, &suspects);
+    if (reference_run(pairing))
+        add_differences(pairing, &suspects);
     return suspects;
+}
+
+unsigned causes_of_change(const struct run *before, const struct run *after, unsigned between,
+                          const struct change *change)
+{
+    bool code = differences_in_code(before, change->before, after, change->after);
+    return (between & ~(unsigned)OTHER_CODE) | (code ? OTHER_CODE : 0);
+}
+
+/* "pass2_ns:KERNEL" gives KERNEL, and "memset_ns" memset; NULL for any other metric. */
+static const char *kernel_of(const struct metric *metric)
+{
+    const char *colon = strstr(metric->name, "_ns:");
+    if (colon && !strncmp(metric->name, "pass", strlen("pass")))
+        return colon + strlen("_ns:");
+    return text_equal(metric->name, "memset_ns") ? "memset" : NULL;
+}
+
+/* By kernel and not by number, since a pass may have been added in front. NAN if the case was not traced. */
+static double kernel_ns(const struct record *record, const char *kernel)
+{
+    double sum_ns = NAN;
+    for (size_t i = 0; i < record->metric_count; i++) {
+        const struct metric *metric = &record->metrics[i];
+        if (kernel_of(metric))
+            sum_ns =
+                fmax(sum_ns, 0) + (text_equal(kernel_of(metric), kernel) ? metric->sum / (double)metric->count : 0);
+    }
+    return sum_ns;
+}
+
+struct label causes_slower_pass(const struct change *change)
+{
+    struct label pass = {""};
+    if (change->verdict != VERDICT_SLOWER)
+        return pass;
+    double most_ns = PASS_SHARE_MIN * exp(change->before->log_times.mean) * change_percent(change) / 100;
+    for (size_t i = 0; i < change->after->metric_count; i++) {
+        const char *kernel = kernel_of(&change->after->metrics[i]);
+        if (!kernel)
+            continue;
+        double then_ns = kernel_ns(change->before, kernel), now_ns = kernel_ns(change->after, kernel);
+        if (now_ns - then_ns > most_ns) {
+            most_ns = now_ns - then_ns;
+            pass = text_f("%.200s %s -> %s", kernel, then_ns ? text_duration(then_ns).text : "absent",
+                          text_duration(now_ns).text);
+        }
+    }
+    return pass;
 }

@@ -2,16 +2,20 @@
 #pragma once
 
 #include "comparison.h"
+#include "differences.h"
 
-struct sentence {
-    char text[2048];
-};
-
-/* Settings other than the driver that differ between the runs. */
+/* Settings other than the driver that differ between the runs, or in a fleet from the typical card. */
 struct sentence causes_other_changes(const struct pairing *pairing);
 
 /* What the slower cases share, and whether the ceiling moved with them. */
 struct sentence causes_in_common(const struct pairing *pairing);
 
-/* Clocks, power, another process or other kernels, where these differ in a way that would slow a case. */
+/* The card, the code, clocks and other settings, or the driver: whichever changed for the slower cases. */
 struct sentence causes_suspects(const struct pairing *pairing);
+
+/* The set of differences that bear on one timed change. `between` is that of its runs. */
+unsigned causes_of_change(const struct run *before, const struct run *after, unsigned between,
+                          const struct change *change);
+
+/* For a slower case that was traced in both runs, the pass that grew most, if it accounts for much of the change. */
+struct label causes_slower_pass(const struct change *change);

@@ -1,20 +1,15 @@
 #include "comparison.h"
 
+#include "band.h"
+#include "conclusion.h"
 #include "harness/base/memory.h"
 
 #include <stdlib.h>
 
-#define UNDECIDED_SHARE_MAX 0.05
+enum { CONFIRMING_SAMPLE = 100, ROLLOUT_DEVIATIONS = 5 };
 
-static bool agree(const struct run *a, const struct run *b, const char *key)
-{
-    return text_equal(run_setting(a, key), run_setting(b, key));
-}
-
-bool runs_are_alike(const struct run *a, const struct run *b)
-{
-    return agree(a, b, "gpu") && agree(a, b, "driver_version");
-}
+/* While few cases are undecided, only those that lie this near the threshold can still change the verdict. */
+#define OPEN_THRESHOLDS 0.75
 
 void comparison_add(struct comparison *comparison, const struct run *before, const struct run *after)
 {
@@ -23,12 +18,26 @@ void comparison_add(struct comparison *comparison, const struct run *before, con
     if (!after)
         return;
     /* Times on another model mean nothing, but a miscount is a miscount. */
-    const struct run *baseline = before && agree(before, after, "gpu") ? before : &(struct run){0};
-    for (size_t i = 0; i < baseline->count; i++)
-        changes_add(&comparison->list, group, &baseline->records[i], run_find(after, baseline->records[i].name));
-    for (size_t i = 0; i < after->count; i++)
-        if (!run_find(baseline, after->records[i].name))
-            changes_add(&comparison->list, group, NULL, &after->records[i]);
+    const struct run *baseline = before && runs_agree(before, after, "gpu") ? before : &(struct run){0};
+    for (size_t i = 0; i < baseline->count; i++) {
+        const struct record *now = run_find(after, baseline->records[i].name);
+        if (now || !comparison->shared_only)
+            changes_add(&comparison->list, group, &baseline->records[i], now);
+    }
+    for (const struct record *now = after->records; now < after->records + after->count; now++)
+        if (!run_find(baseline, now->name) && (!comparison->shared_only || now->status == CASE_MISCOUNT))
+            changes_add(&comparison->list, group, NULL, now);
+}
+
+static void mark_stale(struct comparison *comparison)
+{
+    struct pairing *first = comparison->pairings, *end = first + comparison->count;
+    bool rolled_out = false;
+    for (const struct pairing *p = first; p < end; p++)
+        rolled_out |= p->before && p->after && !runs_agree(p->before, p->after, "driver_version");
+    for (struct pairing *p = first; rolled_out && p < end; p++)
+        p->stale = p->before && p->after && runs_agree(p->before, p->after, "driver_version") &&
+                   strcmp(run_setting(p->after, "started"), run_setting(p->before, "started")) < 0;
 }
 
 void comparison_add_by_gpu(struct comparison *comparison, const struct collection *before,
@@ -41,87 +50,12 @@ void comparison_add_by_gpu(struct comparison *comparison, const struct collectio
             comparison_add(comparison, NULL, run);
             comparison->pairings[comparison->count - 1].newcomer = true;
         }
+    mark_stale(comparison);
 }
 
-static int compare_mean_times(const void *left, const void *right)
+void comparison_tally(struct comparison *comparison)
 {
-    double a = (*(const struct record *const *)left)->log_times.mean;
-    double b = (*(const struct record *const *)right)->log_times.mean;
-    return (a > b) - (a < b);
-}
-
-/* `found` has room for every peer. NULL if no peer timed the case. */
-static const struct record *median_peer(const struct run **peers, size_t count, const char *name,
-                                        const struct record **found)
-{
-    size_t timed = 0;
-    for (size_t i = 0; i < count; i++) {
-        found[timed] = run_find(peers[i], name);
-        timed += found[timed] && record_timed(found[timed]);
-    }
-    qsort(found, timed, sizeof *found, compare_mean_times);
-    return timed ? found[(timed - 1) / 2] : NULL;
-}
-
-void comparison_add_fleet(struct comparison *comparison, const struct collection *fleet)
-{
-    const struct run **peers = memory_zeroed(fleet->count, sizeof *peers);
-    const struct record **found = memory_zeroed(fleet->count, sizeof *found);
-    for (const struct run *run = fleet->runs; run < fleet->runs + fleet->count; run++) {
-        size_t count = 0, group = comparison->count;
-        for (const struct run *other = fleet->runs; other < fleet->runs + fleet->count; other++)
-            if (other != run && runs_are_alike(other, run))
-                peers[count++] = other;
-        APPEND(comparison->pairings, comparison->count)->after = run;
-        for (const struct record *record = run->records; record < run->records + run->count; record++)
-            changes_add(&comparison->list, group, median_peer(peers, count, record->name, found), record);
-    }
-    free(found);
-    free(peers);
-}
-
-#define OBJECT(pairing, ...) TEXT_JOIN((pairing)->reason, "; ", __VA_ARGS__)
-
-static void list_doubts(struct pairing *pairing)
-{
-    const struct run *before = pairing->before, *after = pairing->after;
-    size_t judged = pairing_judged(pairing), undecided = pairing->tally[VERDICT_UNDECIDED], looks_slower = 0;
-    for (const struct change *change = pairing->changes; change < pairing->changes + pairing->count; change++)
-        looks_slower +=
-            change->gates && change->verdict == VERDICT_UNDECIDED && change_percent(change) > change->threshold_percent;
-
-    if (!after)
-        OBJECT(pairing, "this GPU is missing from the new results");
-    else if (before && !agree(before, after, "gpu"))
-        OBJECT(pairing, "the runs are on different GPU models");
-    else if (!judged && !pairing->newcomer)
-        OBJECT(pairing, "no exact case has a time to be compared with");
-    if (before && before->incomplete)
-        OBJECT(pairing, "the old run is incomplete (%s)", before->incomplete);
-    if (after && after->incomplete)
-        OBJECT(pairing, "the run is incomplete (%s)", after->incomplete);
-    for (enum verdict verdict = VERDICT_FAILED; verdict <= VERDICT_NO_BASELINE; verdict++)
-        if (pairing->tally[verdict])
-            OBJECT(pairing, "%zu %s", pairing->tally[verdict], verdict_names[verdict]);
-    if (looks_slower)
-        OBJECT(pairing, "%zu undecided with an estimate slower than the threshold", looks_slower);
-    if ((double)undecided > UNDECIDED_SHARE_MAX * (double)judged)
-        OBJECT(pairing, "%zu of %zu undecided, which is over 5%%; measure with more --processes", undecided, judged);
-}
-
-static void conclude(struct pairing *pairing)
-{
-    for (enum verdict verdict = VERDICT_MISCOUNT; verdict <= VERDICT_SLOWER; verdict++)
-        if (pairing->tally[verdict])
-            OBJECT(pairing, "%zu %s", pairing->tally[verdict], verdict_names[verdict]);
-    bool wrong = *pairing->reason;
-    list_doubts(pairing);
-    pairing->status = wrong ? STATUS_WRONG : *pairing->reason ? STATUS_UNJUDGED : STATUS_OK;
-}
-
-void comparison_judge(struct comparison *comparison)
-{
-    changes_judge(&comparison->list, comparison->threshold_percent);
+    changes_sort(&comparison->list);
     for (size_t i = 0; i < comparison->list.count; i++) {
         const struct change *change = &comparison->list.changes[i];
         struct pairing *pairing = &comparison->pairings[change->group];
@@ -129,16 +63,98 @@ void comparison_judge(struct comparison *comparison)
             pairing->changes = change;
         pairing->tally[change->verdict] += change->gates;
     }
-    for (struct pairing *pairing = comparison->pairings; pairing < comparison->pairings + comparison->count;
-         pairing++) {
-        conclude(pairing);
-        if (comparison->status != STATUS_WRONG && pairing->status != STATUS_OK)
-            comparison->status = pairing->status;
+}
+
+/* Runs drift a little as wholes, and among many GPUs one drifts furthest. Unless most of them moved, it must stand out.
+ */
+static void judge_overall(struct comparison *comparison)
+{
+    struct pairing *first = comparison->pairings, *end = first + comparison->count;
+    double *percents = memory_zeroed(comparison->count, sizeof *percents);
+    size_t count = 0;
+    for (struct pairing *p = first; p < end; p++) {
+        p->overall = overall_judge(p->changes, p->count, p->before, p->after, comparison->threshold_percent,
+                                   comparison->count + comparison->repeats);
+        if (p->overall.cases)
+            percents[count++] = p->overall.percent;
     }
+    struct band band = count ? band_find(percents, count, 0, ROLLOUT_DEVIATIONS) : (struct band){0};
+    for (struct pairing *p = first; p < end; p++)
+        if (p->overall.verdict == VERDICT_SLOWER && band.middle <= p->overall.limit_percent &&
+            p->overall.percent - band.middle <= band.reach)
+            p->overall.verdict = VERDICT_SAME;
+    free(percents);
+}
+
+void comparison_judge(struct comparison *comparison)
+{
+    /* A filter must not make a case easier to fail than it is in the whole run. */
+    size_t elsewhere = comparison->repeats * comparison->list.count;
+    for (const struct pairing *p = comparison->pairings; p < comparison->pairings + comparison->count; p++)
+        elsewhere += p->before ? p->before->left_out : 0;
+    changes_judge(&comparison->list, comparison->threshold_percent, elsewhere);
+    comparison_tally(comparison);
+    judge_overall(comparison);
+    comparison_conclude(comparison);
+}
+
+static int severity(enum status status)
+{
+    return status == STATUS_WRONG ? 2 : status != STATUS_OK;
+}
+
+static int compare_pairings(const void *left, const void *right)
+{
+    const struct pairing *a = *(const struct pairing *const *)left, *b = *(const struct pairing *const *)right;
+    if (a->status != b->status)
+        return severity(b->status) - severity(a->status);
+    if (!a->tally[VERDICT_MISCOUNT] != !b->tally[VERDICT_MISCOUNT])
+        return a->tally[VERDICT_MISCOUNT] ? -1 : 1;
+    if (a->overall.percent != b->overall.percent)
+        return a->overall.percent > b->overall.percent ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+void comparison_conclude(struct comparison *comparison)
+{
+    comparison->ranked = memory_zeroed(comparison->count, sizeof *comparison->ranked);
+    for (size_t i = 0; i < comparison->count; i++) {
+        conclusion_draw(comparison, &comparison->pairings[i]);
+        comparison->ranked[i] = &comparison->pairings[i];
+    }
+    qsort(comparison->ranked, comparison->count, sizeof *comparison->ranked, compare_pairings);
+    comparison->status = comparison->count ? comparison->ranked[0]->status : STATUS_UNJUDGED;
+}
+
+bool *comparison_open_cases(const struct run *before, const struct run *after, double threshold_percent)
+{
+    struct comparison comparison = {.threshold_percent = threshold_percent};
+    comparison_add(&comparison, before, after);
+    comparison_judge(&comparison);
+    const struct pairing *pairing = comparison.pairings;
+    bool *open = memory_zeroed(after->count, sizeof *open);
+    bool sample = pairing->overall.verdict == VERDICT_SLOWER && !pairing->overall.confirmed;
+    bool many_undecided =
+        (double)pairing->tally[VERDICT_UNDECIDED] > UNDECIDED_SHARE_MAX * (double)pairing_judged(pairing);
+    for (size_t i = 0, stride = 1 + pairing_judged(pairing) / CONFIRMING_SAMPLE; i < pairing->count; i++) {
+        const struct change *c = &pairing->changes[i];
+        if (!c->gates || !c->timed)
+            continue;
+        size_t position = (size_t)(c->after - after->records);
+        open[position] = (c->verdict == VERDICT_UNDECIDED &&
+                          (many_undecided || change_percent(c) > OPEN_THRESHOLDS * c->threshold_percent)) ||
+                         (c->verdict == VERDICT_SLOWER && c->after->confirming.count < 2) ||
+                         (sample && position % stride == 0);
+    }
+    comparison_free(&comparison);
+    return open;
 }
 
 void comparison_free(struct comparison *comparison)
 {
+    for (size_t i = 0; i < comparison->count; i++)
+        free(comparison->pairings[i].slow_groups);
     free(comparison->list.changes);
     free(comparison->pairings);
+    free(comparison->ranked);
 }

@@ -6,11 +6,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SIGNIFICANCE 0.05
+#define SIGNIFICANCE 0.01
 #define CONFIDENCE 0.90
 
-const char *const verdict_names[] = {"miscount",  "slower", "failed", "missing", "newly skipped", "no baseline",
-                                     "undecided", "faster", "same",   "new",     "skipped"};
+/* However noisy a case is expected to be, an estimate of so many thresholds is suspect. */
+#define SUSPECT_THRESHOLDS 3
+
+const char *const verdict_names[] = {"miscount",    "turned lossy", "slower", "failed", "missing", "newly skipped",
+                                     "no baseline", "undecided",    "faster", "same",   "new",     "skipped"};
 
 bool record_gates(const struct record *record)
 {
@@ -29,24 +32,57 @@ static enum verdict verdict_from_status(const struct record *before, const struc
         return !before || before->status == CASE_SKIPPED ? VERDICT_SKIPPED : VERDICT_NEWLY_SKIPPED;
     if (!before || before->status == CASE_SKIPPED)
         return VERDICT_ADDED;
+    if (before->status == CASE_OK && after->status == CASE_LOSSY)
+        return VERDICT_TURNED_LOSSY;
     return record_timed(before) ? VERDICT_UNDECIDED : VERDICT_NO_BASELINE;
 }
 
-void changes_add(struct change_list *list, size_t group, const struct record *before, const struct record *after)
+static bool status_gates(const struct change *change)
+{
+    const struct record *before = change->before, *after = change->after;
+    /* Races and hazards go wrong by chance. */
+    bool trusted = change->verdict == VERDICT_TURNED_LOSSY && before->exactness != RACY && record_is_counting(before);
+    return change->verdict == VERDICT_MISCOUNT || trusted || (before && before->exactness == EXACT) ||
+           (after && after->exactness == EXACT);
+}
+
+const struct moments *change_new_times(const struct change *change)
+{
+    return change->refuted ? &change->after->confirming : &change->after->log_times;
+}
+
+static double expected_variance(const struct change *change)
+{
+    return (change->before->noise.expected_variance + change->after->noise.expected_variance) / 2;
+}
+
+/* Both sides share one moderated variance, unless a side's own is larger. */
+static void run_test(struct change *change)
+{
+    const struct moments *sides[2] = {&change->before->log_times, change_new_times(change)};
+    change->tested = sides[0]->count >= 2 && sides[1]->count >= 2;
+    change->test.difference = sides[1]->mean - sides[0]->mean;
+    if (!change->tested)
+        return;
+    double freedom = sides[0]->count + sides[1]->count - 2;
+    double shared = noise_variance(expected_variance(change), sides[0]->squares + sides[1]->squares, freedom);
+    struct estimate means[2];
+    for (int i = 0; i < 2; i++)
+        means[i] = (struct estimate){sides[i]->mean, fmax(shared, moments_variance(sides[i])) / sides[i]->count,
+                                     (NOISE_EXPECTED_WEIGHT + freedom) / 2};
+    change->test = statistics_welch(means[0], means[1]);
+}
+
+struct change *changes_add(struct change_list *list, size_t group, const struct record *before,
+                           const struct record *after)
 {
     struct change *change = APPEND(list->changes, list->count);
     *change = (struct change){before, after, group, .verdict = verdict_from_status(before, after)};
-    change->timed = change->verdict == VERDICT_UNDECIDED;
-    if (!before || !after || !change->timed) {
-        change->gates = change->verdict == VERDICT_MISCOUNT || (before && before->exactness == EXACT) ||
-                        (after && after->exactness == EXACT);
-        return;
-    }
-    change->gates = record_gates(before) || record_gates(after);
-    change->tested = before->log_times.count >= 2 && after->log_times.count >= 2;
-    if (change->tested)
-        change->test = statistics_welch(&before->log_times, &after->log_times);
-    change->test.difference = after->log_times.mean - before->log_times.mean;
+    change->timed = before && after && change->verdict == VERDICT_UNDECIDED;
+    change->gates = change->timed ? record_gates(before) || record_gates(after) : status_gates(change);
+    if (change->timed)
+        run_test(change);
+    return change;
 }
 
 double change_percent(const struct change *change)
@@ -78,6 +114,54 @@ static enum verdict verdict_from_test(const struct change *change)
     return inside ? VERDICT_SAME : VERDICT_UNDECIDED;
 }
 
+/* The processes that made a case look slower were picked for it, so they cannot outvote those added to confirm it. */
+static void heed_confirmation(struct change *change)
+{
+    const struct moments *fresh = &change->after->confirming;
+    change->refuted = change_percent(change) > change->threshold_percent && fresh->count >= 2 &&
+                      100 * expm1(fresh->mean - change->before->log_times.mean) <= change->threshold_percent;
+    if (change->refuted)
+        run_test(change);
+}
+
+/* Among more cases, the luckless one strays further: about sqrt(2 ln n) standard errors. */
+static bool is_suspect(const struct change *change, size_t cases)
+{
+    double error =
+        sqrt(expected_variance(change) * (1 / change->before->log_times.count + 1 / change_new_times(change)->count));
+    double chance_percent = change->tested ? 100 * error * sqrt(2 * log((double)cases)) : 0;
+    return change_percent(change) >
+           fmin(change->threshold_percent + chance_percent, SUSPECT_THRESHOLDS * change->threshold_percent);
+}
+
+void changes_judge(struct change_list *list, double threshold_percent, size_t elsewhere)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        struct change *c = &list->changes[i];
+        if (!c->timed)
+            continue;
+        c->threshold_percent =
+            fmax(threshold_percent, 100 * noise_resolution(&c->before->noise, &c->before->log_times));
+        heed_confirmation(c);
+    }
+    /* Cases that cannot gate are corrected among themselves, so that they take no power from those that can. */
+    double **p = memory_zeroed(list->count, sizeof *p);
+    for (int gates = 0; gates <= 1; gates++) {
+        size_t count = 0;
+        for (size_t i = 0; i < list->count; i++)
+            if (list->changes[i].tested && list->changes[i].gates == gates)
+                p[count++] = &list->changes[i].test.p;
+        statistics_holm(p, count, elsewhere);
+    }
+    free(p);
+    for (size_t i = 0; i < list->count; i++) {
+        struct change *c = &list->changes[i];
+        if (c->tested)
+            c->verdict = verdict_from_test(c);
+        c->suspect = c->verdict == VERDICT_UNDECIDED && is_suspect(c, list->count + elsewhere);
+    }
+}
+
 static int compare_changes(const void *left, const void *right)
 {
     const struct change *a = left, *b = right;
@@ -92,26 +176,8 @@ static int compare_changes(const void *left, const void *right)
     return strcmp(change_record(a)->name, change_record(b)->name);
 }
 
-void changes_judge(struct change_list *list, double threshold_percent)
+void changes_sort(struct change_list *list)
 {
-    if (!list->count)
-        return;
-    /* Cases that cannot gate are corrected among themselves, so that they take no power from those that can. */
-    double **p = memory_zeroed(list->count, sizeof *p);
-    for (int gates = 0; gates <= 1; gates++) {
-        size_t count = 0;
-        for (size_t i = 0; i < list->count; i++)
-            if (list->changes[i].tested && list->changes[i].gates == gates)
-                p[count++] = &list->changes[i].test.p;
-        statistics_holm(p, count);
-    }
-    free(p);
-    for (struct change *c = list->changes; c < list->changes + list->count; c++) {
-        if (c->timed)
-            c->threshold_percent =
-                fmax(threshold_percent, 100 * c->before->resolution_ns / exp(c->before->log_times.mean));
-        if (c->tested)
-            c->verdict = verdict_from_test(c);
-    }
-    qsort(list->changes, list->count, sizeof *list->changes, compare_changes);
+    if (list->count)
+        qsort(list->changes, list->count, sizeof *list->changes, compare_changes);
 }

@@ -51,27 +51,28 @@ double statistics_t_tails(double t, double degrees_of_freedom)
     return x < (a + 1) / (a + b + 2) ? incomplete_beta(a, b, x, y) : 1 - incomplete_beta(b, a, y, x);
 }
 
-struct welch statistics_welch(const struct moments *before, const struct moments *after)
+struct welch statistics_welch(struct estimate before, struct estimate after)
 {
-    double u = moments_variance(before) / before->count, v = moments_variance(after) / after->count;
-    struct welch test = {after->mean - before->mean, sqrt(u + v), before->count + after->count - 2, 1};
+    double u = before.variance, v = after.variance;
+    struct welch test = {after.mean - before.mean, sqrt(u + v), before.degrees_of_freedom + after.degrees_of_freedom,
+                         1};
     if (u + v == 0) {
         test.p = test.difference == 0;
         return test;
     }
-    test.degrees_of_freedom = (u + v) * (u + v) / (u * u / (before->count - 1) + v * v / (after->count - 1));
+    test.degrees_of_freedom =
+        (u + v) * (u + v) / (u * u / before.degrees_of_freedom + v * v / after.degrees_of_freedom);
     test.p = statistics_t_tails(test.difference / test.standard_error, test.degrees_of_freedom);
     return test;
 }
 
+/* Newton's method. The tails are convex in t, so from 0 it climbs to the answer and never overshoots. */
 double statistics_margin(const struct welch *test, double confidence)
 {
-    double low = 0, high = 1000;
-    while (high - low > 1e-9) {
-        double t = (low + high) / 2;
-        *(statistics_t_tails(t, test->degrees_of_freedom) > 1 - confidence ? &low : &high) = t;
-    }
-    return high * test->standard_error;
+    double n = test->degrees_of_freedom, peak = exp(lgamma((n + 1) / 2) - lgamma(n / 2)) / sqrt(n * M_PI), t = 0;
+    for (double step = 1; step > 1e-6; t += step)
+        step = (statistics_t_tails(t, n) - (1 - confidence)) / (2 * peak * pow(1 + t * t / n, -(n + 1) / 2));
+    return t * test->standard_error;
 }
 
 static int compare_pointed_doubles(const void *left, const void *right)
@@ -79,10 +80,10 @@ static int compare_pointed_doubles(const void *left, const void *right)
     return compare_doubles(*(double *const *)left, *(double *const *)right);
 }
 
-void statistics_holm(double **p, size_t count)
+void statistics_holm(double **p, size_t count, size_t untested)
 {
     qsort(p, count, sizeof *p, compare_pointed_doubles);
     double adjusted = 0;
     for (size_t i = 0; i < count; i++)
-        *p[i] = adjusted = fmax(adjusted, fmin(1, *p[i] * (double)(count - i)));
+        *p[i] = adjusted = fmax(adjusted, fmin(1, *p[i] * (double)(count + untested - i)));
 }

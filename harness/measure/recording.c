@@ -1,7 +1,9 @@
 #include "recording.h"
 
+#include "code_hash.h"
 #include "harness/base/embedded.h"
 #include "harness/base/memory.h"
+#include "harness/results/gating.h"
 
 #include <math.h>
 #include <signal.h>
@@ -29,10 +31,15 @@ static void set_interrupt_handler(void (*handler)(int))
     }
 }
 
+static void add_facts(struct environment *environment, const struct device_facts *facts)
+{
+    for (int i = 0; i < facts->count; i++)
+        environment_set(environment, facts->facts[i].key, facts->facts[i].value);
+}
+
 static void describe(struct recording *recording)
 {
     struct environment *environment = &recording->writer.environment;
-    const struct device_facts *facts = &recording->target.facts;
     struct utsname system;
     char command[4096] = "countbench";
     uname(&system);
@@ -46,8 +53,7 @@ static void describe(struct recording *recording)
     environment_set(environment, "format_version", "");
     environment_set(environment, "complete", "");
     environment_set(environment, "device", recording->target.device->kind);
-    for (int i = 0; i < facts->count; i++)
-        environment_set(environment, facts->facts[i].key, facts->facts[i].value);
+    add_facts(environment, &recording->target.facts);
     environment_set(environment, "host", target_host().text);
     environment_set(environment, "os", text_f("%s %s", system.sysname, system.release).text);
     environment_set(environment, "countbench_version", embedded_version);
@@ -64,11 +70,30 @@ static void describe(struct recording *recording)
     }
 }
 
+static void number_cases(struct recording *recording)
+{
+    size_t count = recording->list.count;
+    recording->log_times = memory_zeroed(count, sizeof *recording->log_times);
+    recording->noise = memory_zeroed(count, sizeof *recording->noise);
+    recording->gates = memory_zeroed(count, sizeof *recording->gates);
+    recording->writer.code_hashes = memory_zeroed(count, sizeof *recording->writer.code_hashes);
+    for (size_t i = 0; i < count; i++) {
+        struct bench_case *c = &recording->list.cases[i];
+        c->position = i;
+        recording->gates[i] = time_gates(c->strategy->exactness, case_suite(c));
+        recording->writer.code_hashes[i] = code_hash_of(c);
+    }
+}
+
+static void note_company(const struct device_facts *facts, const char *key, const char *warning)
+{
+    if (strtol(device_fact_value(facts, key), NULL, 10) > 0)
+        fprintf(stderr, "%s\n", warning);
+}
+
 enum status recording_start(struct recording *recording, const char *parent)
 {
-    recording->log_times = memory_zeroed(recording->list.count, sizeof *recording->log_times);
-    for (size_t i = 0; i < recording->list.count; i++)
-        recording->list.cases[i].position = i;
+    number_cases(recording);
     describe(recording);
     TRY(writer_start(&recording->writer, parent));
     TEXT_SET(last_words, "\ncountbench: interrupted; the finished rows are in %s, marked incomplete\n",
@@ -76,8 +101,8 @@ enum status recording_start(struct recording *recording, const char *parent)
     set_interrupt_handler(on_interrupt);
     fprintf(stderr, "Measuring %zu cases on %s.\n", recording->list.count,
             device_fact_value(&recording->target.facts, "gpu"));
-    if (strtol(device_fact_value(&recording->target.facts, "other_processes"), NULL, 10) > 0)
-        fputs("Another process is using this GPU, which will disturb the times.\n", stderr);
+    note_company(&recording->target.facts, "other_processes",
+                 "Another process is using this GPU, which will disturb the times.");
     return references_make(&recording->references, &recording->list, recording->target.facts.memory_bytes);
 }
 
@@ -90,8 +115,10 @@ static enum status record_outcome(void *context, const struct bench_case *c, con
         progress_clear();
         fprintf(stderr, "%s: %s: %s\n", case_status_names[outcome->status], case_name(c).text, outcome->note);
     }
-    if (outcome->status == CASE_OK)
+    if (outcome->status == CASE_OK) {
         moments_add(&recording->log_times[c->position], log(outcome->time_ns));
+        noise_add(&recording->noise[c->position], outcome->spread, outcome->samples, outcome->resolution_ns);
+    }
     progress_step(&recording->progress);
     return writer_add(&recording->writer, c, recording->processes, outcome);
 }
@@ -115,6 +142,10 @@ enum status recording_measure(struct recording *recording, const struct case_lis
 
 enum status recording_complete(struct recording *recording)
 {
+    struct device_facts closing = target_closing_facts(&recording->target);
+    add_facts(&recording->writer.environment, &closing);
+    note_company(&closing, "other_processes_at_end",
+                 "Another process is using this GPU, and may have disturbed the times.");
     set_interrupt_handler(SIG_DFL);
     environment_set(&recording->writer.environment, "processes", text_f("%u", recording->processes).text);
     return writer_complete(&recording->writer);
@@ -124,7 +155,12 @@ void recording_free(struct recording *recording)
 {
     references_free(&recording->references);
     environment_free(&recording->writer.environment);
+    for (size_t i = 0; recording->writer.code_hashes && i < recording->list.count; i++)
+        free(recording->writer.code_hashes[i]);
+    free(recording->writer.code_hashes);
     free(recording->log_times);
+    free(recording->noise);
+    free(recording->gates);
     free(recording->list.cases);
     key_array_free(&recording->file);
 }

@@ -1,7 +1,7 @@
 /* Measures cases in fresh processes into a run's folder. */
 #pragma once
 
-#include "harness/base/statistics.h"
+#include "harness/results/noise.h"
 #include "harness/results/writer.h"
 #include "harness/workload/reference.h"
 #include "progress.h"
@@ -20,7 +20,9 @@ struct recording {
     struct run_writer writer;
     struct progress progress;
     struct moments *log_times; /* of each case, over the processes */
-    unsigned processes;        /* so far */
+    struct noise *noise;
+    bool *gates;
+    unsigned processes; /* so far */
     enum case_status worst;
 };
 

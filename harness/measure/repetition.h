@@ -11,7 +11,6 @@ enum status repetition_measure_contenders(struct recording *recording, unsigned 
                                           bool (*is_candidate)(const struct bench_case *c, const void *context),
                                           const void *context);
 
-/* For a verdict: more for the cases that `list_open` appends to its list, until there are none or a few times over. */
-enum status repetition_measure_open(struct recording *recording,
-                                    enum status (*list_open)(const void *context, struct case_list *open),
-                                    const void *context);
+/* For a verdict: more for the cases that `mark_open` sets by position, until there are none or a few times over. */
+enum status repetition_measure_open(struct recording *recording, enum status (*mark_open)(void *context, bool *open),
+                                    void *context);

@@ -1,113 +1,160 @@
 #include "history_report.h"
 
-#include "comparison_report.h"
+#include "history_data.h"
 #include "palette.h"
+#include "series_chart.h"
+#include "verdict_words.h"
 
 #include <math.h>
 
-enum { STEP_ROWS_AN_ERA = 10, TICKS_MAX = 8 };
+enum { STEP_ROWS_AN_ERA = 10 };
 
 static void print_eras(const struct timeline *timeline, FILE *out, enum format format)
 {
     struct sheet sheet;
-    sheet_start(&sheet, "driver|>runs|>time against the first|>stepped slower|>stepped faster|note");
-    for (size_t i = 0; i < timeline->era_count; i++) {
-        const struct era *era = &timeline->eras[i];
-        size_t steps[VERDICTS] = {0};
-        for (size_t s = 0; s < timeline->steps.count; s++)
-            steps[timeline->steps.changes[s].verdict] += timeline->steps.changes[s].group == i;
+    sheet_start(&sheet, "driver|>runs|>time against the first|>stepped slower|>stepped faster|changed|GPU|note");
+    for (size_t i = 0; i < timeline->eras.count; i++) {
+        const struct stage *stage = &timeline->stages[i];
         double percent = timeline_percent(timeline, i, NULL);
-        bool rebuilt = i && !text_equal(era->kernel_hash, era[-1].kernel_hash);
-        sheet_add(&sheet, "%s", era->driver);
-        sheet_add(&sheet, "%zu", era->runs);
+        sheet_add(&sheet, "%s", era_setting(stage->era, "driver_version"));
+        sheet_add(&sheet, "%zu", stage->era->runs);
         sheet_add(&sheet, "%s", isnan(percent) ? "" : text_f("%+.2f%%", percent).text);
-        sheet_add(&sheet, "%zu", steps[VERDICT_SLOWER]);
-        sheet_add(&sheet, "%zu", steps[VERDICT_FASTER]);
-        sheet_add(&sheet, "%s%s", era->miscounts ? text_f("%zu MISCOUNTED ", era->miscounts).text : "",
-                  rebuilt ? "the kernels changed too" : "");
+        sheet_add(&sheet, "%zu", stage->tally[VERDICT_SLOWER]);
+        sheet_add(&sheet, "%zu", stage->tally[VERDICT_FASTER]);
+        sheet_add(&sheet, "%s", differences_text(stage->differences).text);
+        sheet_add(&sheet, "%.12s", era_setting(stage->era, "gpu_uuid"));
+        sheet_add(&sheet, "%s", stage->reason);
     }
     sheet_finish(&sheet, out, format);
 }
 
-void history_print(const struct timeline *timeline, FILE *out, enum format format)
+static void add_step(struct sheet *sheet, const struct stage *stage, const struct step *step)
 {
-    print_paragraph(out, format, "%s: %zu exact cases", timeline->gpu, timeline->case_count);
+    const struct change *change = &step->change;
+    struct label pass = causes_slower_pass(change);
+    const char *note = *pass.text ? pass.text : change_note(change);
+    bool stepped = change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_FASTER;
+    sheet_add(sheet, "%s", era_setting(stage->era, "driver_version"));
+    sheet_add(sheet, "%s", verdict_names[change->verdict]);
+    sheet_add(sheet, "%s", change_text(change).text);
+    sheet_add(sheet, "%s", change_interval_text(change).text);
+    sheet_add(sheet, "%s", stepped && !step->causes ? "unknown" : differences_text(step->causes).text);
+    sheet_add(sheet, "%s%s%s", change_record(change)->name, *pass.text ? ": in pass " : *note ? ": " : "", note);
+}
+
+static void print_timeline(const struct timeline *timeline, FILE *out, enum format format)
+{
+    size_t exact = 0, hidden = 0, judged = 0;
+    for (size_t i = 0; i < timeline->case_count; i++)
+        exact += record_gates(timeline->cases[i]) && timeline->cases[i]->status != CASE_SKIPPED;
+    print_paragraph(out, format, "%s: %zu exact cases", timeline->gpu, exact);
     print_eras(timeline, out, format);
     struct sheet sheet;
-    size_t in_era = 0;
-    sheet_start(&sheet, "first at driver|step|>change|>90% interval|case");
-    for (size_t i = 0; i < timeline->steps.count; i++) {
-        const struct change *step = &timeline->steps.changes[i];
-        in_era = i && step->group == step[-1].group ? in_era + 1 : 0;
-        if (in_era >= STEP_ROWS_AN_ERA && format != FORMAT_HTML)
-            continue;
-        sheet_add(&sheet, "%s", timeline->eras[step->group].driver);
-        sheet_add(&sheet, "%s", verdict_names[step->verdict]);
-        sheet_add(&sheet, "%s", change_text(step).text);
-        sheet_add(&sheet, "%s", change_interval_text(step).text);
-        sheet_add(&sheet, "%s", step->after->name);
+    bool quiet = true;
+    sheet_start(&sheet, "first at driver|step|>change|>90% interval|cause|case");
+    for (const struct stage *stage = timeline->stages; stage < timeline->stages + timeline->eras.count; stage++) {
+        for (size_t i = 0; i < stage->step_count; i++)
+            if (i < STEP_ROWS_AN_ERA || format == FORMAT_HTML)
+                add_step(&sheet, stage, &stage->steps[i]);
+            else
+                hidden++;
+        quiet &= !stage->step_count && stage->status == STATUS_OK && stage->overall.verdict == VERDICT_SAME;
+        judged += stage->judged;
     }
-    size_t hidden = timeline->steps.count - sheet_rows(&sheet);
     sheet_finish(&sheet, out, format);
     if (hidden)
         print_paragraph(out, format, "... and %zu more; --format csv has every step.", hidden);
-    if (!timeline->steps.count)
-        print_paragraph(out, format, "No case stepped.");
+    if (quiet)
+        print_paragraph(out, format, "%s", judged ? "No case stepped." : "There is no earlier run to compare with.");
     fputs(format == FORMAT_TEXT ? "\n" : "", out);
 }
 
-void history_start_csv(struct sheet *sheet)
+static void print_verdict(const struct history *history, FILE *out, enum format format)
 {
-    sheet_start(sheet, "gpu|driver_version|case|verdict|>change_percent");
+    print_paragraph(out, format, "Verdict: %s%s%s", status_word(history->status), *history->reason ? ": " : "",
+                    history->reason);
 }
 
-void history_add_csv(const struct timeline *timeline, struct sheet *sheet)
+void history_print(const struct history *history, FILE *out, enum format format)
 {
-    for (size_t i = 0; i < timeline->steps.count; i++) {
-        const struct change *step = &timeline->steps.changes[i];
-        sheet_add(sheet, "%s", timeline->gpu);
-        sheet_add(sheet, "%s", timeline->eras[step->group].driver);
-        sheet_add(sheet, "%s", step->after->name);
-        sheet_add(sheet, "%s", verdict_names[step->verdict]);
-        sheet_add(sheet, "%.4f", change_percent(step));
+    if (format == FORMAT_CSV) {
+        history_write_csv(history, out);
+    } else if (format == FORMAT_JSON) {
+        history_write_json(history, out);
+    } else if (format == FORMAT_JUNIT) {
+        history_write_junit(history, out);
+    } else {
+        for (size_t i = 0; i < history->count; i++)
+            print_timeline(&history->timelines[i], out, format);
+        print_verdict(history, out, format);
+    }
+}
+
+static bool starts_driver(const struct timeline *timeline, size_t era)
+{
+    const struct era *eras = timeline->eras.eras;
+    return !era || era == timeline->eras.count ||
+           !runs_agree(&eras[era - 1].pooled, &eras[era].pooled, "driver_version");
+}
+
+/* A point for each driver, at the mean of its eras. */
+static void add_family(struct series_chart *chart, const struct timeline *timeline, const struct record *example)
+{
+    struct moments percents = {0};
+    for (size_t era = 0, driver = 0, points = 0; era < timeline->eras.count; era++) {
+        double percent = timeline_percent(timeline, era, example->family);
+        if (!isnan(percent))
+            moments_add(&percents, percent);
+        if (!starts_driver(timeline, era + 1))
+            continue;
+        if (percents.count && !points++)
+            series_add(chart, example->family, palette_style(example->strategy), STROKE_SOLID);
+        if (percents.count)
+            series_point(chart, (double)driver, percents.mean, percents.mean, percents.mean);
+        percents = (struct moments){0};
+        driver++;
     }
 }
 
 /* A line for each family, in the colour of its first case's strategy. */
 static enum status draw_families(const struct timeline *timeline, struct page *page)
 {
-    struct figure figure;
-    struct words names = {""}, styles = {""}, ticks = {""};
-    TRY(figure_start(&figure, page->folder.text, timeline->gpu));
+    struct series_chart chart;
+    TRY(series_start(&chart, page, timeline->gpu));
     for (size_t i = 0; i < timeline->case_count; i++) {
-        const struct record *first = timeline->cases[i];
         size_t earlier = 0;
-        while (!text_equal(timeline->cases[earlier]->family, first->family))
+        while (!text_equal(timeline->cases[earlier]->family, timeline->cases[i]->family))
             earlier++;
-        if (earlier < i)
-            continue;
-        words_add(&names, first->family);
-        TEXT_APPEND(styles.text, "%d 0 %d ", palette_style(first->strategy), record_is_counting(first) ? 2 : 1);
-        for (size_t era = 0; era < timeline->era_count; era++) {
-            double percent = timeline_percent(timeline, era, first->family);
-            if (!isnan(percent))
-                fprintf(figure.data, "%zu %g %g %g\n", era, percent, percent, percent);
-        }
-        fputs("\n\n", figure.data);
+        if (earlier == i)
+            add_family(&chart, timeline, timeline->cases[i]);
     }
-    for (size_t era = 0; era < timeline->era_count; era += (timeline->era_count + TICKS_MAX - 1) / TICKS_MAX) {
-        TEXT_APPEND(ticks.text, "%zu ", era);
-        words_add(&ticks, timeline->eras[era].driver);
-    }
-    return page_figure(page, &figure, "lines",
-                       (const char *const[]){"Time along driver versions: the geometric mean of each family",
-                                             timeline->gpu, "driver", "% change in time (up is slower)", "linear",
-                                             names.text, styles.text, ticks.text, NULL});
+    for (size_t era = 0, driver = 0; era < timeline->eras.count; era++)
+        if (starts_driver(timeline, era))
+            series_label(&chart, (double)driver++, era_setting(&timeline->eras.eras[era], "driver_version"));
+    return series_draw(&chart, page,
+                       (struct series_axes){"Time along driver versions, by family", timeline->gpu,
+                                            "% change in time (up is slower)", .positions = "driver"});
 }
 
-enum status history_draw(const struct timeline *timeline, struct page *page)
+static bool has_times(const struct timeline *timeline)
 {
-    page_heading(page, 2, timeline->gpu);
-    history_print(timeline, page->out, FORMAT_HTML);
-    return timeline->case_count ? draw_families(timeline, page) : STATUS_OK;
+    for (size_t era = 0; era < timeline->eras.count; era++)
+        if (!isnan(timeline_percent(timeline, era, NULL)))
+            return true;
+    return false;
+}
+
+enum status history_write_page(const struct history *history, const char *folder)
+{
+    struct page page;
+    enum status status = STATUS_OK;
+    TRY(page_start(&page, folder, "Counting along driver versions"));
+    print_verdict(history, page.out, FORMAT_HTML);
+    for (const struct timeline *t = history->timelines; t < history->timelines + history->count && status == STATUS_OK;
+         t++) {
+        page_heading(&page, 2, t->gpu);
+        print_timeline(t, page.out, FORMAT_HTML);
+        status = has_times(t) ? draw_families(t, &page) : STATUS_OK;
+    }
+    return page_finish(&page, status);
 }

@@ -1,14 +1,11 @@
-/* A timeline, as tables and as a chart. */
+/* A history, as tables and as charts. */
 #pragma once
 
 #include "harness/analysis/timeline.h"
-#include "page.h"
+#include "sheet.h"
 
-/* A row for each driver, then the cases that stepped. */
-void history_print(const struct timeline *timeline, FILE *out, enum format format);
+/* For people: a row for each era, the cases that stepped or could not be followed, and the verdict. */
+void history_print(const struct history *history, FILE *out, enum format format);
 
-/* Adds a row for each step; `history_start_csv` makes the sheet. */
-void history_start_csv(struct sheet *sheet);
-void history_add_csv(const struct timeline *timeline, struct sheet *sheet);
-
-enum status history_draw(const struct timeline *timeline, struct page *page);
+/* Writes `folder`/index.html, with a chart for each model. */
+enum status history_write_page(const struct history *history, const char *folder);

@@ -94,6 +94,20 @@ const struct run *collection_find_gpu(const struct collection *collection, const
     return NULL;
 }
 
+/* A miscount is put to rest only by measuring that case again, or by another driver. */
+static void pass_on_miscount(const struct run *replaced, struct run *newest)
+{
+    if (!text_equal(run_setting(replaced, "driver_version"), run_setting(newest, "driver_version")))
+        return;
+    for (const struct record *r = replaced->records; r < replaced->records + replaced->count; r++) {
+        if (r->status != CASE_MISCOUNT || newest->hidden_miscount)
+            continue;
+        const struct record *again = run_find(newest, r->name);
+        if (!again || again->status == CASE_SKIPPED)
+            newest->hidden_miscount = text_new("%s in %s", r->name, replaced->folder);
+    }
+}
+
 enum status collection_keep_newest(struct collection *collection)
 {
     for (size_t i = 0; i < collection->count; i++)
@@ -101,15 +115,14 @@ enum status collection_keep_newest(struct collection *collection)
             return FAIL(STATUS_USAGE, "%s has no gpu_uuid, by which GPUs are told apart",
                         path_join(collection->runs[i].folder, ENVIRONMENT_FILE).text);
     size_t kept = 0;
-    for (size_t i = 0; i < collection->count; i++) {
-        size_t later = i + 1;
-        while (later < collection->count &&
-               !is_of_gpu(&collection->runs[later], run_setting(&collection->runs[i], "gpu_uuid")))
-            later++;
-        if (later < collection->count)
-            run_free(&collection->runs[i]);
-        else
-            collection->runs[kept++] = collection->runs[i];
+    for (struct run *run = collection->runs; run < collection->runs + collection->count; run++) {
+        struct run *newest = (struct run *)collection_find_gpu(collection, run_setting(run, "gpu_uuid"));
+        if (newest == run) {
+            collection->runs[kept++] = *run;
+        } else {
+            pass_on_miscount(run, newest);
+            run_free(run);
+        }
     }
     collection->count = kept;
     return STATUS_OK;

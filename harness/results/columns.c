@@ -17,6 +17,7 @@ struct column {
     int decimals;
     enum axis axis;
     bool required, only_if_timed;
+    bool dispensable; /* it only refines a verdict, so a spoilt one is passed over */
 };
 
 /* clang-format off */
@@ -48,8 +49,8 @@ static const struct column placed[] = {
     {"status", CHOICE, PART_PROCESS, FIELD(status), case_status_names, .required = true},
     {"time_ns", NUMBER, PART_TIME, FIELD(time_ns), .decimals = 1, .required = true, .only_if_timed = true},
     FIGURE("events_per_s", 0, events_per_s, 0),
-    FIGURE("samples", 0, samples, 0),
-    FIGURE("spread", 0, spread, 5),
+    {"samples", NUMBER, PART_TIME, FIELD(samples), .only_if_timed = true, .dispensable = true},
+    {"spread", NUMBER, PART_TIME, FIELD(spread), .decimals = 5, .only_if_timed = true, .dispensable = true},
     FIGURE("events_lost", PART_TIME, events_lost, 0),
     FIGURE("scratch_bytes", PART_TIME, scratch_bytes, 0),
     FIGURE("shared_bytes", PART_TIME, shared_bytes, 0),
@@ -58,6 +59,7 @@ static const struct column placed[] = {
     FIGURE("sm_clock_mhz", PART_TIME, clock_mhz, 0),
     FIGURE("resolution_ns", PART_TIME, resolution_ns, 0),
     {"note", TEXT, PART_PROCESS, .offset = FIELD(note)},
+    {"code_hash", TEXT, PART_CASE, .offset = FIELD(code_hash)},
 };
 /* clang-format on */
 
@@ -136,12 +138,15 @@ static enum status read_axis(const struct table *table, int position, struct wor
     enum axis axis = columns[position].axis;
     const struct axis_row *row = &axis_table[axis];
     const char *text = table_text(table, position), *rest;
-    if (row->type == FIELD_HASH)
-        return (rest = axis_scan(workload, axis, text)) && !*rest
-                   ? STATUS_OK
-                   : CSV_FAIL(&table->csv, "%s is '%.40s', which is not hexadecimal", row->column, text);
     unsigned name = 0;
     double value = 0;
+    if (row->type == FIELD_HASH) {
+        /* R reads 0x... as a number and saves it rounded. The case's name has every digit. */
+        bool readable =
+            ((rest = axis_scan(workload, axis, text)) && !*rest) || table_number(table, position, &value) == STATUS_OK;
+        return readable ? STATUS_OK
+                        : CSV_FAIL(&table->csv, "%s is '%.40s', which is not hexadecimal", row->column, text);
+    }
     TRY(row->names ? table_choice(table, position, row->names, &name)
                    : table_number_from(table, position, fmin(row->least, 0), &value));
     if (value > row->most)
@@ -159,6 +164,8 @@ enum status columns_read(const struct table *table, enum row_part part, struct m
             continue;
         if (column->kind == TEXT)
             *(const char **)field = table_text(table, i);
+        else if (column->dispensable)
+            table_number(table, i, field);
         else
             TRY(column->kind == CHOICE   ? table_choice(table, i, column->choices, field)
                 : column->kind == NUMBER ? table_number(table, i, field)

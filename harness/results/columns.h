@@ -7,7 +7,7 @@
 
 struct measurement {
     /* The same in every row of a case. */
-    const char *name, *suite, *sweep, *workload_name, *strategy, *family;
+    const char *name, *suite, *sweep, *workload_name, *strategy, *family, *code_hash;
     enum exactness exactness;
     struct workload workload; /* that it is ranked in */
     double events;            /* that it counted */

@@ -8,6 +8,9 @@
 #define MEASUREMENTS_FILE "measurements.csv"
 #define METRICS_FILE "metrics.csv"
 
+/* The first process that `run --baseline` added after it had looked at a verdict. */
+#define CONFIRMING_KEY "confirming_from_process"
+
 struct setting {
     char *key, *value;
 };

@@ -22,7 +22,7 @@ static void index_record(struct run *run, size_t position)
 }
 
 /* Leaves room for the records to double. */
-static void rebuild_index(struct run *run)
+void index_rebuild(struct run *run)
 {
     free(run->index);
     run->slots = 4 * run->count + 1;
@@ -40,7 +40,7 @@ struct record *run_find(const struct run *run, const char *name)
 void index_add_last(struct run *run)
 {
     if ((run->count & (run->count - 1)) == 0)
-        rebuild_index(run);
+        index_rebuild(run);
     else
         index_record(run, run->count - 1);
 }
@@ -56,7 +56,9 @@ static int compare_records(const void *left, const void *right)
 
 void index_sort(struct run *run)
 {
-    if (run->count)
+    if (run->count) {
+        run->records = memory_checked(reallocarray(run->records, run->count, sizeof *run->records));
         qsort(run->records, run->count, sizeof *run->records, compare_records);
-    rebuild_index(run);
+    }
+    index_rebuild(run);
 }

@@ -6,5 +6,8 @@
 /* After a record was appended. */
 void index_add_last(struct run *run);
 
-/* By suite, sweep, workload and name. */
+/* After records were removed or moved. */
+void index_rebuild(struct run *run);
+
+/* By suite, sweep, workload and name. No record can be appended afterwards. */
 void index_sort(struct run *run);

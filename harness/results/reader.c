@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { PROCESSES_MAX = 10000 };
@@ -19,14 +20,12 @@ static const struct table_column metric_columns[] = {{"case", true}, {"metric", 
 static enum status add_record(struct run *run, const struct table *table, struct measurement *row)
 {
     row->suite = "counting";
-    row->sweep = row->workload_name = row->family = "";
+    row->sweep = row->workload_name = row->family = row->code_hash = "";
     row->workload = workload_default();
     TRY(columns_read(table, PART_CASE, row));
     if (text_equal(row->suite, "counting"))
         recover_from_names(row);
-    struct record *record = APPEND(run->records, run->count);
-    record_start(record, row);
-    index_add_last(run);
+    const struct record *record = run_add_case(run, row);
     if (!*record->name || !text_equal(record->name, row->name))
         return CSV_FAIL(&table->csv, "the case's name is empty or has a control character");
     return STATUS_OK;
@@ -52,6 +51,7 @@ static enum status on_measurement(struct table *table, void *context)
         if (row.time_ns < 1e-3)
             return CSV_FAIL(&table->csv, "time_ns is empty or 0 in a row that was measured");
     }
+    row.note = run_text(run, row.note);
     record_add_row(record, &row);
     return STATUS_OK;
 }
@@ -62,7 +62,7 @@ static enum status on_metric(struct table *table, void *context)
     double value = NAN;
     TRY(table_number(table, 2, &value));
     if (record && !isnan(value))
-        record_add_metric(record, table_text(table, 1), value);
+        record_add_metric(record, run_text(context, table_text(table, 1)), value);
     return STATUS_OK;
 }
 
@@ -83,6 +83,12 @@ static enum status on_setting(struct table *table, void *context)
     return STATUS_OK;
 }
 
+static bool is_empty(const char *path)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode) && about.st_size == 0;
+}
+
 enum status run_load(const char *folder, struct run *run)
 {
     *run = (struct run){.folder = text_new("%s", folder)};
@@ -93,33 +99,25 @@ enum status run_load(const char *folder, struct run *run)
         if (!*run_setting(run, *key))
             return FAIL(STATUS_USAGE, "%s:%zu: the file ends without a row for %s; is it truncated?", environment.text,
                         run->environment.count + 1, *key);
-    TRY(columns_read_file(measurements.text, on_measurement, run));
-    if (access(metrics.text, F_OK) == 0)
+    /* A run that began on a full disk has files with nothing in them, or lacks them. */
+    bool ended = strcasecmp(run_setting(run, "complete"), "true") == 0;
+    bool no_rows = is_empty(measurements.text) || (!ended && access(measurements.text, F_OK) != 0);
+    if (!no_rows)
+        TRY(columns_read_file(measurements.text, on_measurement, run));
+    if (access(metrics.text, F_OK) == 0 && !is_empty(metrics.text))
         TRY(table_read(metrics.text, metric_columns, on_metric, run));
+    index_sort(run);
+    run_summarise(run);
 
     size_t rows = 0;
-    for (size_t i = 0; i < run->count; i++) {
-        record_summarise(&run->records[i]);
+    for (size_t i = 0; i < run->count; i++)
         rows += run->records[i].row_count;
-    }
-    index_sort(run);
-
-    if (strcasecmp(run_setting(run, "complete"), "true") != 0)
+    if (no_rows)
+        run->incomplete = text_new("nothing was written to %s; was the disk full?", measurements.text);
+    else if (!ended)
         run->incomplete = text_new("%s does not say complete,true", environment.text);
     else if ((double)rows < strtod(run_setting(run, "rows"), NULL))
         run->incomplete = text_new("%s:%zu: the file ends after %zu of the %s rows that were written; is it truncated?",
                                    measurements.text, rows + 1, rows, run_setting(run, "rows"));
     return STATUS_OK;
-}
-
-void run_free(struct run *run)
-{
-    for (size_t i = 0; i < run->count; i++)
-        record_free(&run->records[i]);
-    free(run->index);
-    environment_free(&run->environment);
-    free(run->records);
-    free(run->folder);
-    free(run->incomplete);
-    *run = (struct run){0};
 }

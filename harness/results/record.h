@@ -3,6 +3,7 @@
 
 #include "harness/base/statistics.h"
 #include "harness/workload/axis.h"
+#include "noise.h"
 #include "outcome.h"
 
 struct trial_row {
@@ -11,37 +12,41 @@ struct trial_row {
 };
 
 struct metric {
-    char *name;
+    const char *name;
     double sum, least, most;
     size_t count;
 };
 
+/* Its text belongs to its run. */
 struct record {
-    char *name, *suite, *sweep, *strategy, *family;
+    const char *name, *suite, *sweep, *strategy, *family;
+    const char *code_hash; /* "" in the earliest runs */
     enum exactness exactness;
     struct workload workload; /* that it is ranked in; a probe has the defaults */
     double events;            /* that it counted, which may be fewer */
 
     enum case_status status; /* the worst of any process */
-    char *note;              /* from that process */
+    const char *note;        /* from that process */
     struct trial_row *rows;
     size_t row_count, timed_count;
     double time_ns, fastest_ns, slowest_ns; /* the median, least and most over the processes */
     struct moments log_times;
+    struct moments confirming; /* the log times of only those processes that were added to confirm a verdict */
+    struct noise noise;
     double events_lost, clock_mhz; /* means */
-    double scratch_bytes, shared_bytes, resolution_ns;
+    double scratch_bytes, shared_bytes;
     struct metric *metrics;
     size_t metric_count;
 };
 
 struct measurement;
 
-void record_start(struct record *record, const struct measurement *first_row);
+/* These keep the text that they are given. */
 void record_add_row(struct record *record, const struct measurement *row);
 void record_add_metric(struct record *record, const char *name, double value);
 
-/* After the last row. */
-void record_summarise(struct record *record);
+/* Sets what follows from the rows so far. */
+void record_summarise(struct record *record, double confirming_from_process);
 void record_free(struct record *record);
 
 /* NULL if the case has no such metric. */

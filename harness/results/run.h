@@ -1,4 +1,4 @@
-/* A stored run. reader.c loads it, and index.c finds its cases. */
+/* A stored run. reader.c loads it, run.c gathers its rows, and index.c finds its cases. */
 #pragma once
 
 #include "environment.h"
@@ -9,13 +9,29 @@ struct run {
     struct environment environment;
     struct record *records; /* by sweep, workload and strategy, whatever the order of the rows */
     size_t count;
-    char *incomplete;     /* why, or NULL */
-    size_t *index, slots; /* a hash table by name, of positions + 1 */
+    size_t left_out;       /* cases that run_keep dropped */
+    char *incomplete;      /* why, or NULL */
+    char *hidden_miscount; /* in an earlier run that this one replaced, of a case that it does not repeat; or NULL */
+    struct estimate drift; /* of what moves all the log times of a process together; its mean is 0 */
+    void *texts;           /* a search tree of the text that records share */
+    size_t *index, slots;  /* a hash table by name, of positions + 1 */
 };
 
 /* The caller frees the run whatever this returns. */
 enum status run_load(const char *folder, struct run *run);
 void run_free(struct run *run);
+
+/* The run's own printable copy. */
+const char *run_text(struct run *run, const char *text);
+
+/* Appends the case of which this is the first row, without the row. */
+struct record *run_add_case(struct run *run, const struct measurement *first_row);
+
+/* Sets what follows from the rows so far. */
+void run_summarise(struct run *run);
+
+/* Drops the cases that are not wanted. */
+void run_keep(struct run *run, bool (*wanted)(const struct record *record, const void *context), const void *context);
 
 struct record *run_find(const struct run *run, const char *name);
 

@@ -116,6 +116,7 @@ enum status writer_add(struct run_writer *writer, const struct bench_case *c, un
         .workload_name = c->probe ? "" : ranked_name.text,
         .strategy = c->strategy->name,
         .family = c->strategy->family,
+        .code_hash = writer->code_hashes ? writer->code_hashes[c->position] : "",
         .exactness = c->strategy->exactness,
         .workload = ranked,
         .events = (double)c->workload.stream.events,
@@ -156,9 +157,14 @@ enum status writer_add_metrics(struct run_writer *writer, const struct bench_cas
     return append_draft(writer, METRICS_FILE, &rows);
 }
 
+enum status writer_set(struct run_writer *writer, const char *key, const char *value)
+{
+    environment_set(&writer->environment, key, value);
+    return save_environment(writer);
+}
+
 enum status writer_complete(struct run_writer *writer)
 {
     environment_set(&writer->environment, "rows", text_f("%zu", writer->rows).text);
-    environment_set(&writer->environment, "complete", "true");
-    return save_environment(writer);
+    return writer_set(writer, "complete", "true");
 }

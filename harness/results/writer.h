@@ -9,6 +9,7 @@
 struct run_writer {
     struct path folder;
     struct environment environment;
+    char **code_hashes; /* by a case's position, or NULL */
     size_t rows;
 };
 
@@ -18,4 +19,6 @@ enum status writer_add(struct run_writer *writer, const struct bench_case *c, un
                        const struct outcome *outcome);
 enum status writer_add_metrics(struct run_writer *writer, const struct bench_case *c, unsigned process,
                                const struct metrics *metrics);
+/* Adds a setting to the stored environment at once. */
+enum status writer_set(struct run_writer *writer, const char *key, const char *value);
 enum status writer_complete(struct run_writer *writer);

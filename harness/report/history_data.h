@@ -1,0 +1,8 @@
+/* A history, for programs. docs/drivers.md lists the fields. */
+#pragma once
+
+#include "harness/analysis/timeline.h"
+
+void history_write_csv(const struct history *history, FILE *out);
+void history_write_json(const struct history *history, FILE *out);
+void history_write_junit(const struct history *history, FILE *out);

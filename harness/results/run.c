@@ -1,0 +1,110 @@
+#include "run.h"
+
+#include "columns.h"
+#include "harness/base/memory.h"
+#include "index.h"
+
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+
+enum { DRIFT_PROCESSES_MAX = 20 };
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+const char *run_text(struct run *run, const char *text)
+{
+    if (!*text)
+        return "";
+    char **known = tfind(text, &run->texts, compare_texts);
+    if (known)
+        return *known;
+    char *copy = memory_checked(strdup(text));
+    text_make_printable(copy);
+    known = memory_checked(tsearch(copy, &run->texts, compare_texts));
+    if (*known != copy)
+        free(copy);
+    return *known;
+}
+
+struct record *run_add_case(struct run *run, const struct measurement *first_row)
+{
+    struct record *record = APPEND(run->records, run->count);
+    *record = (struct record){
+        .name = run_text(run, first_row->name),
+        .suite = run_text(run, first_row->suite),
+        .sweep = run_text(run, first_row->sweep),
+        .strategy = run_text(run, first_row->strategy),
+        .family = run_text(run, first_row->family),
+        .code_hash = run_text(run, first_row->code_hash),
+        .exactness = first_row->exactness,
+        .workload = first_row->workload,
+        .events = first_row->events,
+    };
+    index_add_last(run);
+    return record;
+}
+
+/* From the median case of each process that measured most of them. */
+static struct estimate estimate_drift(const struct run *run)
+{
+    struct moments shifts = {0};
+    double *residuals = memory_zeroed(run->count, sizeof *residuals);
+    for (size_t process = 1, most = 0; process <= DRIFT_PROCESSES_MAX; process++) {
+        size_t count = 0;
+        for (const struct record *r = run->records; r < run->records + run->count; r++)
+            for (const struct trial_row *row = r->rows; row < r->rows + r->row_count; row++)
+                if (row->process == (double)process && row->time_ns)
+                    residuals[count++] = log(row->time_ns) - r->log_times.mean;
+        if (2 * count <= most)
+            break;
+        most = count > most ? count : most;
+        moments_add(&shifts, statistics_median(residuals, count));
+    }
+    free(residuals);
+    return (struct estimate){0, moments_variance(&shifts) / fmax(shifts.count, 1), fmax(shifts.count - 1, 1)};
+}
+
+void run_summarise(struct run *run)
+{
+    struct noise_survey survey = {0};
+    double confirming_from_process = strtod(run_setting(run, CONFIRMING_KEY), NULL);
+    for (struct record *r = run->records; r < run->records + run->count; r++) {
+        record_summarise(r, confirming_from_process);
+        noise_survey_add(&survey, &r->log_times);
+    }
+    double typical_variance = noise_survey_finish(&survey);
+    for (struct record *r = run->records; r < run->records + run->count; r++)
+        noise_expect(&r->noise, &r->log_times, typical_variance);
+    run->drift = estimate_drift(run);
+}
+
+void run_keep(struct run *run, bool (*wanted)(const struct record *record, const void *context), const void *context)
+{
+    size_t kept = 0;
+    for (struct record *r = run->records; r < run->records + run->count; r++)
+        if (wanted(r, context))
+            run->records[kept++] = *r;
+        else
+            record_free(r);
+    run->left_out += run->count - kept;
+    run->count = kept;
+    index_rebuild(run);
+}
+
+void run_free(struct run *run)
+{
+    for (size_t i = 0; i < run->count; i++)
+        record_free(&run->records[i]);
+    tdestroy(run->texts, free);
+    free(run->index);
+    environment_free(&run->environment);
+    free(run->records);
+    free(run->folder);
+    free(run->incomplete);
+    free(run->hidden_miscount);
+    *run = (struct run){0};
+}

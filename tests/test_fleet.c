@@ -1,0 +1,119 @@
+/* fleet, and compare on folders. */
+#include "support/support.h"
+#include "support/synthetic.h"
+
+#include "harness/analysis/band.h"
+
+#include <math.h>
+
+/* GPU-1 and so on, whose speeds are spread evenly over this share either way. */
+static void write_fleet(const char *folder, int cards, double spread, const char *driver)
+{
+    for (int i = 1; i <= cards; i++)
+        RUN(text_f("%s/%d", folder, i).text, .uuid = text_f("GPU-%d", i).text, .driver = driver, .slowed = 40,
+            .slowdown = spread * (2.0 * (i - 1) / (cards - 1) - 1));
+}
+
+TEST(fleet_names_the_slow_and_the_wrong_gpu)
+{
+    write_fleet("fleet", 3, 0, NULL);
+    RUN("fleet/stale", .uuid = "GPU-3", .started = "2025-01-01T00:00:00Z", .slowed = 40, .slowdown = 1);
+    shell(0, "countbench fleet fleet");
+    RUN("fleet/4", .uuid = "GPU-4", .slowed = 5, .slowdown = 0.1);
+    const char *output = shell(1, "countbench fleet fleet");
+    assert_has(output, "GPU-4, Test GPU on host-of-GPU-4");
+    assert_has(output, "slower on the family global");
+    assert_has(output, "FAIL on 1 of 4 GPUs");
+    assert_lacks(output, "GPU-2, Test GPU");
+    output = shell(0, "sed -i '/^c7,/s/,ok,/,miscount,/' fleet/2/m*.csv; countbench fleet fleet 2>&- | awk 'NR > 2 && "
+                      "NR < 6 {print $1, $4}'");
+    assert_has(output, "FAIL GPU-2\nFAIL GPU-4\nPASS");
+    assert_has(shell(3, "countbench fleet fleet/1"), "no exact case has a time to be compared with");
+}
+
+TEST(a_card_is_judged_against_the_spread_between_cards)
+{
+    write_fleet("tight", 12, 0.006, NULL);
+    shell(0, "countbench fleet tight");
+    RUN("tight/slow", .uuid = "GPU-slow", .slowed = 40, .slowdown = 0.03);
+    assert_has(shell(1, "countbench fleet tight"), "FAIL on 1 of 13 GPUs");
+
+    write_fleet("wide", 12, 0.04, NULL);
+    shell(0, "countbench fleet wide");
+    RUN("wide/slow", .uuid = "GPU-slow", .slowed = 1, .slowdown = 0.3);
+    assert_has(shell(1, "countbench fleet wide"), "FAIL on 1 of 13 GPUs");
+}
+
+TEST(slow_cards_cannot_hide_behind_each_other_or_behind_a_fast_one)
+{
+    uint64_t random = 9;
+    for (size_t count = 4; count < 200; count++) {
+        double values[200];
+        size_t slow = 1 + random_next(&random) % (count / 2), named = 0;
+        for (size_t i = 0; i < count; i++)
+            values[i] = ldexp((double)random_next(&random), -64) + (i < slow ? 3 + (double)i : 0);
+        values[count - 1] -= count > 4 ? 50 : 0;
+        struct band band = band_find(values, count, 1.5, 4);
+        for (size_t i = 0; i < count; i++)
+            named += values[i] - band.middle > band.reach;
+        assert_int_equal(named, slow);
+    }
+}
+
+TEST(a_later_partial_run_hides_nothing)
+{
+    write_fleet("later", 4, 0, NULL);
+    RUN("later/again", .uuid = "GPU-2", .started = "2026-06-01T00:00:00Z");
+    assert_has(shell(3, "sed -i -E '/^(rows|c[1-9][0-9]?),/d' later/again/*.csv; countbench fleet later"),
+               "39 missing");
+    assert_has(shell(3, "sed -i '/^c7,/s/,ok,/,miscount,/' later/2/m*.csv; countbench fleet later"),
+               "a miscount that this one does not measure again (c7 in later/2)");
+    RUN("later/again", .uuid = "GPU-2", .started = "2026-06-01T00:00:00Z");
+    shell(0, "countbench fleet later");
+}
+
+TEST(folders_are_paired_by_uuid)
+{
+    RUN("before/1", .uuid = "GPU-1");
+    RUN("before/2", .uuid = "GPU-2", .slowed = 40, .slowdown = 0.3);
+    RUN("after/1", .uuid = "GPU-2", .slowed = 40, .slowdown = 0.3);
+    assert_has(shell(3, "countbench compare before after"), "missing from the new results");
+    assert_has(shell(3, "cp -r before/1 after/2; countbench compare before after"), "the same run as the old one");
+    RUN("after/2", .uuid = "GPU-1");
+    RUN("after/3", .uuid = "GPU-new");
+    shell(0, "countbench compare before after");
+    RUN("after/2", .uuid = "GPU-1", .slowed = 1, .slowdown = 0.1);
+    assert_has(shell(1, "countbench compare before after"), "FAIL on 1 of 3 GPUs");
+}
+
+TEST(a_rollout_names_the_gpu_that_slowed_or_was_not_measured_again)
+{
+    write_fleet("old", 16, 0.05, "1");
+    write_fleet("new", 16, 0.05, "2");
+    shell(0, "countbench compare old new");
+    RUN("new/1", .uuid = "GPU-1", .driver = "2", .slowed = 40, .slowdown = -0.04);
+    assert_has(shell(1, "countbench compare old new"), "FAIL on 1 of 16 GPUs");
+    RUN("new/1", .uuid = "GPU-1", .driver = "1", .slowed = 40, .slowdown = -0.05, .started = "2025-01-01T00:00:00Z");
+    assert_has(shell(3, "countbench compare old new"), "older than the old one");
+}
+
+TEST(every_gpu_is_never_the_cpu)
+{
+    assert_has(shell(2, "countbench verify --device all"), "--device: 'all' is not valid");
+    assert_has(shell(4, "countbench run --device all --out never"), "GPU");
+    shell(1, "test -e never");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fleet_names_the_slow_and_the_wrong_gpu),
+        cmocka_unit_test(a_card_is_judged_against_the_spread_between_cards),
+        cmocka_unit_test(slow_cards_cannot_hide_behind_each_other_or_behind_a_fast_one),
+        cmocka_unit_test(a_later_partial_run_hides_nothing),
+        cmocka_unit_test(folders_are_paired_by_uuid),
+        cmocka_unit_test(a_rollout_names_the_gpu_that_slowed_or_was_not_measured_again),
+        cmocka_unit_test(every_gpu_is_never_the_cpu),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
