@@ -98,5 +98,6 @@ include lib/lib.mk
 include plugins/plugins.mk
 include examples/examples.mk
 include scripts/slow_streams/slow_streams.mk
+include scripts/false_alarms/false_alarms.mk
 include tests/tests.mk
 -include $(OBJECTS:.o=.d)

@@ -6,13 +6,13 @@ TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 CUDA_TEST_PROGRAMS := $(if $(NVCC),$(patsubst %.c,$(BUILD)/%,$(wildcard tests/cuda/test_*.c)))
 TESTED := $(TEST_SOURCES:%.c=$(BUILD)/sanitized/%) $(CUDA_TEST_PROGRAMS)
 TEST_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-LINTED_C := $(C_SOURCES) $(SEARCH_C) $(wildcard tests/*.c tests/*/*.c) $(if $(NVCC),$(wildcard examples/*.c examples/*/*.c))
+LINTED_C := $(C_SOURCES) $(SEARCH_C) $(RESAMPLING_C) $(wildcard tests/*.c tests/*/*.c) $(if $(NVCC),$(wildcard examples/*.c examples/*/*.c))
 FORMATTED := $(wildcard $(foreach type,c cpp h cu cuh,$(foreach folder,bench bench/* examples examples/* harness/* kernels kernels/* lib plugins python/native scripts/* tests tests/*,$(folder)/*.$(type))))
 SHELL_SCRIPTS := run_all.sh .ci/run $(wildcard scripts/*.sh scripts/*.sbatch tests/*.sh)
 
 .PHONY: test test-programs test-gpu test-python test-slurm test-pages audit lint format
 
-test: bench slow-streams examples $(CUDA_TEST_PROGRAMS) ## the host tests, under ASan and UBSan; they need no GPU. ONLY=keys picks test_keys
+test: bench slow-streams false-alarms examples $(CUDA_TEST_PROGRAMS) ## the host tests, under ASan and UBSan; they need no GPU. ONLY=keys picks test_keys
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized NVCC= CFLAGS='$(SANITIZE)' test-programs
 	@NVCC='$(NVCC)' tests/run.sh $(BUILD) $(if $(ONLY),$(filter $(ONLY:%=\%/test_%),$(TESTED)),$(TESTED))
 
