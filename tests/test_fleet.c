@@ -2,6 +2,7 @@
 #include "support/support.h"
 #include "support/synthetic.h"
 
+#include "bench/planning/every_gpu.h"
 #include "harness/analysis/band.h"
 
 #include <math.h>
@@ -26,7 +27,7 @@ TEST(fleet_names_the_slow_and_the_wrong_gpu)
     assert_has(output, "FAIL on 1 of 4 GPUs");
     assert_lacks(output, "GPU-2, Test GPU");
     output = shell(0, "sed -i '/^c7,/s/,ok,/,miscount,/' fleet/2/m*.csv; countbench fleet fleet 2>&- | awk 'NR > 2 && "
-                      "NR < 6 {print $1, $4}'");
+                      "NR < 6 {print $1, $5}'");
     assert_has(output, "FAIL GPU-2\nFAIL GPU-4\nPASS");
     assert_has(shell(3, "countbench fleet fleet/1"), "no exact case has a time to be compared with");
 }
@@ -97,6 +98,23 @@ TEST(a_rollout_names_the_gpu_that_slowed_or_was_not_measured_again)
     assert_has(shell(3, "countbench compare old new"), "older than the old one");
 }
 
+static struct label turns;
+
+static enum status run_on_mock_gpu(const struct options *options)
+{
+    TEXT_APPEND(turns.text, "%d:%s ", options->device, options->draw_changes);
+    return options->device == 0   ? FAIL(STATUS_MACHINE, "broken")
+           : options->device == 2 ? FAIL(STATUS_WRONG, "miscounted")
+                                  : STATUS_OK;
+}
+
+TEST(every_gpu_gets_its_turn_and_the_worst_decides)
+{
+    assert_int_equal(every_gpu_run(&(struct options){.draw_changes = "c"}, 4, run_on_mock_gpu), STATUS_WRONG);
+    assert_string_equal(turns.text, "0:c/gpu-0 1:c/gpu-1 2:c/gpu-2 3:c/gpu-3 ");
+    assert_has(failure_text(), "see GPU 0, 2");
+}
+
 TEST(every_gpu_is_never_the_cpu)
 {
     assert_has(shell(2, "countbench verify --device all"), "--device: 'all' is not valid");
@@ -113,6 +131,7 @@ int main(void)
         cmocka_unit_test(a_later_partial_run_hides_nothing),
         cmocka_unit_test(folders_are_paired_by_uuid),
         cmocka_unit_test(a_rollout_names_the_gpu_that_slowed_or_was_not_measured_again),
+        cmocka_unit_test(every_gpu_gets_its_turn_and_the_worst_decides),
         cmocka_unit_test(every_gpu_is_never_the_cpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -61,6 +61,18 @@ TEST(settings_and_cards_are_not_blamed_on_a_driver)
     assert_has(shell(0, "countbench history cards --check"), "No case stepped");
 }
 
+TEST(earlier_runs_on_a_driver_do_not_dilute_the_newest)
+{
+    for (int day = 1; day <= 8; day++)
+        RUN(text_f("nightly/%d", day).text, .driver = day == 1 ? "1" : "2", .started = text_f("2026-01-0%d", day).text);
+    shell(0, "countbench history nightly --check");
+    RUN("nightly/9", .driver = "2", .started = "2026-01-09", .slowed = 1, .slowdown = 0.05);
+    assert_has(shell(1, "countbench history nightly --check"), "unknown  c0");
+    RUN("nightly/9", .driver = "2", .started = "2026-01-09");
+    assert_has(shell(3, "sed -i /^c3,/s/,ok,/,failed,/ nightly/9/m*.csv; countbench history nightly --check"),
+               "1 failed");
+}
+
 static void assert_every_format_says(int status, const char *script, const char *words)
 {
     RUN("bad/1", .driver = "1");
@@ -98,6 +110,7 @@ int main(void)
         cmocka_unit_test(check_fails_while_a_slowdown_stands),
         cmocka_unit_test(an_edit_is_not_blamed_on_the_next_driver),
         cmocka_unit_test(settings_and_cards_are_not_blamed_on_a_driver),
+        cmocka_unit_test(earlier_runs_on_a_driver_do_not_dilute_the_newest),
         cmocka_unit_test(what_could_not_be_followed_is_said_in_every_format),
         cmocka_unit_test(a_percent_sign_in_a_version_stays_text),
     };

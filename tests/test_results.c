@@ -24,20 +24,17 @@ static const char *compare_filtered(int status, const char *filter)
 TEST(a_spreadsheets_copy_gives_the_same_verdict)
 {
     char *clean = text_new("%s", compare_filtered(1, "cat"));
-    const char
-        *filters[] =
-            {
-                "sed '1s/^/\\xEF\\xBB\\xBF/; s/$/\\r/; s/true/TRUE/'",
-                "sed 's/[^,]*/\"&\"/g'",
-                "awk -F, -v OFS=, '{t = $1; $1 = $2; $2 = t; print \"x\" NR, $0}'",
-                "sed 'G; $a,,,'",
-                "sed '1iMy results'",
-                "sed -E 's/,/;/g; s/([0-9]{4})[.]([0-9];)/\\1,\\2/'",
-                "tr , '\\t'",
-                "head -c -1",
-                "sed -E 's/,,/,NA,/g; s/,$/,NA/; s/true/TRUE/' | awk '{print \"\\\"\" (NR > 1 ? NR : \"\") \"\\\",\" "
-                "$0}'", /* R */
-            };
+    const char *filters[] = {
+        "sed '1s/^/\\xEF\\xBB\\xBF/; s/$/\\r/; s/true/TRUE/'",
+        "sed 's/[^,]*/\"&\"/g'",
+        "awk -F, -v OFS=, '{t = $1; $1 = $2; $2 = t; print \"x\" NR, $0}'",
+        "sed 'G; $a,,,'",
+        "sed '1iMy results'",
+        "sed -E 's/,/;/g; s/([0-9]{4})[.]([0-9];)/\\1,\\2/'",
+        "tr , '\\t'",
+        "head -c -1",
+        "sed -E 's/,,/,NA,/g; s/,$/,NA/; 1s/^/\"\",/; 1!s/^/\"7\",/'", /* R, with its row names */
+    };
     for (size_t i = 0; i < LENGTH(filters); i++)
         assert_string_equal(compare_filtered(1, filters[i]), clean);
     free(clean);

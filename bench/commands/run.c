@@ -60,10 +60,8 @@ static enum status conclude(struct job *job)
     return status;
 }
 
-enum status command_run(const struct options *options)
+static enum status run_on_one_device(const struct options *options)
 {
-    if (options->device == DEVICE_ALL)
-        return every_gpu_run(options, command_run);
     struct job job = {.options = *options};
     enum status status = choose_cases(&job);
     if (status == STATUS_OK)
@@ -74,4 +72,13 @@ enum status command_run(const struct options *options)
     run_free(&job.baseline);
     run_free(&job.finished);
     return status;
+}
+
+enum status command_run(const struct options *options)
+{
+    if (options->device != DEVICE_ALL)
+        return run_on_one_device(options);
+    int count;
+    TRY(target_count_gpus(&count));
+    return every_gpu_run(options, count, run_on_one_device);
 }

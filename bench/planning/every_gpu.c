@@ -33,15 +33,13 @@ static int severity(enum status status)
     return (const int[]){[STATUS_UNJUDGED] = 1, [STATUS_USAGE] = 2, [STATUS_MACHINE] = 3, [STATUS_WRONG] = 4}[status];
 }
 
-static enum status run_each(const struct options *options, struct collection *baselines,
+static enum status run_each(const struct options *options, int count, struct collection *baselines,
                             enum status (*run)(const struct options *options))
 {
-    int count;
     if (options->keys.path && text_equal(options->keys.path, "-"))
         return FAIL(STATUS_USAGE, "--device all reads the keys once for each GPU, so they must be in a file");
     if (options->baseline)
         TRY(collection_add(baselines, options->baseline));
-    TRY(target_count_gpus(&count));
     enum status worst = STATUS_OK;
     struct label troubled = {""};
     for (int gpu = 0; gpu < count; gpu++) {
@@ -56,10 +54,10 @@ static enum status run_each(const struct options *options, struct collection *ba
     return worst == STATUS_OK ? worst : FAIL(worst, "not every GPU passed; see GPU %s above", troubled.text);
 }
 
-enum status every_gpu_run(const struct options *options, enum status (*run)(const struct options *options))
+enum status every_gpu_run(const struct options *options, int count, enum status (*run)(const struct options *options))
 {
     struct collection baselines = {0};
-    enum status status = run_each(options, &baselines, run);
+    enum status status = run_each(options, count, &baselines, run);
     collection_free(&baselines);
     return status;
 }

@@ -8,7 +8,7 @@
 
 enum { CONFIRMING_SAMPLE = 100, ROLLOUT_DEVIATIONS = 5 };
 
-/* While few cases are undecided, only those that lie this near the threshold can still change the verdict. */
+/* While few cases are open, only those that lie this near the threshold can still change the verdict. */
 #define OPEN_THRESHOLDS 0.75
 
 void comparison_add(struct comparison *comparison, const struct run *before, const struct run *after)
@@ -19,14 +19,11 @@ void comparison_add(struct comparison *comparison, const struct run *before, con
         return;
     /* Times on another model mean nothing, but a miscount is a miscount. */
     const struct run *baseline = before && runs_agree(before, after, "gpu") ? before : &(struct run){0};
-    for (size_t i = 0; i < baseline->count; i++) {
-        const struct record *now = run_find(after, baseline->records[i].name);
-        if (now || !comparison->shared_only)
-            changes_add(&comparison->list, group, &baseline->records[i], now);
-    }
-    for (const struct record *now = after->records; now < after->records + after->count; now++)
-        if (!run_find(baseline, now->name) && (!comparison->shared_only || now->status == CASE_MISCOUNT))
-            changes_add(&comparison->list, group, NULL, now);
+    for (size_t i = 0; i < baseline->count; i++)
+        changes_add(&comparison->list, group, &baseline->records[i], run_find(after, baseline->records[i].name));
+    for (size_t i = 0; i < after->count; i++)
+        if (!run_find(baseline, after->records[i].name))
+            changes_add(&comparison->list, group, NULL, &after->records[i]);
 }
 
 static void mark_stale(struct comparison *comparison)
@@ -62,6 +59,7 @@ void comparison_tally(struct comparison *comparison)
         if (!pairing->count++)
             pairing->changes = change;
         pairing->tally[change->verdict] += change->gates;
+        pairing->open += change->gates && change->open;
     }
 }
 
@@ -134,17 +132,15 @@ bool *comparison_open_cases(const struct run *before, const struct run *after, d
     const struct pairing *pairing = comparison.pairings;
     bool *open = memory_zeroed(after->count, sizeof *open);
     bool sample = pairing->overall.verdict == VERDICT_SLOWER && !pairing->overall.confirmed;
-    bool many_undecided =
-        (double)pairing->tally[VERDICT_UNDECIDED] > UNDECIDED_SHARE_MAX * (double)pairing_judged(pairing);
+    bool many_open = (double)pairing->open > OPEN_SHARE_MAX * (double)pairing_judged(pairing);
     for (size_t i = 0, stride = 1 + pairing_judged(pairing) / CONFIRMING_SAMPLE; i < pairing->count; i++) {
         const struct change *c = &pairing->changes[i];
         if (!c->gates || !c->timed)
             continue;
         size_t position = (size_t)(c->after - after->records);
-        open[position] = (c->verdict == VERDICT_UNDECIDED &&
-                          (many_undecided || change_percent(c) > OPEN_THRESHOLDS * c->threshold_percent)) ||
-                         (c->verdict == VERDICT_SLOWER && c->after->confirming.count < 2) ||
-                         (sample && position % stride == 0);
+        open[position] =
+            (c->open && (many_open || !c->tested || change_percent(c) > OPEN_THRESHOLDS * c->threshold_percent)) ||
+            (c->verdict == VERDICT_SLOWER && c->after->confirming.count < 2) || (sample && position % stride == 0);
     }
     comparison_free(&comparison);
     return open;

@@ -19,6 +19,7 @@ struct pairing {
     const struct change *changes;     /* the worst first */
     size_t count;
     size_t tally[VERDICTS]; /* of the changes that gate */
+    size_t open;            /* of the undecided among those */
     struct overall overall;
 
     /* In a fleet there is no run before. Each case is held against the median card, and settings against this one. */
@@ -33,8 +34,7 @@ struct pairing {
 
 struct comparison {
     double threshold_percent;
-    bool shared_only; /* cases that one run lacks are passed over */
-    size_t repeats;   /* how many more such comparisons are made, for which this one is corrected too */
+    size_t repeats; /* how many more such comparisons are made, for which this one is corrected too */
 
     bool of_fleet;
     struct change_list list; /* a change's group is its pairing's position */
@@ -44,7 +44,7 @@ struct comparison {
     enum status status;
 };
 
-/* Start from a comparison that is zeroed but for its first three fields. */
+/* Start from a comparison that is zeroed but for its first two fields. */
 void comparison_add(struct comparison *comparison, const struct run *before, const struct run *after);
 
 /* Pairs two sets of runs, one for each GPU, by gpu_uuid. */
@@ -59,7 +59,7 @@ void comparison_conclude(struct comparison *comparison);
 
 void comparison_free(struct comparison *comparison);
 
-/* For each of the new run's cases, whether it should have fresh processes before the verdict stands: it is undecided,
+/* For each of the new run's cases, whether it should have fresh processes before the verdict stands: it is open,
  * or slower and not yet confirmed, or one of a sample that is to confirm a slowdown overall. The caller frees the
  * array. */
 bool *comparison_open_cases(const struct run *before, const struct run *after, double threshold_percent);

@@ -84,7 +84,7 @@ static void doubt_runs(const struct comparison *comparison, struct pairing *pair
 
 static void doubt_cases(const struct comparison *comparison, struct pairing *pairing)
 {
-    size_t judged = pairing_judged(pairing), undecided = pairing->tally[VERDICT_UNDECIDED];
+    size_t judged = pairing_judged(pairing);
     size_t added = pairing->tally[VERDICT_ADDED], suspect = 0, single = 0;
     for (size_t i = 0; i < pairing->count; i++) {
         const struct change *change = &pairing->changes[i];
@@ -97,10 +97,10 @@ static void doubt_cases(const struct comparison *comparison, struct pairing *pai
     if (suspect)
         OBJECT(pairing, "%zu undecided with an estimate slower than the threshold", suspect);
     /* Among more GPUs, the luckless one has more undecided cases. */
-    double usual = UNDECIDED_SHARE_MAX * (double)judged, gpus = (double)(comparison->count + comparison->repeats);
-    if ((double)undecided > fmin(usual + sqrt(2 * log(gpus) * usual), (double)judged / 2))
-        OBJECT(pairing, "%zu of %zu undecided, which is over 5%%%s; measure with more --processes", undecided, judged,
-               single ? text_f(", as %zu had only one process", single).text : "");
+    double usual = OPEN_SHARE_MAX * (double)judged, gpus = (double)(comparison->count + comparison->repeats);
+    if ((double)pairing->open > fmin(usual + sqrt(2 * log(gpus) * usual), (double)judged / 2))
+        OBJECT(pairing, "%zu of %zu undecided and possibly slower, which is over 5%%%s; measure with more --processes",
+               pairing->open, judged, single ? text_f(", as %zu had only one process", single).text : "");
 }
 
 void conclusion_draw(const struct comparison *comparison, struct pairing *pairing)

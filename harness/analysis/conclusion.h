@@ -3,7 +3,7 @@
 
 #include "comparison.h"
 
-#define UNDECIDED_SHARE_MAX 0.05
+#define OPEN_SHARE_MAX 0.05
 
 /* Sets the status and the reason of a pairing whose changes are tallied. */
 void conclusion_draw(const struct comparison *comparison, struct pairing *pairing);

@@ -29,11 +29,11 @@ static int compare_runs(const void *left, const void *right)
     return order ? order : (a > b) - (a < b);
 }
 
-/* A failure or a skip gives way to a run in which the case was measured. A wrong count never does. */
-static int precedence(const struct record *record)
+/* A wrong count stands for the whole era, and a skip gives way. Between a time and a failure, the later one holds. */
+static bool replaces(const struct record *later, const struct record *known)
 {
-    return (const int[]){
-        [CASE_SKIPPED] = 0, [CASE_FAILED] = 1, [CASE_OK] = 2, [CASE_LOSSY] = 3, [CASE_MISCOUNT] = 4}[record->status];
+    static const int rank[] = {[CASE_FAILED] = 1, [CASE_OK] = 1, [CASE_LOSSY] = 2, [CASE_MISCOUNT] = 3};
+    return later->status != known->status && rank[later->status] >= rank[known->status];
 }
 
 static void pool_record(struct run *pooled, const struct record *record)
@@ -42,7 +42,7 @@ static void pool_record(struct run *pooled, const struct record *record)
     if (!known) {
         *APPEND(pooled->records, pooled->count) = *record;
         index_add_last(pooled);
-    } else if (precedence(record) > precedence(known)) {
+    } else if (replaces(record, known)) {
         *known = *record;
     } else if (record->status == known->status && record_timed(record)) {
         known->confirming = (struct moments){0};
@@ -100,7 +100,22 @@ static void link_eras(struct era_list *list)
     }
 }
 
-struct era_list eras_make(const struct collection *all, const char *gpu)
+/* A run that differs in its times alone starts an era too, or many earlier ones would dilute it. */
+static bool continues(const struct era *era, const struct run *run, double threshold_percent, size_t runs)
+{
+    if (driver_order(&era->pooled, run) || differences_between(&era->pooled, run))
+        return false;
+    struct comparison comparison = {.threshold_percent = threshold_percent, .repeats = runs - 1};
+    comparison_add(&comparison, &era->pooled, run);
+    comparison_judge(&comparison);
+    const struct pairing *pairing = comparison.pairings;
+    bool level =
+        !pairing->tally[VERDICT_SLOWER] && !pairing->tally[VERDICT_FASTER] && pairing->overall.verdict == VERDICT_SAME;
+    comparison_free(&comparison);
+    return level || run->incomplete;
+}
+
+struct era_list eras_make(const struct collection *all, const char *gpu, double threshold_percent)
 {
     const struct run **runs = memory_zeroed(all->count, sizeof *runs);
     size_t count = 0;
@@ -111,7 +126,7 @@ struct era_list eras_make(const struct collection *all, const char *gpu)
     struct era_list list = {memory_zeroed(count, sizeof *list.eras), 0};
     for (size_t i = 0; i < count; i++) {
         struct era *era = last_of_card(list.eras, list.eras + list.count, runs[i], false);
-        if (!era || driver_order(&era->pooled, runs[i]) || differences_between(&era->pooled, runs[i]))
+        if (!era || !continues(era, runs[i], threshold_percent, count))
             era = &list.eras[list.count++];
         pool(era, runs[i]);
     }

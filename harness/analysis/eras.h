@@ -3,7 +3,7 @@
 
 #include "harness/results/collection.h"
 
-/* Runs that follow each other on one card, with one driver, the same code and the same settings. */
+/* Runs that follow each other on one card, with one driver, the same code and settings, and the same times. */
 struct era {
     /* Their processes together. It borrows its text and settings from them, and is incomplete if they all are. */
     struct run pooled;
@@ -19,7 +19,7 @@ struct era_list {
 
 /* An era is held against the one before it on its card. A card's first era is held against another card's only if no
  * card was measured on both this driver and an earlier one. */
-struct era_list eras_make(const struct collection *runs, const char *gpu);
+struct era_list eras_make(const struct collection *runs, const char *gpu, double threshold_percent);
 void eras_free(struct era_list *list);
 
 static inline const char *era_setting(const struct era *era, const char *key)

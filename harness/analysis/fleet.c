@@ -94,6 +94,14 @@ static size_t gather_times(struct like *like, enum case_status *status)
     return count;
 }
 
+static size_t card_with(const struct like *like, enum case_status status, double log_time)
+{
+    size_t i = 0;
+    while (!like->records[i] || like->records[i]->status != status || like->records[i]->log_times.mean != log_time)
+        i++;
+    return i;
+}
+
 static void judge_time(struct change *change, struct band band)
 {
     change->threshold_percent = 100 * expm1(band.reach);
@@ -105,21 +113,20 @@ static void judge_time(struct change *change, struct band band)
                                                               : VERDICT_UNDECIDED;
 }
 
-static void judge_case(struct like *like, const struct record *example)
+static void judge_case(struct like *like, const char *name)
 {
     struct comparison *comparison = like->comparison;
     for (size_t i = 0; i < like->count; i++)
-        like->records[i] = run_find(like->cards[i]->after, example->name);
+        like->records[i] = run_find(like->cards[i]->after, name);
     enum case_status status;
     size_t timed = gather_times(like, &status), median = 0;
     struct band band = {0};
     if (timed) {
-        double resolution = record_timed(example) ? noise_resolution(&example->noise, &example->log_times) : 0;
-        double least = log_ratio(fmax(CASE_PERCENT + 200 * resolution, comparison->threshold_percent));
-        band = band_find(like->values, timed, least, PART_DEVIATIONS);
-        while (!like->records[median] || like->records[median]->status != status ||
-               like->records[median]->log_times.mean != band.middle)
-            median++;
+        const struct record *any = like->records[card_with(like, status, like->values[0])];
+        double least =
+            fmax(CASE_PERCENT + 200 * noise_resolution(&any->noise, &any->log_times), comparison->threshold_percent);
+        band = band_find(like->values, timed, log_ratio(least), PART_DEVIATIONS);
+        median = card_with(like, status, band.middle);
     }
     if (timed > 1 && record_gates(like->records[median]))
         add_to_groups(like, median);
@@ -200,7 +207,7 @@ static void judge_like(struct like *like)
         const struct run *run = like->cards[i]->after;
         for (const struct record *r = run->records; r < run->records + run->count; r++)
             if (*(const char **)memory_checked(tsearch(r->name, &seen, compare_names)) == r->name)
-                judge_case(like, r);
+                judge_case(like, r->name);
     }
     for (size_t i = 0; i < like->group_count; i++) {
         judge_group(like, &like->groups[i]);

@@ -158,7 +158,7 @@ static void take_stock(struct timeline *timeline, const struct stage *stage, con
 static void make_timeline(struct timeline *timeline, const struct collection *runs, const char *gpu,
                           double threshold_percent)
 {
-    *timeline = (struct timeline){.gpu = gpu, .eras = eras_make(runs, gpu)};
+    *timeline = (struct timeline){.gpu = gpu, .eras = eras_make(runs, gpu, threshold_percent)};
     gather_cases(timeline);
     size_t count = timeline->eras.count;
     struct standing *standings = memory_zeroed(count, sizeof *standings);

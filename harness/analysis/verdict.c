@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SIGNIFICANCE 0.01
+#define SIGNIFICANCE 0.005
 #define CONFIDENCE 0.90
 
 /* However noisy a case is expected to be, an estimate of so many thresholds is suspect. */
@@ -158,7 +158,9 @@ void changes_judge(struct change_list *list, double threshold_percent, size_t el
         struct change *c = &list->changes[i];
         if (c->tested)
             c->verdict = verdict_from_test(c);
-        c->suspect = c->verdict == VERDICT_UNDECIDED && is_suspect(c, list->count + elsewhere);
+        c->open = c->verdict == VERDICT_UNDECIDED && (!c->tested || change_percent(c) > c->threshold_percent ||
+                                                      !clear_of(&c->test, log1p(c->threshold_percent / 100)));
+        c->suspect = c->open && is_suspect(c, list->count + elsewhere);
     }
 }
 

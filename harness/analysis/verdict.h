@@ -29,6 +29,7 @@ struct change {
     bool timed;               /* on both sides, so test.difference is the logarithm of the ratio of the times */
     bool tested;              /* in two or more processes on both sides, so the rest of the test holds too */
     bool refuted;             /* it looked slower, and fresh processes did not bear that out; the test is on those */
+    bool open;                /* undecided, and a slowdown past the threshold is not ruled out */
     bool suspect;             /* undecided, but it looks slower than the noise to be expected of it explains */
     double threshold_percent; /* the one asked for, or the resolution of a very short case if that is more */
     struct welch test;        /* p is corrected once the changes are judged */

@@ -70,8 +70,11 @@ struct welch statistics_welch(struct estimate before, struct estimate after)
 double statistics_margin(const struct welch *test, double confidence)
 {
     double n = test->degrees_of_freedom, peak = exp(lgamma((n + 1) / 2) - lgamma(n / 2)) / sqrt(n * M_PI), t = 0;
-    for (double step = 1; step > 1e-6; t += step)
+    double step = 1;
+    while (step > 1e-6) {
         step = (statistics_t_tails(t, n) - (1 - confidence)) / (2 * peak * pow(1 + t * t / n, -(n + 1) / 2));
+        t += step;
+    }
     return t * test->standard_error;
 }
 

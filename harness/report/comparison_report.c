@@ -108,12 +108,13 @@ static void print_gpu_lines(const struct comparison *comparison, FILE *out, enum
     print_paragraph(out, format, "%s",
                     comparison->of_fleet ? "Each GPU against its like, the others of its model and driver:"
                                          : "Each GPU against its old run:");
-    sheet_start(&sheet, "verdict|>overall|host|GPU|model|driver|note");
+    sheet_start(&sheet, "verdict|>overall|>cases|host|GPU|model|driver|note");
     for (size_t rank = 0; rank < comparison->count; rank++) {
         const struct pairing *pairing = comparison->ranked[rank];
         size_t added = pairing->tally[VERDICT_ADDED];
         sheet_add(&sheet, "%s", status_word(pairing->status));
         sheet_add(&sheet, "%s", pairing->overall.cases ? text_f("%+.2f%%", pairing->overall.percent).text : "");
+        sheet_add(&sheet, "%zu", pairing_judged(pairing));
         for (const char *const *key = (const char *const[]){"host", "gpu_uuid", "gpu", "driver_version", NULL}; *key;
              key++)
             sheet_add(&sheet, "%s", run_setting(pairing_run(pairing), *key));

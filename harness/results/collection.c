@@ -115,12 +115,15 @@ enum status collection_keep_newest(struct collection *collection)
             return FAIL(STATUS_USAGE, "%s has no gpu_uuid, by which GPUs are told apart",
                         path_join(collection->runs[i].folder, ENVIRONMENT_FILE).text);
     size_t kept = 0;
-    for (struct run *run = collection->runs; run < collection->runs + collection->count; run++) {
-        struct run *newest = (struct run *)collection_find_gpu(collection, run_setting(run, "gpu_uuid"));
-        if (newest == run) {
+    for (size_t i = 0; i < collection->count; i++) {
+        struct run *run = &collection->runs[i];
+        size_t newest = collection->count - 1;
+        while (newest > i && !is_of_gpu(&collection->runs[newest], run_setting(run, "gpu_uuid")))
+            newest--;
+        if (newest == i) {
             collection->runs[kept++] = *run;
         } else {
-            pass_on_miscount(run, newest);
+            pass_on_miscount(run, &collection->runs[newest]);
             run_free(run);
         }
     }

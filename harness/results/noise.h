@@ -8,7 +8,7 @@
 #include "harness/base/statistics.h"
 
 /* The weight of the expectation, in processes. */
-#define NOISE_EXPECTED_WEIGHT 6
+#define NOISE_EXPECTED_WEIGHT 8
 
 /* Starts zeroed. */
 struct noise {

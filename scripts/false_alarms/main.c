@@ -11,7 +11,7 @@ static enum status resample(int argc, char **argv, struct collection *runs, stru
 {
     static const struct option options[] = {
         {"trials", required_argument, NULL, 't'}, {"seed", required_argument, NULL, 's'}, {0}};
-    double trials = 4096, seed = 1;
+    double trials = 1024, seed = 1;
     for (int found; (found = getopt_long(argc, argv, "", options, NULL)) != -1;)
         if (found == '?' || !number_parse(optarg, found == 't' ? &trials : &seed) || trials < 1 || trials > 1e9 ||
             seed > 1e18)
