@@ -25,7 +25,7 @@ done <<<"$output"
 
 [ ! -d "$root/results/reference" ] || runs+=("$root/results/reference")
 # The measurements stand without their plots, and `plot` says how to draw them later.
-if page=$("$countbench" plot "${runs[@]}" --out "$plots"); then
+if page=$("$countbench" plot "${runs[@]}" --history "$(dirname "${runs[0]}")" --out "$plots"); then
     echo "Open $page" >&2
 elif command -v gnuplot >/dev/null && [ "$status" = 0 ]; then
     status=4

@@ -29,7 +29,7 @@ struct repeated {
 struct options {
     bool help, quick, full, jit, profile, across_models, check, in_kernel;
     const char *axes[AXES]; /* valid lists, or NULL */
-    const char *cases, *strategies, *sweeps, *suites, *out, *baseline, *draw_changes, *expected_driver;
+    const char *cases, *strategies, *sweeps, *suites, *out, *baseline, *draw_changes, *history, *expected_driver;
     double threshold_percent;
     enum format format;
     int device;

@@ -33,7 +33,6 @@ provenance() {
 kernel_files=$2
 rm -rf $report
 "$1" plot results/reference --out $report
-"$1" history results/reference --out $report/history >/dev/null
 chief=$(chief_run results/reference/NVIDIA-H100*)
 {
     cat "$(page_of "$chief")/headline.md"

@@ -8,6 +8,11 @@ trap 'rm -rf "$scratch"' EXIT
 
 "$1" run --device cpu --processes 1 --events 2^12 --sweep counters,key_types,small,streams,weights \
     --out "$scratch/results" >/dev/null 2>&1
+# Two made-up cards beside it, so that there is a fleet.
+for card in b c; do
+    cp -R "$scratch"/results/*/2* "$scratch/results/$card"
+    sed -i "s/^gpu_uuid,/&$card/" "$scratch/results/$card/environment.csv"
+done
 front=$("$1" plot "$root/results/reference" "$scratch/results" --out "$scratch/plots")
 
 # The sandbox does not start as root, and the pages are our own.

@@ -1,5 +1,6 @@
 /* What the pages, the headline and the terminal summary say. tests/pages.sh checks how the pages look. */
 #include "support/support.h"
+#include "support/synthetic.h"
 
 #include "harness/base/files.h"
 #include "harness/report/summary.h"
@@ -97,6 +98,48 @@ TEST(a_miscount_is_on_the_first_screen_and_never_recommended)
     assert_has(page, "use shared_packed on 256 counters");
 }
 
+TEST(the_first_screen_has_the_verdict_on_the_driver)
+{
+    RUN("drivers/a", .driver = "580.1");
+    RUN("drivers/b", .driver = "595.1", .started = "2026-02-01T00:00:00Z");
+    assert_has(shell(0, "cat $(countbench plot drivers --out g)"), "Driver 595.1 against 580.1: PASS");
+    assert_lacks(shell(0, "cat $(countbench plot drivers/b --out g)"), "PASS");
+
+    /* As run_all.sh does it: the recorded runs of the model are drawn, but are not the user's history. */
+    RUN("drivers/c", .driver = "600.1", .started = "2026-03-01T00:00:00Z", .slowed = 3, .slowdown = 0.2);
+    RUN("recorded", .driver = "599.1", .uuid = "GPU-b", .started = "2027-01-01T00:00:00Z");
+    const char *page = shell(0, "cat $(countbench plot drivers/c recorded --history drivers --out h)");
+    assert_has(page, "Driver 600.1 against 595.1: FAIL, 3 slower");
+    assert_has(page, "href=\"history/index.html\"");
+    assert_lacks(shell(0, "cat h/history/index.html"), "599.1");
+    assert_string_equal(shell(0, "ls h/Test-GPU"), "c\nrecorded\n");
+    assert_has(shell(0, "rm drivers/a/environment.csv && countbench plot drivers/c --history drivers --out h"),
+               "--history is left out");
+}
+
+TEST(a_fleets_page_puts_the_slow_card_first)
+{
+    RUN("fleet/a", .uuid = "GPU-a");
+    RUN("fleet/b", .uuid = "GPU-b");
+    RUN("fleet/c", .uuid = "GPU-%s<c>", .slowed = 10, .slowdown = 0.3);
+    RUN("fleet/d", .uuid = "GPU-d");
+    assert_has(shell(0, "cat $(countbench plot fleet --out i)"), "Of 4 cards, 3 PASS, 1 FAIL.");
+    const char *first_row = shell(0, "grep -m 1 '<td' i/fleet/index.html");
+    assert_has(first_row, "href=\"../Test-GPU/c/index.html\"");
+    assert_has(first_row, "FAIL");
+    assert_has(shell(0, "cat i/fleet/*.svg"), "GPU-%s&lt;c>");
+    assert_has(shell(0, "grep -c '^1 \\(29\\|30\\)' i/fleet/*.dat"), "1"); /* its global atomics, in percent */
+    shell(1, "countbench fleet fleet --out j");
+    assert_lacks(shell(0, "cat j/index.html"), "../");
+}
+
+TEST(a_run_that_timed_no_strategy_says_so)
+{
+    assert_has(shell(0, "countbench run --device cpu --processes 1 --source memory --counters 4096 --events 99 "
+                        "--strategy cpu_slots --max-scratch 1"),
+               "No strategy was measured");
+}
+
 TEST(each_run_gets_one_page)
 {
     make_run("left/run", "gpu,Card");
@@ -180,6 +223,9 @@ int main(void)
         cmocka_unit_test(the_headline_has_each_peer_its_ties_and_the_worst_stream),
         cmocka_unit_test(the_first_screen_names_the_strategy_whose_worst_case_is_best),
         cmocka_unit_test(a_miscount_is_on_the_first_screen_and_never_recommended),
+        cmocka_unit_test(the_first_screen_has_the_verdict_on_the_driver),
+        cmocka_unit_test(a_fleets_page_puts_the_slow_card_first),
+        cmocka_unit_test(a_run_that_timed_no_strategy_says_so),
         cmocka_unit_test(each_run_gets_one_page),
         cmocka_unit_test(each_topic_gets_its_picture),
         cmocka_unit_test(names_stay_text_in_every_picture),

@@ -2,6 +2,7 @@
 
 #include "harness/analysis/fleet.h"
 #include "harness/report/comparison_report.h"
+#include "harness/report/fleet_page.h"
 
 enum status command_fleet(const struct options *options)
 {
@@ -13,6 +14,9 @@ enum status command_fleet(const struct options *options)
     if (status == STATUS_OK) {
         fleet_judge(&comparison, &fleet);
         comparison_print(&comparison, stdout, options->format);
+        /* A picture that cannot be drawn must not change a verdict. */
+        if (options->out && fleet_page_write(&comparison, NULL, 0, options->out) != STATUS_OK)
+            fprintf(stderr, "countbench: no page: %s\n", failure_text());
         status = comparison_exit_status(&comparison);
     }
     comparison_free(&comparison);

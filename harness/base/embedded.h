@@ -12,6 +12,6 @@ extern const struct embedded_code {
     const char *hash;
 } embedded_code[];
 
-extern const char embedded_style_gp[], embedded_lines_gp[], embedded_bars_gp[], embedded_map_gp[],
-    embedded_changes_gp[], embedded_series_gp[], embedded_curves_gp[], embedded_dots_gp[];
+extern const char embedded_style_gp[], embedded_bars_gp[], embedded_map_gp[], embedded_changes_gp[],
+    embedded_series_gp[], embedded_curves_gp[], embedded_dots_gp[];
 extern const char embedded_report_css[], embedded_palette_txt[];

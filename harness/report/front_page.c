@@ -1,30 +1,89 @@
 #include "front_page.h"
 
 #include "charts.h"
+#include "verdict_words.h"
+#include "winners.h"
 
-static bool agree(const struct run *a, const struct run *b, const char *key)
-{
-    return text_equal(run_setting(a, key), run_setting(b, key));
-}
+/* With fewer cards of a model, a verdict on them is left to the fleet's page: they are often ours and the user's. */
+enum { FLEET_CARDS_MIN = 3 };
 
 static struct path page_file(const struct run_page *own, const char *file)
 {
     return path_join(own->folder.text, file);
 }
 
-/* Of the runs of the first one's card, the newest that has a picture. */
+/* A run of the history comes before a stranger, then one that has a picture, then the newer. */
+static bool is_better_shown(const struct run_page *a, const struct run_page *b)
+{
+    int order = a->in_history - b->in_history;
+    order = order ? order : !*b->lead.file.text - !*a->lead.file.text;
+    return (order ? order : strcmp(run_setting(a->run, "started"), run_setting(b->run, "started"))) >= 0;
+}
+
 static const struct run_page *choose_shown(const struct run_page *first, const struct run_page *end)
 {
     const struct run_page *shown = first;
     for (const struct run_page *own = first; own < end; own++)
-        if (agree(own->run, first->run, "gpu") && agree(own->run, first->run, "gpu_uuid") && *own->lead.file.text &&
-            (!*shown->lead.file.text ||
-             strcmp(run_setting(own->run, "started"), run_setting(shown->run, "started")) >= 0))
+        if (runs_agree(own->run, first->run, "gpu") && is_better_shown(own, shown))
             shown = own;
     return shown;
 }
 
-static void write_gpu(struct page *page, const struct run_page *shown)
+static void start_verdict(struct page *page, enum status status)
+{
+    page_box(page, status == STATUS_OK ? "good" : status == STATUS_WRONG ? "bad" : "doubt");
+}
+
+/* Where the history holds this run's driver against another: on its own card, if it does so there. Or NULL. */
+static const struct stage *driver_stage(const struct history *history, const struct run *run)
+{
+    const struct stage *found = NULL;
+    for (const struct timeline *t = history->timelines; t < history->timelines + history->count; t++)
+        for (const struct stage *stage = t->stages; stage < t->stages + t->eras.count; stage++) {
+            const struct era *era = stage->era;
+            if (runs_are_alike(&era->pooled, run) && era->previous && stage->differences & OTHER_DRIVER &&
+                (!found || runs_agree(&era->pooled, run, "gpu_uuid")))
+                found = stage;
+        }
+    return found;
+}
+
+static void write_driver_verdict(struct page *page, const struct history *history, const struct run *run)
+{
+    const struct stage *stage = driver_stage(history, run);
+    if (!stage)
+        return;
+    struct label others = differences_text(stage->differences & ~OTHER_DRIVER);
+    start_verdict(page, stage->status);
+    print_paragraph(page->out, FORMAT_HTML, "Driver %s against %s: %s, %s.%s", run_setting(run, "driver_version"),
+                    era_setting(stage->era->previous, "driver_version"), status_word(stage->status),
+                    stage->status == STATUS_OK ? text_f("no case slower, of %zu", stage->judged).text : stage->reason,
+                    *others.text ? text_f(" The %s changed too.", others.text).text : "");
+    page_link(page, HISTORY_FOLDER "/index.html", "The history of drivers");
+    page_box_end(page);
+}
+
+static void write_fleet_verdict(struct page *page, const struct comparison *fleet, const struct run *run)
+{
+    size_t cards = 0, failed = 0, unjudged = 0;
+    for (const struct pairing *card = fleet->pairings; card < fleet->pairings + fleet->count; card++)
+        if (runs_agree(card->after, run, "gpu")) {
+            cards++;
+            failed += card->status == STATUS_WRONG;
+            unjudged += card->status == STATUS_UNJUDGED;
+        }
+    if (cards < FLEET_CARDS_MIN)
+        return;
+    start_verdict(page, failed ? STATUS_WRONG : unjudged ? STATUS_UNJUDGED : STATUS_OK);
+    print_paragraph(page->out, FORMAT_HTML, "Of %zu cards, %zu PASS%s%s.", cards, cards - failed - unjudged,
+                    failed ? text_f(", %zu FAIL", failed).text : "",
+                    unjudged ? text_f(", %zu cannot be judged", unjudged).text : "");
+    page_link(page, FLEET_FOLDER "/index.html", "The cards side by side");
+    page_box_end(page);
+}
+
+static void write_gpu(struct page *page, const struct run_page *shown, const struct history *history,
+                      const struct comparison *fleet)
 {
     const struct run *run = shown->run;
     page_heading(page, 2, run_setting(run, "gpu"));
@@ -33,6 +92,9 @@ static void write_gpu(struct page *page, const struct run_page *shown)
         page_picture(page, page_file(shown, shown->lead.file.text).text, shown->lead.title.text);
     page_box(page, "");
     run_page_warn(page, run);
+    write_driver_verdict(page, history, run);
+    if (fleet)
+        write_fleet_verdict(page, fleet, run);
     run_page_answer(page, run);
     page_link(page, page_file(shown, "index.html").text,
               text_f("The whole run: %s, %.10s", run_setting(run, "host"), run_setting(run, "started")).text);
@@ -44,28 +106,34 @@ static void write_runs(struct page *page, const struct run_page *pages, size_t c
 {
     struct sheet sheet;
     page_heading(page, 2, "All runs");
-    sheet_start(&sheet, "run|host|started|>cases");
+    sheet_start(&sheet, "run|host|started|cases");
     for (const struct run_page *own = pages; own < pages + count; own++) {
+        size_t miscounted = count_cases(own->run, CASE_MISCOUNT);
         sheet_add(&sheet, "%s", chart_device_caption(own->run).text);
         sheet_link(&sheet, page_file(own, "index.html").text);
         sheet_add(&sheet, "%s", run_setting(own->run, "host"));
-        sheet_add(&sheet, "%s", run_setting(own->run, "started"));
-        sheet_add(&sheet, "%zu%s", own->run->count, own->run->incomplete ? ", incomplete" : "");
+        sheet_add(&sheet, "%.10s", run_setting(own->run, "started"));
+        sheet_add(&sheet, "%zu%s%s", own->run->count, own->run->incomplete ? ", incomplete" : "",
+                  miscounted ? text_f(", %zu MISCOUNTED", miscounted).text : "");
     }
     sheet_finish(&sheet, page->out, FORMAT_HTML);
 }
 
-enum status front_page_write(const struct run_page *pages, size_t count, const char *folder)
+enum status front_page_write(const struct run_page *pages, size_t count, const struct history *history,
+                             const struct comparison *fleet, const char *folder)
 {
     struct page page;
     TRY(page_start(&page, folder, "The fastest correct way to count"));
     for (const struct run_page *own = pages; own < pages + count; own++) {
         const struct run_page *first = pages;
-        while (!agree(first->run, own->run, "gpu"))
+        while (!runs_agree(first->run, own->run, "gpu"))
             first++;
         if (first == own)
-            write_gpu(&page, choose_shown(first, pages + count));
+            write_gpu(&page, choose_shown(first, pages + count), history, fleet);
     }
     write_runs(&page, pages, count);
+    page_refer(&page, HISTORY_FOLDER "/index.html", "History");
+    if (fleet)
+        page_refer(&page, FLEET_FOLDER "/index.html", "Side by side");
     return page_finish(&page, STATUS_OK);
 }

@@ -18,8 +18,7 @@ enum { TITLE_COLUMNS = 58, CAPTION_COLUMNS = 72 }; /* what fits the width in scr
 
 static const struct {
     const char *name, *preamble, *text;
-} scripts[] = {{"lines", "", embedded_lines_gp},
-               {"curves", embedded_series_gp, embedded_curves_gp},
+} scripts[] = {{"curves", embedded_series_gp, embedded_curves_gp},
                {"dots", embedded_series_gp, embedded_dots_gp},
                {"bars", "", embedded_bars_gp},
                {"map", "", embedded_map_gp},

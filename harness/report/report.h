@@ -3,5 +3,12 @@
 
 #include "harness/results/collection.h"
 
-/* Writes `folder`/<gpu>/<run>/index.html for each run, and `folder`/index.html, which sets them side by side. */
-enum status report_write(const struct collection *runs, const char *folder);
+struct report_sources {
+    struct collection runs;  /* each gets a page */
+    struct collection past;  /* for the models that it has, these runs make the history instead; may be empty */
+    struct collection cards; /* the newest run of each card; two or more get a page side by side */
+    double threshold_percent;
+};
+
+/* Writes `folder`/index.html and the pages that it leads to. */
+enum status report_write(const struct report_sources *sources, const char *folder);

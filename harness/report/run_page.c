@@ -8,6 +8,19 @@
 #include "topics.h"
 #include "winners.h"
 
+#include <sys/stat.h>
+
+const struct run_page *run_page_find(const struct run_page *pages, size_t count, const struct run *run)
+{
+    struct stat wanted, found;
+    if (stat(run->folder, &wanted) != 0)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        if (stat(pages[i].run->folder, &found) == 0 && found.st_dev == wanted.st_dev && found.st_ino == wanted.st_ino)
+            return &pages[i];
+    return NULL;
+}
+
 void run_page_warn(struct page *page, const struct run *run)
 {
     struct sheet sheet;

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+enum { PHONE_COLUMNS_MAX = 5 };
+
 const char *const format_names[] = {"text", "markdown", "csv", NULL};
 
 void sheet_add_heading(struct sheet *sheet, const char *heading, int numeric)
@@ -119,13 +121,21 @@ static void print_markdown(const struct sheet *sheet, FILE *out)
 
 static void print_html(const struct sheet *sheet, FILE *out)
 {
-    fputs("<div class=\"sheet\"><table>\n", out);
+    /* A phone shows each row of a wide table as a paragraph, in which each cell repeats its heading. */
+    bool wide = sheet->columns > PHONE_COLUMNS_MAX;
+    fprintf(out, "<div class=\"sheet%s\"><table>\n", wide ? " wide" : "");
     for (size_t row = 0, rows = sheet_rows(sheet); row <= rows; row++) {
         const char *tag = row ? "td" : "th";
         fputs("<tr>", out);
         for (size_t column = 0; column < sheet->columns; column++) {
             const struct sheet_cell *cell = &sheet->cells[row * sheet->columns + column];
-            fprintf(out, "<%s%s>", tag, is_numeric(sheet, column) ? " class=\"n\"" : "");
+            fprintf(out, "<%s%s", tag, is_numeric(sheet, column) ? " class=\"n\"" : "");
+            if (wide && row && column && *cell->text) {
+                fputs(" title=\"", out);
+                print_escaped(out, FORMAT_HTML, sheet->cells[column].text);
+                putc('"', out);
+            }
+            putc('>', out);
             if (cell->link)
                 fprintf(out, "<a href=\"%s\">", cell->link);
             print_escaped(out, FORMAT_HTML, cell->text);

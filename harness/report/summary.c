@@ -85,6 +85,19 @@ static bool print_explanations(const struct run *run, size_t rows_max, FILE *out
     return all;
 }
 
+static void print_emptiness(const struct run *run, FILE *out)
+{
+    size_t strategies = 0, tried = 0;
+    for (const struct record *r = run->records; r < run->records + run->count; r++) {
+        strategies += !record_is_ceiling(r);
+        tried += !record_is_ceiling(r) && r->status != CASE_SKIPPED;
+    }
+    if (count_cases(run, CASE_SKIPPED) == run->count)
+        fputs("Nothing was measured: every case was skipped.\n", out);
+    else if (strategies && !tried)
+        fputs("No strategy was measured: every one was skipped.\n", out);
+}
+
 void summary_print(const struct run *run, FILE *out)
 {
     struct sheet sheet;
@@ -92,6 +105,7 @@ void summary_print(const struct run *run, FILE *out)
     bool whole = !grid.count || print_winners(run, &grid, out);
     whole &= print_explanations(run, grid.count ? LISTED_ROWS_MAX : SIZE_MAX, out);
     grid_free(&grid);
+    print_emptiness(run, out);
 
     size_t skipped = count_cases(run, CASE_SKIPPED), miscounted = count_cases(run, CASE_MISCOUNT);
     size_t failed = count_cases(run, CASE_FAILED);
