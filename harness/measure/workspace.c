@@ -87,7 +87,7 @@ struct label workspace_reserve(struct workspace *space, const struct workload *w
     if (reserve_all(space, &needs))
         return (struct label){""};
     workspace_close(space); /* what earlier cases left behind must not decide whether this one fits */
-    return text_f("%s", reserve_all(space, &needs) ? "" : "the device has too little free memory");
+    return text_f("%s", reserve_all(space, &needs) ? "" : NOTE_NO_FREE_MEMORY);
 }
 
 /* The guards hold key 0 and a weight that is not 0, so that reading past either end shows as a miscount. */

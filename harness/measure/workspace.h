@@ -25,6 +25,9 @@ struct workspace {
 enum status workspace_open(struct workspace *space, const struct target *target, bool jit, uint64_t seed);
 void workspace_close(struct workspace *space);
 
+/* The one reason to skip a case that depends on who else uses the device. */
+#define NOTE_NO_FREE_MEMORY "the device has too little free memory"
+
 /* Makes room for a job. Returns "", or why there is none. */
 struct label workspace_reserve(struct workspace *space, const struct workload *workload, size_t scratch_bytes);
 

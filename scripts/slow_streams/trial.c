@@ -24,7 +24,7 @@ enum status trial_open(struct trial_bench *bench, const struct target *target)
         bench->fingerprinter = &fingerprinter_cuda;
 #endif
     bench->sum = target->device->allocate(sizeof *bench->sum);
-    return bench->sum ? STATUS_OK : FAIL(STATUS_MACHINE, "the device has too little free memory");
+    return bench->sum ? STATUS_OK : FAIL(STATUS_MACHINE, NOTE_NO_FREE_MEMORY);
 }
 
 void trial_close(struct trial_bench *bench)
