@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { PHONE_COLUMNS_MAX = 5 };
+enum { PHONE_ROOM = 12, NUMBER_ROOM = 2, TEXT_ROOM = 3 }; /* for a table's columns */
 
 const char *const format_names[] = {"text", "markdown", "csv", NULL};
 
@@ -122,7 +122,10 @@ static void print_markdown(const struct sheet *sheet, FILE *out)
 static void print_html(const struct sheet *sheet, FILE *out)
 {
     /* A phone shows each row of a wide table as a paragraph, in which each cell repeats its heading. */
-    bool wide = sheet->columns > PHONE_COLUMNS_MAX;
+    size_t room = 0;
+    for (size_t column = 0; column < sheet->columns; column++)
+        room += is_numeric(sheet, column) ? NUMBER_ROOM : TEXT_ROOM;
+    bool wide = room > PHONE_ROOM;
     fprintf(out, "<div class=\"sheet%s\"><table>\n", wide ? " wide" : "");
     for (size_t row = 0, rows = sheet_rows(sheet); row <= rows; row++) {
         const char *tag = row ? "td" : "th";
