@@ -20,7 +20,7 @@ static weighted_route directly(const count_job *job)
 
 static weighted_route by_block(const count_job *job, block_layout layout)
 {
-    count_plan shape = table_grid(job, layout.cached ? 0 : layout.table.slots);
+    count_plan shape = layout.cached ? table_grid(job, 0, job->device.sm_count) : table_grid(job, layout.table.slots);
     shape.blocks = std::max(shape.blocks / layout.windows, 1u) * layout.windows;
     shape.shared_bytes = layout.cached ? sampled_slots::bytes_with(layout.table) : layout.table.bytes();
     if (job->weight_type == WEIGHTS_F32 && layout.table.limbs < LIMBS_SPANNING) {
@@ -46,7 +46,7 @@ static weighted_route behind_cache(const count_job *job, uint32_t passes)
 static uint32_t passes_if_scattered(const count_job *job)
 {
     constexpr uint32_t PASSES_MAX = 16;
-    uint64_t kept_bytes = job->device.l2_bytes / 3, bytes = totals_bytes(job);
+    uint64_t kept_bytes = job->device.l2_bytes / 5 * 2, bytes = totals_bytes(job);
     bool pay = bytes > job->device.l2_bytes / 2 && bytes <= PASSES_MAX * kept_bytes && job->events >= job->counters;
     return pay ? divide_up(bytes, kept_bytes) : 1;
 }

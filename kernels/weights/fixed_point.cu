@@ -9,9 +9,8 @@ template <class Source, class Total>
 __global__ void __launch_bounds__(BLOCK_MAX, 1)
     sum_in_fixed_point(Source source, uint32_t counters, Total *totals, table_shape shape)
 {
-    team readers = own_stretch(source.quads);
-    pair_reader reader(source, readers);
-    limb_table<Total> table(shape, fit_limbs<Total>(shape.limbs, source, readers));
+    pair_reader reader(source);
+    limb_table<Total> table(shape, fit_limbs<Total>(shape.limbs, source, whole_grid()));
     reader.for_each_pair([&](uint32_t key, uint32_t weight) {
         if (key < counters)
             table.add(key, weight, totals, key);

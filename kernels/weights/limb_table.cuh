@@ -84,7 +84,7 @@ __device__ __forceinline__ limb_fit fit_limbs(uint32_t limbs, const Source &sour
 {
     if (std::is_integral_v<Total> || limbs >= LIMBS_SPANNING)
         return {};
-    uint64_t q = sampled_quad(readers, threadIdx.x / 4);
+    uint64_t q = sampled_quad(readers, source.quads, threadIdx.x / 4);
     uint32_t size = q < source.whole ? source.weights[source.head + 4 * q + threadIdx.x % 4] & INT32_MAX : 0;
     uint32_t exponent = max(size >> 23, 1u), span = exponents_spanned(limbs);
     bool telling = size && exponent <= FINITE_EXPONENTS;
@@ -174,15 +174,15 @@ __device__ __forceinline__ void merge_table(const limb_table<Total> &table, Tota
     }
 }
 
-// One block an SM, since each has a table to clear and merge. Few events are spread over smaller blocks.
-inline count_plan table_grid(const count_job *job, uint32_t slots)
+// One block an SM, since each has a table to clear and merge. With few events the blocks are smaller, but for a thread
+// a slot, until there would be more than `blocks` of them.
+inline count_plan table_grid(const count_job *job, uint32_t slots, uint32_t blocks = 32)
 {
-    uint64_t threads = std::max<uint64_t>(job->events / job->device.sm_count / 4, slots);
+    uint64_t threads = std::max<uint64_t>(job->events / blocks / 4, slots);
     uint32_t block = std::clamp<uint64_t>(round_up(threads, 256), 256, BLOCK_MAX);
     return {uint32_t(std::clamp<uint64_t>(divide_up(job->events, 4 * block), 1, job->device.sm_count)), block};
 }
 
-// With eight copies, even a warp that holds one key keeps up with memory.
 constexpr uint32_t COPIES_MAX = 8;
 
 // Room goes to limbs first and then to copies, but no more of it than a block's events repay clearing and merging.

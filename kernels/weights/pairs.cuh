@@ -91,17 +91,9 @@ struct pair_source {
             load_singly<uint8_t>(quad, first, count);
     }
 
-    // q must be less than `quads`.
-    __device__ loaded_quad load(uint64_t q) const
+    __device__ loaded_quad load_whole(uint64_t q) const
     {
-        loaded_quad quad;
         uint64_t first = head + 4 * q;
-        if (q >= whole) {
-            first = q - whole < head ? q - whole : q + 3 * whole;
-            quad.weights[0] = weights[first];
-            load_keys_singly(quad, first, 1);
-            return quad;
-        }
         uint4 w = load_16_bytes<uint32_t>(weights, first);
         if (KINDS == PLAIN_KEYS || (keys_aligned && (WORDS || key_size == 4))) {
             uint4 k = load_16_bytes<uint32_t>(keys, first);
@@ -111,8 +103,20 @@ struct pair_source {
             uint4 a = load_16_bytes<u64>(keys, first), b = load_16_bytes<u64>(keys, first + 2);
             return {{a.x, a.z, b.x, b.z}, {a.y, a.w, b.y, b.w}, {w.x, w.y, w.z, w.w}};
         }
-        quad = {{}, {}, {w.x, w.y, w.z, w.w}};
+        loaded_quad quad = {{}, {}, {w.x, w.y, w.z, w.w}};
         load_keys_singly(quad, first, 4);
+        return quad;
+    }
+
+    // q must be less than `quads`.
+    __device__ loaded_quad load(uint64_t q) const
+    {
+        if (q < whole)
+            return load_whole(q);
+        loaded_quad quad;
+        uint64_t event = q - whole < head ? q - whole : q + 3 * whole;
+        quad.weights[0] = weights[event];
+        load_keys_singly(quad, event, 1);
         return quad;
     }
 
@@ -131,28 +135,35 @@ struct pair_source {
     }
 };
 
-// A stretch of the quads for each `sharing` blocks, so that on sorted keys they add to totals of their own.
-__device__ __forceinline__ team own_stretch(uint64_t quads, uint32_t sharing = 1)
+// A stretch of the quads for each block, so that where keys drift along the stream, a block meets few of them.
+__device__ __forceinline__ team own_stretch(uint64_t quads)
 {
-    uint64_t stretch = round_up(divide_up(quads, gridDim.x / sharing), WARP), first = blockIdx.x / sharing * stretch;
+    uint64_t stretch = round_up(divide_up(quads, gridDim.x), WARP), first = blockIdx.x * stretch;
     return {threadIdx.x, blockDim.x, min(first, quads), min(first + stretch, quads)};
 }
 
-// One of the team's quads, if it has any. Successive draws are spread evenly, and fall in with no period of the stream.
-__device__ __forceinline__ uint64_t sampled_quad(team readers, uint32_t draw)
+// One of the team's quads, if it has any. A block's draws are spread evenly, and fall in with no period of the stream.
+__device__ __forceinline__ uint64_t sampled_quad(team readers, uint64_t quads, uint32_t draw)
 {
-    return readers.first + __umul64hi(draw * 0x9E3779B97F4A7C15u, readers.end - readers.first);
+    uint64_t fraction = (blockIdx.x * 65536 + draw) * 0x9E3779B97F4A7C15u;
+    return readers.first + __umul64hi(fraction, min(readers.end, quads) - readers.first);
 }
 
-// One reading of a thread's share of the stream. The next quad is always on its way, from construction on.
-template <class Source>
+// One reading of a thread's share of the stream. From construction on, the next AHEAD quads are always on their way.
+// One block an SM needs two to keep memory busy; only plain keys leave the registers for that.
+template <class Source, int AHEAD = std::is_same_v<Source, pair_source<PLAIN_KEYS>> ? 2 : 1>
 class pair_reader
 {
   public:
     __device__ pair_reader(const Source &source, team readers = whole_grid())
-        : source(source), q(readers.first + readers.rank), end(min(source.quads, readers.end)), step(readers.size),
-          next(load())
+        : source(source), q(readers.first + readers.rank), end(min(source.quads, readers.end)),
+          step(AHEAD * readers.size)
     {
+        // A warp's rows are neighbours, so that a run of keys stays with it, unless that would leave other warps idle.
+        bool plenty = end - readers.first >= step;
+        gap = plenty ? WARP : readers.size;
+        q += plenty ? (AHEAD - 1) * (readers.rank / WARP * WARP) : 0;
+        load();
     }
 
     // Calls visit(decode(loaded_quad)). All lanes of a warp make the same number of calls, so visit may use warp-wide
@@ -161,10 +172,15 @@ class pair_reader
     __device__ __forceinline__ void for_each(Decode decode, Visit visit)
     {
         while (__any_sync(ALL_LANES, q < end)) {
-            auto decoded = decode(next);
+            decltype(decode(next[0])) decoded[AHEAD];
+#pragma unroll
+            for (int i = 0; i < AHEAD; i++)
+                decoded[i] = decode(next[i]);
             q += step;
-            next = load();
-            visit(decoded);
+            load();
+#pragma unroll
+            for (int i = 0; i < AHEAD; i++)
+                visit(decoded[i]);
         }
     }
 
@@ -188,12 +204,20 @@ class pair_reader
   private:
     const Source &source;
     uint64_t q, end;
-    uint32_t step;
-    loaded_quad next;
+    uint32_t step, gap;
+    loaded_quad next[AHEAD];
 
-    __device__ loaded_quad load() const
+    __device__ __forceinline__ void load()
     {
-        return q < end ? source.load(q) : loaded_quad{};
+        if (AHEAD > 1 && q + (AHEAD - 1) * gap < min(source.whole, end)) {
+#pragma unroll
+            for (uint32_t i = 0; i < AHEAD; i++)
+                next[i] = source.load_whole(q + i * gap);
+            return;
+        }
+#pragma unroll
+        for (uint32_t i = 0; i < AHEAD; i++)
+            next[i] = q + i * gap < end ? source.load(q + i * gap) : loaded_quad{};
     }
 };
 

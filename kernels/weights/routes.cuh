@@ -1,6 +1,7 @@
 // The two kernels of weighted `auto`. Both keep a warp's hot key in registers; they differ in where the rest go.
 #pragma once
 
+#include "../window.cuh"
 #include "../zeroing.cuh"
 #include "running_sums.cuh"
 #include "sampled_slots.cuh"
@@ -9,7 +10,7 @@
 template <class Source, class Total>
 __global__ void __launch_bounds__(BLOCK_MAX) sum_directly(Source source, uint32_t counters, Total *totals)
 {
-    pair_reader reader(source);
+    pair_reader<Source, 1> reader(source);
     run_sum<Total> run;
     await_zeroed_totals();
     sum_hot_key(reader, {0, counters}, true, totals,
@@ -18,10 +19,10 @@ __global__ void __launch_bounds__(BLOCK_MAX) sum_directly(Source source, uint32_
 }
 
 struct block_layout {
-    uint32_t windows;  // a block takes the keys of one; the blocks of the others read the same stretch, through L2
+    uint32_t windows;  // a block takes the keys of one; the blocks of the others read the same pairs, through L2
     table_shape table; // a slot for each counter of a window or, if `cached`, for the frequent keys
     bool cached;
-    uint32_t passes = 1;       // for keys that prove to be scattered
+    uint32_t passes = 1;       // over the one window, if its keys prove to be scattered
     table_shape spanning = {}; // a cache to take the table's place, if the weights lie too far apart for its limbs
     bool alone = false;        // the only block zeroes the totals itself, which saves a launch
 };
@@ -33,28 +34,16 @@ __device__ __forceinline__ key_range part_of(uint32_t counters, uint32_t part, u
 }
 
 template <class Source, class Total>
-__device__ __forceinline__ void sum_in_window(pair_reader<Source> &reader, key_range window,
-                                              const limb_table<Total> &table, Total *totals)
+__device__ __forceinline__ void sum_in_window(const Source &source, key_range window, Total *totals,
+                                              const block_layout &layout, limb_fit fit)
 {
-    sum_hot_key(reader, window, table.shape.copies < COPIES_MAX, totals,
+    pair_reader reader(source, window_team(layout.windows));
+    limb_table<Total> table(layout.table, fit);
+    await_zeroed_totals();
+    // With four copies, even a warp that holds one key keeps up with memory.
+    sum_hot_key(reader, window, table.shape.copies < 4, totals,
                 [&](uint32_t key, uint32_t weight) { table.add(key - window.first, weight, totals, key); });
     merge_table(table, totals, [&](uint32_t slot) { return window.first + slot; });
-}
-
-template <class Source, class Total>
-__device__ __forceinline__ void sum_behind_cache(pair_reader<Source> reader, key_range window,
-                                                 const limb_table<Total> &table, const sampled_slots &slots,
-                                                 Total *totals)
-{
-    run_sum<Total> run;
-    sum_hot_key(reader, window, true, totals, [&](uint32_t key, uint32_t weight) {
-        if (uint32_t slot = slots.slot_of(key); slot != sampled_slots::NONE)
-            table.add(slot, weight, totals, key);
-        else
-            run.add(key, weight, totals);
-    });
-    run.flush(totals);
-    merge_table(table, totals, [&](uint32_t slot) { return slots.key_of(slot); });
 }
 
 // An atomic that misses L2 costs as much as reading twenty pairs. So each pass adds to as many totals as L2 keeps.
@@ -71,24 +60,39 @@ __device__ __forceinline__ void sum_in_passes(const Source &source, team readers
     }
 }
 
-// Each block chooses for its own stretch of the stream, from samples of its weights and keys.
+template <class Source, class Total>
+__device__ __forceinline__ void sum_behind_cache(const Source &source, team readers, key_range window, Total *totals,
+                                                 const block_layout &layout, limb_fit fit)
+{
+    limb_table<Total> table(fit.poor ? layout.spanning : layout.table, fit.poor ? limb_fit{} : fit);
+    sampled_slots slots(table, source, readers, window, window.size / layout.passes);
+    await_zeroed_totals();
+    if (layout.passes > 1 && slots.found_scattered())
+        return sum_in_passes(source, readers, window.size, layout.passes, totals);
+    pair_reader<Source, 1> reader(source, readers);
+    run_sum<Total> run;
+    sum_hot_key(reader, window, true, totals, [&](uint32_t key, uint32_t weight) {
+        if (uint32_t slot = slots.slot_of(key); slot != sampled_slots::NONE)
+            table.add(slot, weight, totals, key);
+        else
+            run.add(key, weight, totals);
+    });
+    run.flush(totals);
+    merge_table(table, totals, [&](uint32_t slot) { return slots.key_of(slot); });
+}
+
+// Each block chooses for its own share of the stream, from samples of its weights and keys.
 template <class Source, class Total>
 __global__ void __launch_bounds__(BLOCK_MAX, 1)
     sum_by_block(Source source, uint32_t counters, Total *totals, block_layout layout)
 {
-    team readers = own_stretch(source.quads, layout.windows);
-    pair_reader reader(source, readers);
+    team readers = layout.cached ? own_stretch(source.quads) : window_team(layout.windows);
     key_range window = part_of(counters, blockIdx.x % layout.windows, layout.windows);
     if (layout.alone)
         zero_words(totals, 2 * counters);
     limb_fit fit = fit_limbs<Total>(layout.table.limbs, source, readers);
-    limb_table<Total> table(fit.poor ? layout.spanning : layout.table, fit.poor ? limb_fit{} : fit);
-    await_zeroed_totals();
-    if (!layout.cached && !fit.poor)
-        return sum_in_window(reader, window, table, totals);
-    sampled_slots slots(table, source, readers, window, counters / layout.passes);
-    if (layout.passes > 1 && slots.found_scattered())
-        sum_in_passes(source, readers, counters, layout.passes, totals);
+    if (layout.cached || fit.poor)
+        sum_behind_cache(source, readers, window, totals, layout, fit);
     else
-        sum_behind_cache(pair_reader(source, readers), window, table, slots, totals);
+        sum_in_window(source, window, totals, layout, fit);
 }

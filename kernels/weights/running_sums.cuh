@@ -33,9 +33,8 @@ struct hot_sum {
 };
 
 // Reads the keys in the range. With `elect`, the warp's hot key goes to the totals; rest(key, weight) gets all others.
-template <class Source, class Total, class Rest>
-__device__ __forceinline__ void sum_hot_key(pair_reader<Source> &reader, key_range range, bool elect, Total *totals,
-                                            Rest rest)
+template <class Reader, class Total, class Rest>
+__device__ __forceinline__ void sum_hot_key(Reader &reader, key_range range, bool elect, Total *totals, Rest rest)
 {
     hot_sum<Total> hot;
     reader.for_each_quad([&](const pair_quad &quad) {

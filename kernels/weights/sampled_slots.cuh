@@ -23,7 +23,7 @@ class sampled_slots
         __syncthreads();
         // Two keys for each slot, in pieces of 64 bytes.
         for (uint32_t i = threadIdx.x; i / WARP * WARP < pairs; i += blockDim.x) {
-            uint64_t q = sampled_quad(readers, i / 4) ^ i % 4;
+            uint64_t q = sampled_quad(readers, source.quads, i / 4) ^ i % 4;
             pair_quad quad = source.decode(q < source.quads ? source.load(q) : loaded_quad{});
 #pragma unroll
             for (int j = 0; j < 4; j++) {
