@@ -85,7 +85,8 @@ static bool print_explanations(const struct run *run, size_t rows_max, FILE *out
     return all;
 }
 
-static void print_emptiness(const struct run *run, FILE *out)
+/* For a run in which nothing won. */
+static void print_why_not(const struct run *run, FILE *out)
 {
     size_t strategies = 0, tried = 0;
     for (const struct record *r = run->records; r < run->records + run->count; r++) {
@@ -96,6 +97,8 @@ static void print_emptiness(const struct run *run, FILE *out)
         fputs("Nothing was measured: every case was skipped.\n", out);
     else if (strategies && !tried)
         fputs("No strategy was measured: every one was skipped.\n", out);
+    else if (ranking_next(run, &(struct ranking){0}))
+        fputs("There is no winner among the exact strategies; `countbench plot` shows what was timed.\n", out);
 }
 
 void summary_print(const struct run *run, FILE *out)
@@ -104,8 +107,9 @@ void summary_print(const struct run *run, FILE *out)
     struct grid grid = grid_main(run);
     bool whole = !grid.count || print_winners(run, &grid, out);
     whole &= print_explanations(run, grid.count ? LISTED_ROWS_MAX : SIZE_MAX, out);
+    if (!grid.count)
+        print_why_not(run, out);
     grid_free(&grid);
-    print_emptiness(run, out);
 
     size_t skipped = count_cases(run, CASE_SKIPPED), miscounted = count_cases(run, CASE_MISCOUNT);
     size_t failed = count_cases(run, CASE_FAILED);
