@@ -98,6 +98,15 @@ TEST(a_rollout_names_the_gpu_that_slowed_or_was_not_measured_again)
     assert_has(shell(3, "countbench compare old new"), "older than the old one");
 }
 
+TEST(a_mode_that_other_cards_show_is_no_slowdown)
+{
+    write_fleet("was", 8, 0, "1");
+    write_fleet("is", 8, 0, "2");
+    shell(1, "sed -i -E '/^c0,/s/ok,[0-9.]+/ok,9700/' was/1/m*.csv; countbench compare was is");
+    shell(0, "sed -i -E '/^c0,.*,[12],ok/s/ok,[0-9.]+/ok,9700/' was/[2-8]/m*.csv is/[2-8]/m*.csv; countbench compare "
+             "was is");
+}
+
 static struct label turns;
 
 static enum status run_on_mock_gpu(const struct options *options)
@@ -131,6 +140,7 @@ int main(void)
         cmocka_unit_test(a_later_partial_run_hides_nothing),
         cmocka_unit_test(folders_are_paired_by_uuid),
         cmocka_unit_test(a_rollout_names_the_gpu_that_slowed_or_was_not_measured_again),
+        cmocka_unit_test(a_mode_that_other_cards_show_is_no_slowdown),
         cmocka_unit_test(every_gpu_gets_its_turn_and_the_worst_decides),
         cmocka_unit_test(every_gpu_is_never_the_cpu),
     };

@@ -1,6 +1,7 @@
 #include "comparison.h"
 
 #include "band.h"
+#include "borrowing.h"
 #include "conclusion.h"
 #include "harness/base/memory.h"
 
@@ -90,6 +91,8 @@ void comparison_judge(struct comparison *comparison)
     size_t elsewhere = comparison->repeats * comparison->list.count;
     for (const struct pairing *p = comparison->pairings; p < comparison->pairings + comparison->count; p++)
         elsewhere += p->before ? p->before->left_out : 0;
+    if (comparison->count > 1)
+        borrow_from_other_gpus(comparison);
     changes_judge(&comparison->list, comparison->threshold_percent, elsewhere);
     comparison_tally(comparison);
     judge_overall(comparison);

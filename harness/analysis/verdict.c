@@ -51,11 +51,6 @@ const struct moments *change_new_times(const struct change *change)
     return change->refuted ? &change->after->confirming : &change->after->log_times;
 }
 
-static double expected_variance(const struct change *change)
-{
-    return (change->before->noise.expected_variance + change->after->noise.expected_variance) / 2;
-}
-
 /* Both sides share one moderated variance, unless a side's own is larger. */
 static void run_test(struct change *change)
 {
@@ -65,12 +60,18 @@ static void run_test(struct change *change)
     if (!change->tested)
         return;
     double freedom = sides[0]->count + sides[1]->count - 2;
-    double shared = noise_variance(expected_variance(change), sides[0]->squares + sides[1]->squares, freedom);
+    double shared = noise_variance(change->expected_variance, sides[0]->squares + sides[1]->squares, freedom);
     struct estimate means[2];
     for (int i = 0; i < 2; i++)
         means[i] = (struct estimate){sides[i]->mean, fmax(shared, moments_variance(sides[i])) / sides[i]->count,
                                      (NOISE_EXPECTED_WEIGHT + freedom) / 2};
     change->test = statistics_welch(means[0], means[1]);
+}
+
+void change_expect(struct change *change, double variance)
+{
+    change->expected_variance = variance;
+    run_test(change);
 }
 
 struct change *changes_add(struct change_list *list, size_t group, const struct record *before,
@@ -81,7 +82,7 @@ struct change *changes_add(struct change_list *list, size_t group, const struct 
     change->timed = before && after && change->verdict == VERDICT_UNDECIDED;
     change->gates = change->timed ? record_gates(before) || record_gates(after) : status_gates(change);
     if (change->timed)
-        run_test(change);
+        change_expect(change, (before->noise.expected_variance + after->noise.expected_variance) / 2);
     return change;
 }
 
@@ -128,7 +129,7 @@ static void heed_confirmation(struct change *change)
 static bool is_suspect(const struct change *change, size_t cases)
 {
     double error =
-        sqrt(expected_variance(change) * (1 / change->before->log_times.count + 1 / change_new_times(change)->count));
+        sqrt(change->expected_variance * (1 / change->before->log_times.count + 1 / change_new_times(change)->count));
     double chance_percent = change->tested ? 100 * error * sqrt(2 * log((double)cases)) : 0;
     return change_percent(change) >
            fmin(change->threshold_percent + chance_percent, SUSPECT_THRESHOLDS * change->threshold_percent);

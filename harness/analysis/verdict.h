@@ -32,6 +32,7 @@ struct change {
     bool open;                /* undecided, and a slowdown past the threshold is not ruled out */
     bool suspect;             /* undecided, but it looks slower than the noise to be expected of it explains */
     double threshold_percent; /* the one asked for, or the resolution of a very short case if that is more */
+    double expected_variance; /* of one process's log time: harness/results/noise.h */
     struct welch test;        /* p is corrected once the changes are judged */
 };
 
@@ -43,6 +44,9 @@ struct change_list {
 /* A case that is timed on both sides stays undecided until it is judged. */
 struct change *changes_add(struct change_list *list, size_t group, const struct record *before,
                            const struct record *after);
+
+/* Tests a timed change anew, with another expected variance. */
+void change_expect(struct change *change, double variance);
 
 /* Gives each change its verdict, correcting for their number and for so many more that are judged elsewhere. */
 void changes_judge(struct change_list *list, double threshold_percent, size_t elsewhere);
