@@ -37,6 +37,7 @@ chief=$(chief_run results/reference/NVIDIA-H100*)
 {
     cat "$(page_of "$chief")/headline.md"
     provenance "$chief"
+    grep -q '^raft/' "$chief/measurements.csv" || echo "It was made without [the RAFT plug-in](docs/plugins.md#raft)."
     for model in results/reference/*; do
         [ "$model" != "$(dirname "$chief")" ] || continue
         run=$(chief_run "$model")

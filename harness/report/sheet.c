@@ -122,12 +122,12 @@ static void print_markdown(const struct sheet *sheet, FILE *out)
 static void print_html(const struct sheet *sheet, FILE *out)
 {
     /* A phone shows each row of a wide table as a paragraph, in which each cell repeats its heading. */
-    size_t room = 0;
+    size_t rows = sheet_rows(sheet), room = 0;
     for (size_t column = 0; column < sheet->columns; column++)
         room += is_numeric(sheet, column) ? NUMBER_ROOM : TEXT_ROOM;
     bool wide = room > PHONE_ROOM;
     fprintf(out, "<div class=\"sheet%s\"><table>\n", wide ? " wide" : "");
-    for (size_t row = 0, rows = sheet_rows(sheet); row <= rows; row++) {
+    for (size_t row = 0; row <= rows; row++) {
         const char *tag = row ? "td" : "th";
         fputs("<tr>", out);
         for (size_t column = 0; column < sheet->columns; column++) {

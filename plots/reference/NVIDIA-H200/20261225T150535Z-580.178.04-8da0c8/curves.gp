@@ -80,7 +80,7 @@ if (strstrt(ARG6, 'x') && position_min > 0) {
     set xrange [position_min - 0.3 : position_max + 0.3]
     share(x) = (x - position_min + 0.3) / (position_max - position_min + 0.6)
 }
-# A tick keeps its label only where that has room.
+# A tick keeps its label only where that has room, and the plot leaves room for the last.
 set xtics () font face . '11'
 taken = -width
 do for [t = 1:ticks] {
@@ -90,6 +90,7 @@ do for [t = 1:ticks] {
     taken = middle - half > taken ? middle + half : taken
 }
 unset mxtics
+if (half > 17) { set rmargin at screen 1 - half / width }
 
 if (logarithmic) {
     set logscale y
