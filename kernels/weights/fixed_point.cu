@@ -6,15 +6,12 @@
 #include "limb_table.cuh"
 
 template <class Source, class Total>
-__global__ void __launch_bounds__(BLOCK_MAX, 1)
+__global__ void __launch_bounds__(TABLE_BLOCK, 1)
     sum_in_fixed_point(Source source, uint32_t counters, Total *totals, table_shape shape)
 {
     pair_reader reader(source);
     limb_table<Total> table(shape, fit_limbs<Total>(shape.limbs, source, whole_grid()));
-    reader.for_each_pair([&](uint32_t key, uint32_t weight) {
-        if (key < counters)
-            table.add(key, weight, totals, key);
-    });
+    reader.for_each_quad([&](const pair_quad &quad) { add_in_range(table, quad, {0, counters}, totals); });
     merge_table(table, totals, [](uint32_t slot) { return slot; });
 }
 

@@ -37,15 +37,15 @@ struct key_range {
 // at as the kernel runs, which spares compiling it for each type and alignment.
 enum key_kinds { PLAIN_KEYS, INTEGER_KEYS, FLOAT_KEYS, ANY_KEYS };
 
-// `whole` quads whose weights start on a 16-byte boundary, then a quad for each of the up to six events around them.
+// `quads` groups of four events whose weights start on a 16-byte boundary, and up to six loose events around them.
 template <key_kinds KINDS>
 struct pair_source {
     static constexpr bool WORDS = KINDS == PLAIN_KEYS || KINDS == FLOAT_KEYS;
 
     const void *keys;
     const uint32_t *weights;
-    uint64_t whole, quads;
-    uint32_t head; // events before the first whole quad
+    uint64_t quads;
+    uint32_t head, loose; // events before the first quad; those and the ones after the last
     uint32_t key_size;
     bool keys_aligned, float_keys;
     float_bins bins;
@@ -55,8 +55,8 @@ struct pair_source {
           key_size(key_bytes(job->key_type)), float_keys(job->key_type == KEY_F32), bins(job->range, job->counters)
     {
         head = std::min<uint64_t>((0 - reinterpret_cast<uintptr_t>(weights)) % 16 / 4, job->events);
-        whole = (job->events - head) / 4;
-        quads = job->events - 3 * whole;
+        quads = (job->events - head) / 4;
+        loose = job->events - 4 * quads;
         keys_aligned = (reinterpret_cast<uintptr_t>(keys) + head * key_size) % 16 == 0;
     }
 
@@ -91,7 +91,7 @@ struct pair_source {
             load_singly<uint8_t>(quad, first, count);
     }
 
-    __device__ loaded_quad load_whole(uint64_t q) const
+    __device__ loaded_quad load(uint64_t q) const
     {
         uint64_t first = head + 4 * q;
         uint4 w = load_16_bytes<uint32_t>(weights, first);
@@ -108,15 +108,15 @@ struct pair_source {
         return quad;
     }
 
-    // q must be less than `quads`.
-    __device__ loaded_quad load(uint64_t q) const
+    // Loose event i, if there is one, and misses.
+    __device__ loaded_quad load_loose(uint32_t i) const
     {
-        if (q < whole)
-            return load_whole(q);
         loaded_quad quad;
-        uint64_t event = q - whole < head ? q - whole : q + 3 * whole;
-        quad.weights[0] = weights[event];
-        load_keys_singly(quad, event, 1);
+        if (i < loose) {
+            uint64_t event = i < head ? i : i + 4 * quads;
+            quad.weights[0] = weights[event];
+            load_keys_singly(quad, event, 1);
+        }
         return quad;
     }
 
@@ -138,15 +138,16 @@ struct pair_source {
 // A stretch of the quads for each block, so that where keys drift along the stream, a block meets few of them.
 __device__ __forceinline__ team own_stretch(uint64_t quads)
 {
-    uint64_t stretch = round_up(divide_up(quads, gridDim.x), WARP), first = blockIdx.x * stretch;
-    return {threadIdx.x, blockDim.x, min(first, quads), min(first + stretch, quads)};
+    uint64_t stretch = (quads / WARP / gridDim.x + 1) * WARP;
+    return {threadIdx.x, blockDim.x, blockIdx.x * stretch, (blockIdx.x + 1) * stretch};
 }
 
-// One of the team's quads, if it has any. A block's draws are spread evenly, and fall in with no period of the stream.
+// One of the team's quads, or one past the stream's. A block's draws are spread evenly, and fall in with no period of
+// the stream.
 __device__ __forceinline__ uint64_t sampled_quad(team readers, uint64_t quads, uint32_t draw)
 {
     uint64_t fraction = (blockIdx.x * 65536 + draw) * 0x9E3779B97F4A7C15u;
-    return readers.first + __umul64hi(fraction, min(readers.end, quads) - readers.first);
+    return readers.first + __umul64hi(fraction, min(readers.end - readers.first, quads));
 }
 
 // One reading of a thread's share of the stream. From construction on, the next AHEAD quads are always on their way.
@@ -154,13 +155,15 @@ __device__ __forceinline__ uint64_t sampled_quad(team readers, uint64_t quads, u
 template <class Source, int AHEAD = std::is_same_v<Source, pair_source<PLAIN_KEYS>> ? 2 : 1>
 class pair_reader
 {
+    static_assert(AHEAD == 1 || AHEAD == 2);
+
   public:
     __device__ pair_reader(const Source &source, team readers = whole_grid())
         : source(source), q(readers.first + readers.rank), end(min(source.quads, readers.end)),
-          step(AHEAD * readers.size)
+          step(AHEAD * readers.size), loose(readers.first ? UINT32_MAX : readers.rank)
     {
         // A warp's rows are neighbours, so that a run of keys stays with it, unless that would leave other warps idle.
-        bool plenty = end - readers.first >= step;
+        bool plenty = readers.first + step <= end;
         gap = plenty ? WARP : readers.size;
         q += plenty ? (AHEAD - 1) * (readers.rank / WARP * WARP) : 0;
         load();
@@ -171,16 +174,16 @@ class pair_reader
     template <class Decode, class Visit>
     __device__ __forceinline__ void for_each(Decode decode, Visit visit)
     {
-        while (__any_sync(ALL_LANES, q < end)) {
-            decltype(decode(next[0])) decoded[AHEAD];
-#pragma unroll
-            for (int i = 0; i < AHEAD; i++)
-                decoded[i] = decode(next[i]);
+        auto first = decode(source.load_loose(loose)), last = decode(loaded_quad{});
+        while (true) {
+            visit(first);
+            if constexpr (AHEAD == 2)
+                visit(last);
+            if (!__any_sync(ALL_LANES, q < end))
+                return;
+            first = decode(next[0]), last = decode(next[AHEAD - 1]);
             q += step;
             load();
-#pragma unroll
-            for (int i = 0; i < AHEAD; i++)
-                visit(decoded[i]);
         }
     }
 
@@ -204,17 +207,11 @@ class pair_reader
   private:
     const Source &source;
     uint64_t q, end;
-    uint32_t step, gap;
+    uint32_t step, loose, gap;
     loaded_quad next[AHEAD];
 
     __device__ __forceinline__ void load()
     {
-        if (AHEAD > 1 && q + (AHEAD - 1) * gap < min(source.whole, end)) {
-#pragma unroll
-            for (uint32_t i = 0; i < AHEAD; i++)
-                next[i] = source.load_whole(q + i * gap);
-            return;
-        }
 #pragma unroll
         for (uint32_t i = 0; i < AHEAD; i++)
             next[i] = q + i * gap < end ? source.load(q + i * gap) : loaded_quad{};

@@ -6,17 +6,16 @@
 // Bound by reading the pairs while the counters fit, but for a hot key, and beyond that by two global atomics an event.
 #include "sampled_slots.cuh"
 
-constexpr uint32_t EXACT_LIMBS = LIMBS_SPANNING + 1; // which leaves room for 2^41 of the largest float
+constexpr uint32_t EXACT_LIMBS = LIMBS_SPANNING + 1; // which leaves room for 2^40 of the largest float
 
 // Infinities and NaNs go straight to the total, where their order does not matter either.
 __device__ __forceinline__ void add_globally(uint32_t weight, uint32_t *limbs, double *total)
 {
-    uint32_t exponent = weight << 1 >> 24, place = max(exponent, 1u) - 1;
-    int64_t size = int64_t((weight & 0x7FFFFF) | (exponent ? 1 << 23 : 0)) << place % 32;
-    if (exponent > FINITE_EXPONENTS)
+    uint32_t exponent = weight << 1 >> 24, limb = exponent / 32;
+    if (exponent == FINITE_EXPONENTS)
         atomicAdd(total, weight_as<double>(weight));
     else
-        add_to_limbs(limbs + place / 32, 1, EXACT_LIMBS - place / 32, weight >> 31 ? -size : size);
+        add_to_limbs(limbs + limb, 1, EXACT_LIMBS - limb, __float2ll_rz(in_units(weight, 32 * limb)));
 }
 
 // The slots when every counter has one.
@@ -25,25 +24,27 @@ struct own_slots {
     __device__ own_slots(const shared_limbs &, const Source &, team, key_range)
     {
     }
-    __device__ uint32_t slot_of(uint32_t key) const { return key; }
+    template <class Rest>
+    __device__ void add(const limb_table<double> &table, const pair_quad &quad, key_range range, double *totals,
+                        Rest) const
+    {
+        add_in_range(table, quad, range, totals);
+    }
     __device__ uint32_t key_of(uint32_t slot) const { return slot; }
 };
 
 template <class Slots, class Source>
-__global__ void __launch_bounds__(BLOCK_MAX, 1)
+__global__ void __launch_bounds__(TABLE_BLOCK, 1)
     sum_exactly(Source source, uint32_t counters, double *totals, table_shape shape, uint32_t *limbs)
 {
     shape.limbs = EXACT_LIMBS; // as it was, but now the compiler knows
     team readers = own_stretch(source.quads);
     limb_table<double> table(shape, {});
     Slots slots(table, source, readers, {0, counters});
-    pair_reader(source, readers).for_each_pair([&](uint32_t key, uint32_t weight) {
-        if (key >= counters)
-            return;
-        if (uint32_t slot = slots.slot_of(key); slot != sampled_slots::NONE)
-            table.add(slot, weight, totals, key);
-        else
+    pair_reader(source, readers).for_each_quad([&](const pair_quad &quad) {
+        slots.add(table, quad, {0, counters}, totals, [&](uint32_t key, uint32_t weight) {
             add_globally(weight, limbs + key * EXACT_LIMBS, &totals[key]);
+        });
     });
     __syncthreads();
     for (uint32_t i = threadIdx.x; i < shape.slots * EXACT_LIMBS; i += blockDim.x) {
@@ -69,7 +70,7 @@ __device__ double rounded(const uint32_t *limbs)
     }
     // At least 55 leading bits, the last of them set if any later one is, round as the whole number does.
     int64_t leading = borrow;
-    int exponent = 1 - int(UNIT_EXPONENT);
+    int exponent = -int(UNIT_EXPONENT);
 #pragma unroll
     for (int byte = 4 * EXACT_LIMBS - 1; byte >= 0; byte--) {
         uint32_t next = digits[byte / 4] >> byte % 4 * 8 & 0xFF;
@@ -102,12 +103,13 @@ static const char *plan_exact(const count_job *job, count_plan *plan)
 {
     if (job->weight_type != WEIGHTS_F32)
         return "is for f32 weights; every strategy gives the same integer sums";
-    if (job->events > uint64_t(1) << 41)
-        return "more than 2^41 weights could overflow the limbs";
+    if (job->events > uint64_t(1) << 40)
+        return "more than 2^40 weights could overflow the limbs";
     table_shape table = table_of(job);
-    plan_table(job, plan, table.slots, all_fit(job) ? table.bytes() : sampled_slots::bytes_with(table));
+    const char *unfit =
+        plan_table(job, plan, table.slots, all_fit(job) ? table.bytes() : sampled_slots::bytes_with(table));
     plan->scratch_bytes = size_t(job->counters) * EXACT_LIMBS * sizeof(uint32_t);
-    return nullptr;
+    return unfit;
 }
 
 static int launch(const count_job *job, const count_plan *plan)

@@ -13,8 +13,12 @@ __global__ void __launch_bounds__(BLOCK_MAX) sum_directly(Source source, uint32_
     pair_reader<Source, 1> reader(source);
     run_sum<Total> run;
     await_zeroed_totals();
-    sum_hot_key(reader, {0, counters}, true, totals,
-                [&](uint32_t key, uint32_t weight) { run.add(key, weight, totals); });
+    sum_hot_key(reader, {0, counters}, true, totals, [&](const pair_quad &quad) {
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            if (quad.keys[i] < counters)
+                run.add(quad.keys[i], quad.weights[i], totals);
+    });
     run.flush(totals);
 }
 
@@ -42,7 +46,7 @@ __device__ __forceinline__ void sum_in_window(const Source &source, key_range wi
     await_zeroed_totals();
     // With four copies, even a warp that holds one key keeps up with memory.
     sum_hot_key(reader, window, table.shape.copies < 4, totals,
-                [&](uint32_t key, uint32_t weight) { table.add(key - window.first, weight, totals, key); });
+                [&](const pair_quad &quad) { add_in_range(table, quad, window, totals); });
     merge_table(table, totals, [&](uint32_t slot) { return window.first + slot; });
 }
 
@@ -71,11 +75,8 @@ __device__ __forceinline__ void sum_behind_cache(const Source &source, team read
         return sum_in_passes(source, readers, window.size, layout.passes, totals);
     pair_reader<Source, 1> reader(source, readers);
     run_sum<Total> run;
-    sum_hot_key(reader, window, true, totals, [&](uint32_t key, uint32_t weight) {
-        if (uint32_t slot = slots.slot_of(key); slot != sampled_slots::NONE)
-            table.add(slot, weight, totals, key);
-        else
-            run.add(key, weight, totals);
+    sum_hot_key(reader, window, true, totals, [&](const pair_quad &quad) {
+        slots.add(table, quad, window, totals, [&](uint32_t key, uint32_t weight) { run.add(key, weight, totals); });
     });
     run.flush(totals);
     merge_table(table, totals, [&](uint32_t slot) { return slots.key_of(slot); });
@@ -83,7 +84,7 @@ __device__ __forceinline__ void sum_behind_cache(const Source &source, team read
 
 // Each block chooses for its own share of the stream, from samples of its weights and keys.
 template <class Source, class Total>
-__global__ void __launch_bounds__(BLOCK_MAX, 1)
+__global__ void __launch_bounds__(TABLE_BLOCK, 1)
     sum_by_block(Source source, uint32_t counters, Total *totals, block_layout layout)
 {
     team readers = layout.cached ? own_stretch(source.quads) : window_team(layout.windows);

@@ -21,6 +21,14 @@ struct hot_sum {
             key = challenger;
         }
     }
+    __device__ void take(pair_quad &quad)
+    {
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            sum += weight_as<Total>(quad.keys[i] == key ? quad.weights[i] : 0);
+            quad.keys[i] = quad.keys[i] == key ? KEY_MISS : quad.keys[i];
+        }
+    }
     __device__ void flush(Total *totals)
     {
         if (key == KEY_MISS)
@@ -32,23 +40,19 @@ struct hot_sum {
     }
 };
 
-// Reads the keys in the range. With `elect`, the warp's hot key goes to the totals; rest(key, weight) gets all others.
+// With `elect`, a hot key in the range goes to the totals; rest(pair_quad) gets all others,
+// with misses in its place.
 template <class Reader, class Total, class Rest>
 __device__ __forceinline__ void sum_hot_key(Reader &reader, key_range range, bool elect, Total *totals, Rest rest)
 {
     hot_sum<Total> hot;
-    reader.for_each_quad([&](const pair_quad &quad) {
+    reader.for_each_quad([&](pair_quad quad) {
         if (elect)
             hot.elect(quad.keys[0], range, totals);
-#pragma unroll
-        for (int i = 0; i < 4; i++) {
-            if (!range.holds(quad.keys[i]))
-                continue;
-            if (quad.keys[i] == hot.key)
-                hot.sum += weight_as<Total>(quad.weights[i]);
-            else
-                rest(quad.keys[i], quad.weights[i]);
-        }
+        if (hot.key != KEY_MISS)
+            hot.take(quad);
+        if ((quad.keys[0] & quad.keys[1] & quad.keys[2] & quad.keys[3]) != KEY_MISS)
+            rest(quad);
     });
     hot.flush(totals);
 }

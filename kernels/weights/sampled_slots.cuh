@@ -10,8 +10,6 @@
 class sampled_slots
 {
   public:
-    static constexpr uint32_t NONE = UINT32_MAX;
-
     // The whole block constructs it. The tags follow the table. `spread` is for found_scattered.
     template <class Source>
     __device__ sampled_slots(const shared_limbs &table, const Source &source, team readers, key_range range,
@@ -38,12 +36,22 @@ class sampled_slots
         __syncthreads();
     }
 
-    __device__ uint32_t slot_of(uint32_t key) const
+    // Adds the events whose keys have a slot to the table, and calls rest(key, weight) on the others in the range.
+    template <class Total, class Rest>
+    __device__ void add(const limb_table<Total> &table, const pair_quad &quad, key_range range, Total *totals,
+                        Rest rest) const
     {
-        uint32_t pair = pair_of(key);
-        uint2 held = reinterpret_cast<const uint2 *>(tags)[pair];
-        return held.x == key ? 2 * pair : held.y == key ? 2 * pair + 1 : NONE;
+        uint32_t slots[4];
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            slots[i] = range.holds(quad.keys[i]) ? slot_of(quad.keys[i]) : NO_SLOT;
+            if (slots[i] == NO_SLOT && range.holds(quad.keys[i]))
+                rest(quad.keys[i], quad.weights[i]);
+        }
+        if ((slots[0] & slots[1] & slots[2] & slots[3]) != NO_SLOT)
+            table.add(quad, slots, NO_SLOT, totals);
     }
+
     __device__ uint32_t key_of(uint32_t slot) const
     {
         return tags[slot];
@@ -70,12 +78,20 @@ class sampled_slots
     }
 
   private:
+    static constexpr uint32_t NO_SLOT = UINT32_MAX;
     uint32_t pairs, spread, *tags;
     uint32_t sampled = 0, repeated = 0, distant = 0; // keys of this thread's part of the sample
 
     __device__ uint32_t pair_of(uint32_t key) const
     {
         return generator_scale(key * key_cache::GOLDEN, pairs);
+    }
+
+    __device__ uint32_t slot_of(uint32_t key) const
+    {
+        uint32_t pair = pair_of(key);
+        uint2 held = reinterpret_cast<const uint2 *>(tags)[pair];
+        return held.x == key ? 2 * pair : held.y == key ? 2 * pair + 1 : NO_SLOT;
     }
 
     // Says whether the key had its slot already.
