@@ -171,6 +171,15 @@ TEST(the_whole_memory_decides_what_is_skipped)
     assert_has(pass.outcomes[1].note, "too little free memory");
 }
 
+TEST(verify_says_what_a_lack_of_free_memory_left_unchecked)
+{
+    assert_has(shell(0, "ASAN_OPTIONS=$ASAN_OPTIONS:max_allocation_size_mb=100 "
+                        "countbench-faulty verify --device cpu --quick --strategy hoards 2>/dev/null"),
+               "cases were skipped only because the device has too little free memory");
+    assert_lacks(shell(0, "countbench-faulty verify --device cpu --quick --strategy hoards --max-scratch 1000"),
+                 "free memory");
+}
+
 /* It would take 2.4 s for 2^24 events, which a watchdog does not allow. A launch so long is cut off, and miscounts. */
 static int launch_slowly(const struct count_job *job, const struct count_plan *plan)
 {
@@ -238,6 +247,7 @@ int main(void)
         cmocka_unit_test(what_the_toolkit_lacks_is_a_skipped_row),
         cmocka_unit_test(processes_that_came_during_a_run_are_found_at_its_end),
         cmocka_unit_test(the_whole_memory_decides_what_is_skipped),
+        cmocka_unit_test(verify_says_what_a_lack_of_free_memory_left_unchecked),
         cmocka_unit_test(under_a_watchdog_a_long_launch_is_foreseen_and_never_made),
         cmocka_unit_test(a_card_that_the_toolkit_does_not_know_does_not_break_the_build),
     };

@@ -3,6 +3,7 @@
 #include "bench/preparation.h"
 #include "bench/strategies.h"
 #include "harness/base/memory.h"
+#include "harness/measure/workspace.h"
 #include "harness/report/sheet.h"
 #include "harness/workload/edge_cases.h"
 
@@ -12,6 +13,7 @@ struct tally {
     const struct case_list *list;
     enum case_status *statuses; /* of each case */
     enum case_status worst;
+    size_t crowded_out; /* cases that would fit, had the device more memory free */
     struct progress progress;
 };
 
@@ -19,6 +21,7 @@ static enum status count_outcome(void *context, const struct bench_case *c, cons
 {
     struct tally *tally = context;
     tally->statuses[c - tally->list->cases] = outcome->status;
+    tally->crowded_out += text_equal(outcome->note, NOTE_NO_FREE_MEMORY);
     if (outcome->status > tally->worst)
         tally->worst = outcome->status;
     if (outcome->status >= CASE_FAILED) {
@@ -60,6 +63,8 @@ static void print_tally(const struct tally *tally, const struct target *target)
     add_rows(&sheet, tally, target, false, overall);
     add_rows(&sheet, tally, target, true, overall);
     sheet_finish(&sheet, stdout, FORMAT_TEXT);
+    if (tally->crowded_out)
+        printf("%zu cases were skipped only because %s.\n", tally->crowded_out, NOTE_NO_FREE_MEMORY);
     printf("verify: %zu passed, %zu failed, %zu skipped\n", overall[CASE_OK] + overall[CASE_LOSSY],
            overall[CASE_FAILED] + overall[CASE_MISCOUNT], overall[CASE_SKIPPED]);
 }

@@ -68,6 +68,15 @@ static int refuses(job_t job, plan_t plan)
     return EIO;
 }
 
+static const char *plan_hoard(job_t job, struct count_plan *plan)
+{
+    plan->scratch_bytes = 200 << 20;
+    return cpu_plan_team(job, plan);
+}
+
+static const struct strategy hoards = {
+    .name = "hoards", .family = "faulty", .summary = "", .plan = plan_hoard, .launch = refuses};
+
 #define FAULTY(function)                                                                                               \
     &(const struct strategy)                                                                                           \
     {                                                                                                                  \
@@ -87,4 +96,5 @@ const struct strategy *const registry_cpu[] = {&strategy_cpu_ceiling,
                                                FAULTY(crashes),
                                                FAULTY(hangs),
                                                FAULTY(refuses),
+                                               &hoards,
                                                NULL};
