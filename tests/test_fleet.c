@@ -45,6 +45,14 @@ TEST(a_card_is_judged_against_the_spread_between_cards)
     assert_has(shell(1, "countbench fleet wide"), "FAIL on 1 of 13 GPUs");
 }
 
+TEST(another_cards_quirk_does_not_excuse_a_slow_case)
+{
+    write_fleet("quirky", 5, 0, NULL);
+    RUN("quirky/1", .uuid = "GPU-1", .slowed = 1, .slowdown = 0.08);
+    RUN("quirky/6", .uuid = "GPU-6", .slowed = 1, .slowdown = 0.25);
+    assert_has(shell(1, "countbench fleet quirky"), "FAIL on 1 of 6 GPUs");
+}
+
 TEST(slow_cards_cannot_hide_behind_each_other_or_behind_a_fast_one)
 {
     uint64_t random = 9;
@@ -136,6 +144,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fleet_names_the_slow_and_the_wrong_gpu),
         cmocka_unit_test(a_card_is_judged_against_the_spread_between_cards),
+        cmocka_unit_test(another_cards_quirk_does_not_excuse_a_slow_case),
         cmocka_unit_test(slow_cards_cannot_hide_behind_each_other_or_behind_a_fast_one),
         cmocka_unit_test(a_later_partial_run_hides_nothing),
         cmocka_unit_test(folders_are_paired_by_uuid),

@@ -14,8 +14,7 @@
 #define GROUP_PERCENT 4.5
 #define CASE_PERCENT 12.0
 
-/* A card has one mean, but many groups and cases, one of which will stray. */
-enum { OVERALL_DEVIATIONS = 4, PART_DEVIATIONS = 6 };
+#define OVERALL_DEVIATIONS 4
 
 /* Fewer cases than this may all share one card's quirk, so they are judged singly. */
 enum { GROUP_CASES_MIN = 10 };
@@ -46,6 +45,12 @@ struct like {
 static double log_ratio(double percent)
 {
     return log1p(percent / 100);
+}
+
+/* A card has one mean, but many groups and cases; the more cards, the further one of those will stray. */
+static double part_deviations(const struct like *like)
+{
+    return 3 + log10((double)like->count);
 }
 
 static struct group *group_for(struct like *like, unsigned kind, const char *name)
@@ -125,7 +130,7 @@ static void judge_case(struct like *like, const char *name)
         const struct record *any = like->records[card_with(like, status, like->values[0])];
         double least =
             fmax(CASE_PERCENT + 200 * noise_resolution(&any->noise, &any->log_times), comparison->threshold_percent);
-        band = band_find(like->values, timed, log_ratio(least), PART_DEVIATIONS);
+        band = band_find(like->values, timed, log_ratio(least), part_deviations(like));
         median = card_with(like, status, band.middle);
     }
     if (timed > 1 && record_gates(like->records[median]))
@@ -168,7 +173,7 @@ static void judge_group(struct like *like, const struct group *group)
         return;
     struct band band =
         band_find(like->values, count, log_ratio(least_percent(group, like->comparison->threshold_percent)),
-                  group->kind == ALL ? OVERALL_DEVIATIONS : PART_DEVIATIONS);
+                  group->kind == ALL ? OVERALL_DEVIATIONS : part_deviations(like));
     const struct run *typical = NULL;
     for (size_t i = 0; i < like->count; i++)
         if (has_most(group, i) && group->deviations[i].mean == band.middle)
