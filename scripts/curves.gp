@@ -1,8 +1,6 @@
 # A line for each series, with its spread; series.gp has the arguments. An earlier series is drawn over a later one,
 # but bands and the ceiling lie beneath them all, so that lines which coincide can still be seen.
 dashed(n) = stroke(n) == 1
-banded(n) = stroke(n) == 2
-line_colour(n) = colour(style(n)) + (banded(n) ? 0xA8000000 : 0)
 line_width(n) = banded(n) ? 9 : 1.7
 
 eval canvas(62, 270, below)

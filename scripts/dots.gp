@@ -39,8 +39,10 @@ set border 1
 set grid xtics ytics ls 100
 set errorbars 0
 
-# Each series is a little off its row's middle, so that equal values can be told apart.
-shift(n) = 0.55 * (n - (series + 1) / 2.0) / series
-plot for [n = 1:series] data index (n - 1) using 2:($1 + shift(n)):3:4 with xerrorbars lc rgb colour(style(n)) pt -1, \
+# Each series is a little off its row's middle, so that equal values can be told apart. A band is a bar.
+shift(n) = (series > 2 ? 0.55 : 0.3) * (n - (series + 1) / 2.0) / series
+plot for [n = 1:series] data index (n - 1) using (banded(n) ? least : NaN):($1 + shift(n)):($2 - least):(0) \
+         with vectors nohead lc rgb line_colour(n) lw 6, \
+     for [n = 1:series] data index (n - 1) using 2:($1 + shift(n)):3:4 with xerrorbars lc rgb colour(style(n)) pt -1, \
      for [n = series:1:-1] data index (n - 1) using 2:($1 + shift(n)) with points \
          lc rgb colour(style(n)) pt marker(style(n)) ps 0.9

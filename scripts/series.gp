@@ -4,6 +4,8 @@
 series = words(ARG7)
 style(n) = int(word(ARG8, 2 * n - 1))
 stroke(n) = int(word(ARG8, 2 * n))
+banded(n) = stroke(n) == 2
+line_colour(n) = colour(style(n)) + (banded(n) ? 0xA8000000 : 0)
 ticks = words(ARG9) / 2
 tick_position(t) = real(word(ARG9, 2 * t - 1))
 tick_label(t) = word(ARG9, 2 * t)

@@ -45,44 +45,37 @@ static void print_grid(const struct run *run, const struct grid *grid, FILE *out
     sheet_finish(&sheet, out, FORMAT_TEXT);
 }
 
-/* Few workloads get a row each. Of many, the main grid is shown, and the rest are left to the report. */
-static bool print_winners(const struct run *run, const struct grid *grid, FILE *out)
+/* A run of many workloads: its main grid, and a line for each topic. The rest is left to the report. */
+static void print_digest(const struct run *run, FILE *out)
 {
-    size_t workloads = 0;
-    for (struct ranking ranking = {0}; ranking_next(run, &ranking);)
-        workloads += ranking.count > 0;
-    if (workloads <= LISTED_ROWS_MAX) {
-        struct sheet sheet;
-        print_paragraph(out, FORMAT_TEXT, "Fastest exact strategies on %s:", run_setting(run, "gpu"));
-        winners_sheet(run, &sheet);
-        sheet_finish(&sheet, out, FORMAT_TEXT);
-        return true;
-    }
-    struct answer answer = answer_for(grid);
-    print_grid(run, grid, out);
+    struct grid grid = grid_main(run);
+    struct answer answer = answer_for(&grid);
+    print_grid(run, &grid, out);
+    grid_free(&grid);
     for (size_t i = 0; i < answer.count; i++)
         print_wrapped(out, answer.sentences[i]);
-    for (const struct topic *topic = topics; topic->sweep; topic++)
-        if (*topic_sentence(topic, run).text)
-            print_wrapped(out, text_f("%s: %s.", topic->heading, topic_sentence(topic, run).text).text);
-    return workloads == grid->count && grid->column_count <= GRID_COLUMNS_MAX && grid->row_count <= GRID_ROWS_MAX;
+    for (const struct topic *topic = topics; topic->sweep; topic++) {
+        struct label sentence = topic_sentence(topic, run, false);
+        if (*sentence.text)
+            print_wrapped(out, text_f("%s: %s.", topic->heading, sentence.text).text);
+    }
 }
 
-/* Beside counting, these tables are printed only if they are short. Without it they are the answer. */
-static bool print_explanations(const struct run *run, size_t rows_max, FILE *out)
+/* A narrow run was asked for its tables, so it gets them whole. */
+static void print_tables(const struct run *run, FILE *out)
 {
-    void (*const fills[])(const struct run *, struct sheet *) = {primitives_sheet, hazards_sheet, counters_sheet};
-    bool all = true;
+    void (*const fills[])(const struct run *, struct sheet *) = {winners_sheet, primitives_sheet, hazards_sheet,
+                                                                 counters_sheet};
+    const char *gap = "";
     for (size_t i = 0; i < LENGTH(fills); i++) {
         struct sheet sheet;
         fills[i](run, &sheet);
-        all &= sheet_rows(&sheet) <= rows_max;
-        if (sheet_rows(&sheet) <= rows_max)
-            sheet_finish(&sheet, out, FORMAT_TEXT);
-        else
-            sheet_free(&sheet);
+        if (sheet_rows(&sheet)) {
+            fputs(gap, out);
+            gap = "\n";
+        }
+        sheet_finish(&sheet, out, FORMAT_TEXT);
     }
-    return all;
 }
 
 /* For a run in which nothing won. */
@@ -104,12 +97,15 @@ static void print_why_not(const struct run *run, FILE *out)
 void summary_print(const struct run *run, FILE *out)
 {
     struct sheet sheet;
-    struct grid grid = grid_main(run);
-    bool whole = !grid.count || print_winners(run, &grid, out);
-    whole &= print_explanations(run, grid.count ? LISTED_ROWS_MAX : SIZE_MAX, out);
-    if (!grid.count)
+    size_t workloads = 0;
+    for (struct ranking ranking = {0}; ranking_next(run, &ranking);)
+        workloads += ranking.count > 0;
+    bool whole = workloads <= LISTED_ROWS_MAX;
+    if (!workloads)
         print_why_not(run, out);
-    grid_free(&grid);
+    else if (whole)
+        print_paragraph(out, FORMAT_TEXT, "Fastest exact strategies on %s:", run_setting(run, "gpu"));
+    (whole ? print_tables : print_digest)(run, out);
 
     size_t skipped = count_cases(run, CASE_SKIPPED), miscounted = count_cases(run, CASE_MISCOUNT);
     size_t failed = count_cases(run, CASE_FAILED);

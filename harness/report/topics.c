@@ -70,7 +70,7 @@ static struct rows list_rows(const struct topic *topic, const struct run *run)
     return rows;
 }
 
-struct label topic_sentence(const struct topic *topic, const struct run *run)
+struct label topic_sentence(const struct topic *topic, const struct run *run, bool names_least)
 {
     struct rows rows = list_rows(topic, run);
     struct standing standing = {0};
@@ -84,7 +84,7 @@ struct label topic_sentence(const struct topic *topic, const struct run *run)
         TEXT_SET(sentence.text, "auto reaches %s%% of the ceiling", standing_range(&standing, 100).text);
     else
         TEXT_SET(sentence.text, "auto is %s times as fast as %s", standing_range(&standing, 1).text, topic->rival);
-    if (standing.log_ratios.count > 1)
+    if (names_least && standing.log_ratios.count > 1)
         TEXT_APPEND(sentence.text, " (least: %s)", describe(standing.worst, ~rows.constant).text);
     return sentence;
 }
@@ -155,7 +155,7 @@ enum status topic_write(const struct topic *topic, const struct run *run, struct
     struct rows rows = list_rows(topic, run);
     if (!rows.rankings)
         return STATUS_OK;
-    struct label sentence = topic_sentence(topic, run);
+    struct label sentence = topic_sentence(topic, run, true);
     page_box(page, "");
     page_heading(page, 2, topic->heading);
     print_paragraph(page->out, FORMAT_HTML, "%s%s%s", sentence.text, *sentence.text ? ". " : "", topic->how_to_read);

@@ -17,8 +17,8 @@ extern const struct topic topics[];
 
 bool topic_covers(const char *sweep);
 
-/* "auto reaches 45 to 98% of the ceiling (the least on hot, 65536 counters)"; empty if the run cannot say. */
-struct label topic_sentence(const struct topic *topic, const struct run *run);
+/* "auto reaches 45 to 98% of the ceiling (least: hot, 65536 counters)"; empty if the run cannot say. */
+struct label topic_sentence(const struct topic *topic, const struct run *run, bool names_least);
 
 /* Adds the topic's section, if the run has its sweep. */
 enum status topic_write(const struct topic *topic, const struct run *run, struct page *page);

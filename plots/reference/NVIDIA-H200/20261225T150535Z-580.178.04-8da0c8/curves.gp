@@ -39,6 +39,8 @@ unset key
 series = words(ARG7)
 style(n) = int(word(ARG8, 2 * n - 1))
 stroke(n) = int(word(ARG8, 2 * n))
+banded(n) = stroke(n) == 2
+line_colour(n) = colour(style(n)) + (banded(n) ? 0xA8000000 : 0)
 ticks = words(ARG9) / 2
 tick_position(t) = real(word(ARG9, 2 * t - 1))
 tick_label(t) = word(ARG9, 2 * t)
@@ -63,8 +65,6 @@ legend = "set for [n = 1:series] label shortened(word(ARG7, n), 29) at screen le
 # A line for each series, with its spread; series.gp has the arguments. An earlier series is drawn over a later one,
 # but bands and the ceiling lie beneath them all, so that lines which coincide can still be seen.
 dashed(n) = stroke(n) == 1
-banded(n) = stroke(n) == 2
-line_colour(n) = colour(style(n)) + (banded(n) ? 0xA8000000 : 0)
 line_width(n) = banded(n) ? 9 : 1.7
 
 eval canvas(62, 270, below)
