@@ -17,17 +17,36 @@ __device__ __forceinline__ Value warp_sum(Value value)
     return value;
 }
 
-// Every thread gets the sum. There must be a barrier between two calls that have the same USE.
-template <int USE = 0, class Value>
-__device__ __forceinline__ Value block_sum(Value value)
+// Every thread gets the sum. `of_warp` is 32 values in shared memory.
+template <class Value>
+__device__ __forceinline__ Value block_sum_through(Value *of_warp, Value value)
 {
-    __shared__ Value of_warp[WARP];
     uint32_t lane = threadIdx.x % WARP;
     value = warp_sum(value);
     if (lane == 0)
         of_warp[threadIdx.x / WARP] = value;
     __syncthreads();
     return warp_sum(lane < blockDim.x / WARP ? of_warp[lane] : Value(0));
+}
+
+// There must be a barrier between two calls that have the same USE.
+template <int USE = 0, class Value>
+__device__ __forceinline__ Value block_sum(Value value)
+{
+    __shared__ Value of_warp[WARP];
+    return block_sum_through(of_warp, value);
+}
+
+// Every lane gets the bits of all.
+__device__ __forceinline__ uint32_t warp_or(uint32_t bits)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(ALL_LANES, bits);
+#else
+    for (uint32_t distance = WARP / 2; distance; distance /= 2)
+        bits |= __shfl_xor_sync(ALL_LANES, bits, distance);
+    return bits;
+#endif
 }
 
 // The sum over this lane and those below it.
@@ -54,6 +73,25 @@ __device__ __forceinline__ uint32_t block_sum_before(uint32_t value, uint32_t *a
     return running - value + warp_sum(lane < warp ? of_warp[lane] : 0);
 }
 
+// An address in shared memory as a number, and back: whole addresses save the add of a base.
+__device__ __forceinline__ uint32_t shared_address(const void *pointer)
+{
+    return __cvta_generic_to_shared(pointer);
+}
+
+template <class Element>
+__device__ __forceinline__ Element *shared_pointer(uint32_t address)
+{
+    return static_cast<Element *>(__cvta_shared_to_generic(address));
+}
+
+// Adds 1 to one counter or the other, which is cheaper than a branch.
+__device__ __forceinline__ void increment_either(bool first, const uint32_t *one, const uint32_t *other)
+{
+    uint32_t one_address = shared_address(one), other_address = shared_address(other);
+    atomicAdd(shared_pointer<uint32_t>(first ? one_address : other_address), 1);
+}
+
 // The block's dynamic shared memory.
 __device__ __forceinline__ uint32_t *shared_words()
 {
@@ -71,8 +109,10 @@ __device__ __forceinline__ Element *shared_at(uint32_t offset_bytes)
 __device__ __forceinline__ uint32_t *zeroed_shared_words(uint32_t words)
 {
     uint32_t *shared = shared_words();
-    for (uint32_t i = threadIdx.x; i < words; i += blockDim.x)
-        shared[i] = 0;
+    for (uint32_t i = threadIdx.x; i < words / 4; i += blockDim.x)
+        reinterpret_cast<uint4 *>(shared)[i] = {};
+    if (threadIdx.x < words % 4)
+        shared[words - 1 - threadIdx.x] = 0;
     __syncthreads();
     return shared;
 }
@@ -99,6 +139,13 @@ struct ranged_totals {
           wide(job->counter_type == COUNTER_U64)
     {
     }
+    __device__ ranged_totals part(uint32_t offset, uint32_t most) const
+    {
+        ranged_totals part = *this;
+        part.first += offset;
+        part.size = min(most, size - min(offset, size));
+        return part;
+    }
     __device__ bool holds(uint32_t key) const { return key - first < size; }
     __device__ void add(uint32_t key, u64 count) const
     {
@@ -107,6 +154,13 @@ struct ranged_totals {
             atomicAdd(static_cast<u64 *>(totals) + key, count);
         else if (holds(key))
             atomicAdd(static_cast<uint32_t *>(totals) + key, uint32_t(count));
+    }
+    // Asks L2 for the key's cache line.
+    __device__ void prefetch(uint32_t key) const
+    {
+        if (holds(key))
+            asm volatile(
+                "prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(totals) + (size_t(key) << (2 + wide))));
     }
     __device__ void store(uint32_t key, uint32_t count) const
     {
@@ -122,6 +176,12 @@ struct ranged_totals {
 __device__ __forceinline__ uint32_t spread_over_banks(uint32_t index)
 {
     return index ^ (index >> 5) * 0x9E3779B1u >> 27;
+}
+
+// The same in half the instructions, for where keys that repeat are counted elsewhere. A few sets of 32 crowd one bank.
+__device__ __forceinline__ uint32_t fold_over_banks(uint32_t index)
+{
+    return index ^ (index >> 5 & (WARP - 1));
 }
 
 // The plan of a strategy that keeps one 32-bit copy of the counters in each block's shared memory.

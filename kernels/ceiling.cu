@@ -53,5 +53,6 @@ extern "C" const strategy strategy_ceiling = {
     .address_sensitive = false,
     .plan = checked<plan_read>,
     .launch = launch,
+    .short_streams = nullptr,
     .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
 };

@@ -12,19 +12,24 @@ template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX)
     combine_count(Source source, uint32_t stretch, uint32_t slot_bits, ranged_totals totals)
 {
-    // Each block has a hash of its own, or the same frequent key could lose its slot in all of them.
-    key_cache cache(slot_bits, generator_random(blockIdx.x) | 1);
+    key_cache cache(slot_bits);
     zeroed_shared_words(key_cache::bytes(slot_bits) / sizeof(uint32_t));
     for (uint64_t first = uint64_t(blockIdx.x) * stretch; first < source.quads + LOOSE_QUADS;
          first += uint64_t(gridDim.x) * stretch) {
         team block = {threadIdx.x, blockDim.x, first, first + stretch};
         uint32_t turn = 0;
         for_each_quad(
-            for_rereading(source), [&](uint4 quad) { cache.claim(quad, turn++); }, block);
+            for_rereading(source),
+            [&](uint4 quad) { cache.claim(one_of(quad, (threadIdx.x + turn++) * key_cache::GOLDEN >> 30)); }, block);
         __syncthreads();
-        await_zeroed_totals();
-        for_each_key(
-            for_rereading(source), [&](uint32_t key) { totals.add(cache.count(key) ? KEY_MISS : key, 1); }, block);
+        await_earlier_kernel();
+        auto count = [&](uint4 quad) {
+            uint32_t keys[] = {quad.x, quad.y, quad.z, quad.w};
+            cache.take_four(keys, [&](uint32_t) { return cache.spare(); });
+            for (uint32_t key : keys)
+                totals.add(key, 1);
+        };
+        for_each_quad(for_rereading(source), count, block);
         __syncthreads();
         cache.flush(totals);
         __syncthreads();

@@ -133,5 +133,6 @@ extern "C" const strategy strategy_cub = {
     .address_sensitive = false,
     .plan = checked<plan_cub>,
     .launch = launch,
+    .short_streams = nullptr,
     .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
 };

@@ -13,27 +13,34 @@ class key_cache
     // The start of dynamic shared memory, which the caller zeroes.
     __host__ __device__ static constexpr uint32_t bytes(uint32_t slot_bits) { return (SLOT_BYTES << slot_bits) + 16; }
 
-    // Eight neighbouring keys get neighbouring slots, so that a flush adds whole sectors. With the golden ratio as the
-    // hash, a range of keys as long as 0.4 of the slots has no collisions.
-    __device__ key_cache(uint32_t slot_bits, uint32_t hash = GOLDEN) : slot_bits(slot_bits), hash(hash) {}
+    __device__ explicit key_cache(uint32_t slot_bits) : slot_bits(slot_bits) {}
 
     __device__ bool holds(uint32_t key) const { return tags()[slot_of(key)] == key; }
 
-    // Counts the key if it is held, and says whether. A spare word is cheaper than a branch.
-    __device__ bool count(uint32_t key) const
+    // Counts the keys that it holds, and turns them into misses. For any other it adds 1 to *other(key).
+    template <class Other>
+    __device__ void take_four(uint32_t *keys, Other other) const
     {
-        uint32_t slot = slot_of(key);
-        bool held = tags()[slot] == key;
-        atomicAdd(&counts()[held ? slot : slots()], 1);
-        return held;
+        uint32_t places[4], found[4];
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            found[i] = tags()[places[i] = slot_of(keys[i])];
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            increment_either(found[i] == keys[i], counts() + places[i], other(keys[i]));
+            keys[i] = found[i] == keys[i] ? KEY_MISS : keys[i];
+        }
     }
 
-    // One key of each lane's quad takes its slot, so the frequent keys mostly end up with them. For whole warps.
-    __device__ void claim(uint4 quad, uint32_t turn) const
+    __device__ uint32_t *spare() const
     {
-        uint32_t pick = (threadIdx.x + turn) * GOLDEN >> 30;
-        uint32_t key = pick == 0 ? quad.x : pick == 1 ? quad.y : pick == 2 ? quad.z : quad.w;
-        if (!repeats_neighbour(key))
+        return counts() + slots();
+    }
+
+    // The last key to claim a slot has it, so the frequent keys mostly end up with them. For whole warps.
+    __device__ void claim(uint32_t key) const
+    {
+        if (!repeats_neighbour(key) && key != KEY_MISS)
             atomicExch(&tags()[slot_of(key)], key);
     }
 
@@ -58,7 +65,7 @@ class key_cache
     }
 
   private:
-    uint32_t slot_bits, hash;
+    uint32_t slot_bits;
 
     __device__ uint32_t slots() const
     {
@@ -72,9 +79,12 @@ class key_cache
     {
         return shared_words() + slots();
     }
+
+    // Eight neighbouring keys get neighbouring slots, so that a flush adds whole sectors. The square keeps keys with a
+    // common stride out of one bank. Each block has its own hash, or a frequent key could lose its slot in all of them.
     __device__ uint32_t slot_of(uint32_t key) const
     {
-        uint32_t unit = 1u << (32 - slot_bits);
-        return ((key >> 3) * (hash - 8 * unit) + key * unit) >> (32 - slot_bits);
+        uint32_t mixed = (key >> 3) * GOLDEN + generator_random(blockIdx.x);
+        return (__umulhi(mixed, mixed) ^ (key & 7)) & (slots() - 1);
     }
 };

@@ -36,6 +36,19 @@ inline cudaError_t zero_totals(const count_job *job)
     return job->accumulate ? cudaSuccess : cudaMemsetAsync(job->totals, 0, totals_bytes(job), stream_of(job));
 }
 
+// Hands out arrays from the scratch, each aligned as by cudaMalloc. With no scratch, it only adds up their size.
+struct scratch_carver {
+    void *scratch;
+    size_t bytes = 0;
+
+    template <class Element>
+    void take(Element *&array, size_t count)
+    {
+        array = reinterpret_cast<Element *>(uintptr_t(scratch) + bytes);
+        bytes += round_up(count * sizeof(Element), 256);
+    }
+};
+
 // Takes the shape that the job asks for. Otherwise: as many blocks as the card holds at once, given
 // plan->shared_bytes, or fewer if the input is too small to feed them.
 inline void plan_shape(const count_job *job, count_plan *plan, uint32_t block = BLOCK_MAX)

@@ -7,8 +7,7 @@
 static int launch(const count_job *job, const count_plan *)
 {
     partition_layout layout = partition_lay_out(job, job->scratch);
-    RETURN_IF_ERROR(zero_totals(job));
-    RETURN_IF_ERROR(cudaMemsetAsync(job->scratch, 0, layout.zeroed_bytes, stream_of(job)));
+    RETURN_IF_ERROR(launch_zeroing(job, layout.zeroed_bytes));
     return with_job_types(job, [&](auto source, auto *) { return partition_launch(job, layout, source); });
 }
 

@@ -1,68 +1,57 @@
 // partition's second pass: counts one bucket at a time in shared memory, from its segment of every tile.
-//
-// Skew cannot unbalance it, since a bucket gets parts in proportion to its keys. A part sees fewer than 2^32 keys.
 #pragma once
 
-#include "partition_layout.cuh"
+#include "partition_parts.cuh"
+#include "zeroing.cuh"
 
-constexpr uint32_t CHUNKS_IN_FLIGHT = 4; // loads, for each thread
-
-// Part `part` of `parts` takes every parts-th tile of its bucket. With no parts, the work is done.
-struct assignment {
-    uint32_t bucket, part, parts, window;
-};
-
-__device__ __forceinline__ assignment take_assignment(const partition_layout &layout)
-{
-    constexpr uint32_t SHARE = BUCKETS_MAX / BLOCK_MAX;
-    __shared__ assignment found;
-    __shared__ uint32_t ticket;
-    if (threadIdx.x == 0)
-        ticket = atomicAdd(layout.parts_taken, 1);
-    u64 chunks[SHARE], my_chunks = 0;
-    for (uint32_t i = 0, b = threadIdx.x * SHARE; i < SHARE; i++, b++)
-        my_chunks += chunks[i] = b < layout.buckets ? layout.bucket_chunks[b] : 0;
-    // A part must also be large enough to pay for zeroing and merging its counters.
-    u64 part_chunks = max(block_sum(my_chunks) / layout.parts_wanted + 1, u64(4 << layout.low_bits) / CHUNK_KEYS);
-    uint32_t parts[SHARE], mine = 0;
-    for (uint32_t i = 0; i < SHARE; i++)
-        mine += parts[i] = chunks[i] ? layout.parts_min + uint32_t((chunks[i] - 1) / part_chunks) : 0;
-    if (threadIdx.x == 0)
-        found.parts = 0;
-    uint32_t first = block_sum_before(mine), taken = ticket / layout.windows;
-    for (uint32_t i = 0; i < SHARE; first += parts[i++])
-        if (taken - first < parts[i])
-            found = {threadIdx.x * SHARE + i, taken - first, parts[i], ticket % layout.windows};
-    __syncthreads();
-    return found;
-}
+constexpr uint32_t LANE_SEGMENTS = 2, CHUNKS_IN_FLIGHT = 4; // that a lane brings at a time; loads, for each thread
 
 // As spread_over_banks does, but for both halves of a word at once.
 __device__ __forceinline__ uint32_t spread_pair(uint32_t pair)
 {
-    return pair ^ ((pair >> 5 ^ pair >> 10) & 0x001F001F);
+    return pair ^ ((pair >> 5 & 0x03FF03FF) * 39 >> 5 & 0x001F001F);
 }
 
-// Each lane brings a segment. The warp counts them as one list of chunks, so short segments leave no lane idle.
-__device__ __forceinline__ void count_segments(const uint4 *segment, uint32_t length, uint32_t *counts, uint32_t first,
-                                               uint32_t size)
+// Each lane brings some segments, in chunks from `base`. The warp counts them as one list, so short segments leave no
+// lane idle: the number of segments that end at or before a chunk says which it is in.
+__device__ __forceinline__ void count_segments(const uint4 *base, const uint32_t (&starts)[LANE_SEGMENTS],
+                                               const uint32_t (&lengths)[LANE_SEGMENTS], uint32_t *counts,
+                                               uint32_t first, uint32_t size)
 {
-    uint32_t end = warp_running_sum(length), all = __shfl_sync(ALL_LANES, end, WARP - 1);
-    uintptr_t origin = reinterpret_cast<uintptr_t>(segment - (end - length));
+    __shared__ uint32_t all_origins[BLOCK_MAX * LANE_SEGMENTS];
+    uint32_t lane = threadIdx.x % WARP, *origins = all_origins + (threadIdx.x - lane) * LANE_SEGMENTS;
+    // One running sum has the chunks in its upper bits, and the segments that are not empty in its lowest 8.
+    uint32_t mine = 0, ends[LANE_SEGMENTS];
+#pragma unroll
+    for (uint32_t length : lengths)
+        mine += length << 8 | (length != 0);
+    uint32_t running = warp_running_sum(mine), all = __shfl_sync(ALL_LANES, running, WARP - 1) >> 8;
+    running -= mine;
+    __syncwarp();
+#pragma unroll
+    for (uint32_t i = 0; i < LANE_SEGMENTS; i++) {
+        if (lengths[i]) {
+            origins[running & 0xFF] = starts[i] - (running >> 8);
+            running += lengths[i] << 8 | 1;
+        }
+        ends[i] = running >= 1 << 8 ? running >> 8 : UINT32_MAX;
+    }
+    __syncwarp();
     for (uint32_t done = 0; done < all; done += CHUNKS_IN_FLIGHT * WARP) {
         uint4 chunks[CHUNKS_IN_FLIGHT];
 #pragma unroll
-        for (uint32_t i = 0, index = done + threadIdx.x % WARP; i < CHUNKS_IN_FLIGHT; i++, index += WARP) {
-            uint32_t owner = 0;
+        for (uint32_t i = 0, row = done; i < CHUNKS_IN_FLIGHT; i++, row += WARP) {
+            uint32_t ending = 0;
 #pragma unroll
-            for (uint32_t step = WARP / 2; step; step /= 2)
-                owner += __shfl_sync(ALL_LANES, end, owner + step - 1) <= index ? step : 0;
-            const uint4 *chunk = reinterpret_cast<const uint4 *>(__shfl_sync(ALL_LANES, origin, owner)) + index;
-            if (index < all)
-                chunks[i] = __ldg(chunk);
+            for (uint32_t end : ends)
+                ending |= __funnelshift_lc(0, 1, end - row);
+            ending = warp_or(ending);
+            if (row + lane < all)
+                chunks[i] = __ldg(base + (origins[__popc(ending << (WARP - 1 - lane))] + row + lane));
+            origins += __popc(ending);
         }
 #pragma unroll
-        for (uint32_t i = 0, index = done + threadIdx.x % WARP; i < CHUNKS_IN_FLIGHT; i++, index += WARP)
+        for (uint32_t i = 0, index = done + lane; i < CHUNKS_IN_FLIGHT; i++, index += WARP)
             if (index < all) {
                 uint32_t pairs[] = {chunks[i].x, chunks[i].y, chunks[i].z, chunks[i].w};
 #pragma unroll
@@ -75,27 +64,64 @@ __device__ __forceinline__ void count_segments(const uint4 *segment, uint32_t le
     }
 }
 
-static __global__ void __launch_bounds__(BLOCK_MAX)
-    partition_count(const __grid_constant__ partition_layout layout, ranged_totals totals)
+// The part's tiles, last first, as L2 may still have those. Their segments are looked up a round ahead.
+__device__ __forceinline__ void count_part(const partition_layout &layout, const assignment &work, uint32_t *counts)
 {
-    for (assignment work; (work = take_assignment(layout)).parts;) {
-        uint32_t size = layout.window_size, first = work.window * size, *counts = zeroed_shared_words(size);
-        // Neighbouring tiles go to different warps, in case the bucket is all in a few of them.
-        uint32_t turn = threadIdx.x % WARP * (BLOCK_MAX / WARP) + threadIdx.x / WARP;
-        for (uint64_t base = work.part; base < layout.stream.tiles; base += uint64_t(work.parts) * BLOCK_MAX) {
-            uint64_t tile = base + uint64_t(turn) * work.parts;
-            uint32_t start = 0, end = 0;
-            if (tile < layout.stream.tiles && layout.stored[tile]) {
-                const uint16_t *starts = layout.starts + tile * (layout.buckets + 1) + work.bucket;
-                start = starts[0], end = starts[1];
-            }
-            count_segments(layout.chunks + tile * layout.tile_chunks + start, end - start, counts, first, size);
+    constexpr uint32_t ROUND_ROWS = LANE_SEGMENTS * WARP;
+    // Tiles that are neighbours, or an equal way apart, go to different warps and parts, in case a bucket is all in
+    // those.
+    auto tile_of = [&](uint32_t round, uint32_t i) {
+        uint32_t row = round * ROUND_ROWS + i * WARP + threadIdx.x % WARP;
+        uint32_t group = row * WARP + (threadIdx.x / WARP ^ generator_random(row) >> 27);
+        uint32_t turn = work.part + generator_scale(generator_random(group), work.parts);
+        return group * work.parts + min(turn, turn - work.parts);
+    };
+    uint32_t tiles[LANE_SEGMENTS], found[LANE_SEGMENTS], stored[LANE_SEGMENTS];
+    auto look_up = [&](uint32_t round) {
+#pragma unroll
+        for (uint32_t i = 0; i < LANE_SEGMENTS; i++) {
+            uint32_t tile = tiles[i] = tile_of(round, i);
+            found[i] = tile < layout.tiles ? layout.segments[size_t(tile) * layout.buckets + work.bucket] : 0;
+            stored[i] = tile < layout.tiles ? layout.stored[tile / 32] : 0;
         }
+    };
+    uint32_t round = (layout.tiles - 1) / work.parts / (ROUND_ROWS * WARP);
+    for (look_up(round); round != UINT32_MAX; round--) {
+        uint32_t starts[LANE_SEGMENTS], lengths[LANE_SEGMENTS];
+#pragma unroll
+        for (uint32_t i = 0; i < LANE_SEGMENTS; i++) {
+            starts[i] = tiles[i] * layout.tile_chunks + (found[i] & 0xFFFF);
+            lengths[i] = stored[i] >> tiles[i] % 32 & 1 ? found[i] >> 16 : 0;
+        }
+        if (round)
+            look_up(round - 1);
+        count_segments(layout.chunks, starts, lengths, counts, work.window * layout.window_size, layout.window_size);
+    }
+}
+
+static __global__ void __launch_bounds__(BLOCK_MAX)
+    partition_count(const __grid_constant__ partition_layout layout, const __grid_constant__ ranged_totals totals)
+{
+    __shared__ uint32_t next_ticket;
+    uint32_t size = layout.window_size, *counts = zeroed_shared_words(size);
+    await_earlier_kernel();
+    part_list list(layout);
+    for (uint32_t ticket = blockIdx.x; list.has(ticket); ticket = next_ticket) {
+        assignment work = list.find(ticket);
+        uint32_t first = work.window * size, bucket_start = totals.first + (work.bucket << layout.low_bits);
+        if (list.sparse && threadIdx.x * WARP < size)
+            totals.prefetch(bucket_start + first + threadIdx.x * WARP);
+        count_part(layout, work, counts);
         __syncthreads();
-        uint32_t bucket_start = totals.first + (work.bucket << layout.low_bits);
+        uint32_t drawn = threadIdx.x ? 0 : atomicAdd(layout.parts_taken, 1);
 #pragma unroll 4
-        for (uint32_t i = threadIdx.x; i < min(size, layout.low_mask + 1 - first); i += BLOCK_MAX)
-            if (uint32_t count = counts[i])
+        for (uint32_t i = threadIdx.x; i < size; i += BLOCK_MAX) {
+            if (uint32_t count = counts[i]; count && first + i <= layout.low_mask)
                 totals.add(bucket_start + spread_pair(first + i), count);
+            counts[i] = 0;
+        }
+        if (threadIdx.x == 0)
+            next_ticket = gridDim.x + drawn;
+        __syncthreads();
     }
 }

@@ -43,5 +43,6 @@ extern "C" const strategy strategy_shared_atomic = {
     .address_sensitive = false,
     .plan = checked<plan_with_spare>,
     .launch = launch,
+    .short_streams = nullptr,
     .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
 };

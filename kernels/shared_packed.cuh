@@ -10,148 +10,180 @@
 // the identity holds under any schedule.
 #pragma once
 
-#include "tile.cuh"
+#include "warp_window.cuh"
+#include "zeroing.cuh"
 
 // A frequent key carries often, and atomics on one address queue, so the carries have several copies.
-constexpr uint32_t CARRY_COPIES = 4, FIELDS_MAX = 10, PACKED_WINDOWS_MAX = 4, SUM_BLOCK = 256;
+constexpr uint32_t CARRY_COPIES = 4, FIELDS_MAX = 10, PACKED_WINDOWS_MAX = 4;
+constexpr uint32_t SUM_BLOCK = 256, SUM_PARTS = 4, SUM_WORDS = SUM_BLOCK / SUM_PARTS;
+
+// Shared memory starts with a window for each warp, for the keys on which lanes would queue.
+constexpr uint32_t PACKED_WARP_WINDOW = 128, WORDS_AT = warp_window::bytes(PACKED_WARP_WINDOW, BLOCK_MAX);
 
 struct packed_layout {
-    tiling stream;
     uint32_t fields, bits, per_field; // in a word; 2^32 / fields, rounded up
-    uint32_t windows, window_words;   // as in shared_windows, for when even 3 bits are too many
-    uint32_t teams;                   // blocks for each window
+    uint32_t full, minus_word_bits;
+    uint32_t windows, window_words; // as in shared_windows, for when even 3 bits are too many
+    uint32_t window_size;           // in counters
+    uint32_t teams;                 // blocks for each window
+    uint32_t carry_copies;
     // The scratch. The first two start at zero.
-    uint32_t *carries; // [CARRY_COPIES][all_words * fields]
-    uint32_t *saved;   // [teams]: whether the team had any tile, and so has words
-    uint32_t *words;   // [teams][windows][window_words], the blocks' shared memory as they left it
+    uint32_t *saved;   // [windows]: the blocks that have saved their words
+    uint32_t *carries; // [carry_copies][windows][window_size + 32]: the last row is spare
+    uint32_t *words;   // [windows][teams][window_words], the blocks' shared memory as they left it
     size_t zeroed_bytes, scratch_bytes;
     count_plan count, sum;
-
-    __host__ __device__ uint32_t all_words() const { return windows * window_words; }
 };
 
-// atomicAdd in shared memory, or 0, without the branch that an `if` would cost.
-__device__ __forceinline__ uint32_t add_if(bool wanted, uint32_t *word, uint32_t amount)
+// One block's window. Its words, and the spare row after them, start at zero.
+class packed_window
 {
-    uint32_t before = 0;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p atom.shared.add.u32 %0, [%1], %2; }"
-                 : "+r"(before)
-                 : "r"(uint32_t(__cvta_generic_to_shared(word))), "r"(amount), "r"(uint32_t(wanted))
-                 : "memory");
-    return before;
-}
+  public:
+    const uint32_t first; // of its counters
 
-// `keys` count from the start of the window.
-__device__ __forceinline__ void packed_add_four(const uint32_t *keys, uint32_t size, const packed_layout &layout,
-                                                uint32_t *carries)
-{
-    const uint32_t full = (1u << layout.bits) - 1, word_bits = layout.fields * layout.bits;
-    uint32_t shifts[4], unset[4];
-#pragma unroll
-    for (int i = 0; i < 4; i++) {
-        uint32_t word = __umulhi(keys[i], layout.per_field);
-        shifts[i] = keys[i] * layout.bits - word * word_bits;
-        unset[i] = ~add_if(keys[i] < size, shared_words() + spread_over_banks(word), __funnelshift_l(0, 1, shifts[i]));
+    __device__ explicit packed_window(const packed_layout &layout)
+        : first(blockIdx.x % layout.windows * layout.window_size), layout(layout),
+          carries(layout.carries + blockIdx.x % (layout.carry_copies * layout.windows) * (layout.window_size + WARP))
+    {
+        asm("" : "+l"(carries)); // keeps the pointer in registers; the compiler would work it out again at each carry
+        __builtin_assume(__isGlobal(carries));
     }
-    auto carried = [&](int i) { return !(unset[i] & __funnelshift_l(0, 1, shifts[i]) * full); };
-    if (carried(0) | carried(1) | carried(2) | carried(3))
-#pragma unroll
-        for (int i = 0; i < 4; i++)
-            if (carried(i)) { // and on through every full field above its own
-                uint32_t key = keys[i], shift = shifts[i];
-#pragma unroll 1
-                do
-                    atomicAdd(&carries[key++], 1);
-                while ((shift += layout.bits) < word_bits && !(unset[i] >> shift & full));
-            }
-    __syncwarp(); // lanes that stayed apart would run at a fraction of their speed from then on
-}
 
-// Counts the scattered tiles. `Taker` may count a key itself, as hot_key does.
-template <class Source, class Taker>
-__device__ __forceinline__ void packed_count(const Source &source, const packed_layout &layout, Taker takes)
+    // For whole warps.
+    __device__ void add(uint4 quad) const
+    {
+        // A branch would cost more than sending other keys to a spare word, of which each lane has its own. Their shift
+        // comes out too large, so as a rule they add 0.
+        uint32_t keys[] = {quad.x - first, quad.y - first, quad.z - first, quad.w - first}, before[4];
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            uint32_t word = min(__umulhi(keys[i], layout.per_field), spare);
+            uint32_t shift = keys[i] * layout.bits + word * layout.minus_word_bits;
+            uint32_t held = atomicAdd(words() + fold_over_banks(word), __funnelshift_lc(0, 1, shift));
+            before[i] = __funnelshift_rc(held, 0, shift);
+        }
+        auto carried = [&](int i) { return !(~before[i] & layout.full); };
+        // A carry runs on through every full field above its own. The loop is the whole warp's: lanes that looped alone
+        // would not join up again, and the warp would run at a fraction of its speed from then on.
+#pragma unroll 1
+        while (__any_sync(ALL_LANES, carried(0) | carried(1) | carried(2) | carried(3)))
+#pragma unroll
+            for (int i = 0; i < 4; i++)
+                if (carried(i)) {
+                    atomicAdd(&carries[min(keys[i]++, layout.window_size)], 1);
+                    before[i] >>= layout.bits;
+                }
+    }
+
+    // For the whole block, once it has finished counting.
+    __device__ void save() const
+    {
+        __shared__ uint32_t turn;
+        uint32_t window = blockIdx.x % layout.windows;
+        if (threadIdx.x == 0)
+            turn = atomicAdd(&layout.saved[window], 1);
+        __syncthreads();
+        auto *saved =
+            reinterpret_cast<uint4 *>(layout.words + size_t(window * layout.teams + turn) * layout.window_words);
+        for (uint32_t i = threadIdx.x; i < layout.window_words / 4; i += BLOCK_MAX)
+            saved[i] = reinterpret_cast<uint4 *>(words())[i];
+    }
+
+  private:
+    const packed_layout &layout;
+    uint32_t *carries, spare = layout.window_words + threadIdx.x % WARP;
+
+    __device__ uint32_t *words() const
+    {
+        return shared_at<uint32_t>(WORDS_AT);
+    }
+};
+
+// Does nothing if `only_if` points to false.
+template <class Source>
+__global__ void __launch_bounds__(BLOCK_MAX)
+    shared_packed(const __grid_constant__ Source stream, const __grid_constant__ packed_layout layout,
+                  const __grid_constant__ ranged_totals all_totals, const bool *only_if)
 {
-    constexpr uint32_t QUADS = 4; // in flight
-    const tiling &stream = layout.stream;
-    uint32_t team = blockIdx.x / layout.windows, size = layout.window_words * layout.fields,
-             first = blockIdx.x % layout.windows * size;
-    uint32_t *carries = layout.carries + team % CARRY_COPIES * layout.windows * size + first;
-    tile_walk walk(team, layout.teams);
-    uint32_t tile = walk.next(stream, layout.teams, true);
-    if (tile == stream.tiles)
+    let_next_kernel_start();
+    await_earlier_kernel();
+    if (only_if && !*only_if)
         return;
-    uint32_t *words = zeroed_shared_words(layout.window_words);
-    for (uint32_t next; tile < stream.tiles; tile = next) {
-        next = walk.next(stream, layout.teams, true);
-        for (uint32_t q = threadIdx.x / WARP * WARP * QUADS; q < stream.tile_quads; q += BLOCK_MAX * QUADS) {
-            uint32_t keys[4 * QUADS], ahead = q + BLOCK_MAX * QUADS;
-            load_keys<QUADS>(for_rereading(source), uint64_t(tile) * stream.tile_quads + q, keys);
-            if (stream.prefetch && !first)
-                prefetch_quads(source,
-                               uint64_t(ahead < stream.tile_quads ? tile : next) * stream.tile_quads +
-                                   (ahead & (stream.tile_quads - 1)),
-                               WARP * QUADS);
+    auto source = for_rereading(stream);
+    uint64_t row = blockIdx.x / layout.windows * (BLOCK_MAX / WARP) + threadIdx.x / WARP;
+    row_keys keys = {};
+    row_loader(source, row).load(keys);
+    zeroed_shared_words(WORDS_AT / sizeof(uint32_t) + layout.window_words + WARP);
+
+    packed_window packed(layout);
+    warp_window window(0, PACKED_WARP_WINDOW);
+    ranged_totals totals = all_totals.part(packed.first, layout.window_size);
+    bool packed_any = false;
+    while (row_loader(source, row).exists) {
+        row_loader next(source, row += layout.teams * (BLOCK_MAX / WARP));
+        if (window.follows(keys, row, totals) && !window.take(keys, [&](uint32_t) { return window.spare(); })) {
+            next.load(keys);
+            continue;
+        }
+        packed_any = true;
 #pragma unroll
-            for (uint32_t &key : keys)
-                key = takes(key) ? KEY_MISS : key - first;
-#pragma unroll
-            for (uint32_t i = 0; i < QUADS; i++)
-                packed_add_four(keys + 4 * i, size, layout, carries);
+        for (uint32_t i = 0; i < LANE_QUADS; i++) {
+            packed.add(quad_of(keys, i));
+            next.load(keys, i);
         }
     }
-    __syncthreads();
-    auto *saved = reinterpret_cast<uint4 *>(layout.words + size_t(blockIdx.x) * layout.window_words);
-    for (uint32_t i = threadIdx.x; i < layout.window_words / 4; i += BLOCK_MAX)
-        saved[i] = reinterpret_cast<uint4 *>(words)[i];
-    if (threadIdx.x == 0)
-        layout.saved[team] = true;
+    window.flush(totals);
+    add_rowless_keys(source, all_totals);
+    if (__syncthreads_or(packed_any))
+        packed.save();
 }
 
-// A block sums 64 words. Each pair of warps takes a part of the teams, and they meet in shared memory.
-static __global__ void packed_sum(const __grid_constant__ packed_layout layout, ranged_totals totals)
+// A block sums SUM_WORDS words. Each pair of warps takes a part of the saved copies, and they meet in shared memory.
+static __global__ void __launch_bounds__(SUM_BLOCK, 6)
+    packed_sum(const __grid_constant__ packed_layout layout, ranged_totals totals)
 {
-    constexpr uint32_t WORDS = SUM_BLOCK / CARRY_COPIES, BATCH = 8; // fields of 3 bits with as many spare hold 8 sums
-    __shared__ uint32_t sums[WORDS * FIELDS_MAX];
-    bool any = false;
-    for (uint32_t team = threadIdx.x; team < layout.teams; team += SUM_BLOCK)
-        any |= layout.saved[team];
-    for (uint32_t i = threadIdx.x; i < WORDS * FIELDS_MAX; i += SUM_BLOCK)
+    constexpr uint32_t BATCH = 9; // a field of 3 bits, with as many to spare, holds the sum of so many
+    let_next_kernel_start();
+    __shared__ uint32_t sums[SUM_WORDS * FIELDS_MAX];
+    for (uint32_t i = threadIdx.x; i < SUM_WORDS * FIELDS_MAX; i += SUM_BLOCK)
         sums[i] = 0;
-    if (!__syncthreads_or(any))
+    __syncthreads();
+    uint32_t first_word = blockIdx.x * SUM_WORDS, window = first_word / layout.window_words;
+    await_earlier_kernel();
+    uint32_t copies = layout.saved[window];
+    if (!copies)
         return;
 
-    uint32_t full = (1u << layout.bits) - 1, even_fields = 0, fields[FIELDS_MAX] = {};
+    uint32_t even_fields = 0, fields[FIELDS_MAX] = {};
     for (uint32_t f = 0; f < layout.fields; f += 2)
-        even_fields |= full << f * layout.bits;
-    uint32_t first_word = blockIdx.x * WORDS, in_window = first_word % layout.window_words;
-    const uint32_t *word = layout.words + first_word - in_window + spread_over_banks(in_window + threadIdx.x % WORDS);
-#pragma unroll 2
-    for (uint32_t first = threadIdx.x / WORDS; first < layout.teams; first += BATCH * CARRY_COPIES) {
+        even_fields |= layout.full << f * layout.bits;
+    const uint32_t *word = layout.words + size_t(window) * layout.teams * layout.window_words +
+                           fold_over_banks(first_word % layout.window_words + threadIdx.x % SUM_WORDS);
+    for (uint32_t first = threadIdx.x / SUM_WORDS; first < copies; first += BATCH * SUM_PARTS) {
         u64 halves[2] = {};
 #pragma unroll
-        for (uint32_t i = 0, team = first; i < BATCH; i++, team += CARRY_COPIES) {
-            uint32_t packed =
-                team < layout.teams && __ldg(&layout.saved[team]) ? __ldg(&word[size_t(team) * layout.all_words()]) : 0;
+        for (uint32_t i = 0, copy = first; i < BATCH; i++, copy += SUM_PARTS) {
+            uint32_t packed = copy < copies ? __ldcs(&word[copy * layout.window_words]) : 0;
             halves[0] += packed & even_fields;
             halves[1] += packed >> layout.bits & even_fields;
         }
 #pragma unroll
         for (uint32_t f = 0; f < FIELDS_MAX; f++)
-            if (f < layout.fields)
-                fields[f] += halves[f % 2] >> f / 2 * 2 * layout.bits & ((u64(1) << 2 * layout.bits) - 1);
+            fields[f] += halves[f % 2] & (layout.full << layout.bits | layout.full), halves[f % 2] >>= 2 * layout.bits;
     }
 #pragma unroll
     for (uint32_t f = 0; f < FIELDS_MAX; f++)
         if (f < layout.fields)
-            atomicAdd(&sums[threadIdx.x % WORDS * layout.fields + f], fields[f]);
+            atomicAdd(&sums[threadIdx.x % SUM_WORDS * layout.fields + f], fields[f]);
     __syncthreads();
 
-    for (uint32_t i = threadIdx.x; i < WORDS * layout.fields; i += SUM_BLOCK) {
+    for (uint32_t i = threadIdx.x; i < SUM_WORDS * layout.fields; i += SUM_BLOCK) {
         uint32_t key = first_word * layout.fields + i;
         u64 sum = sums[i];
-#pragma unroll
-        for (uint32_t copy = 0; copy < CARRY_COPIES; copy++) {
-            const uint32_t *carries = layout.carries + copy * layout.all_words() * layout.fields + key;
+#pragma unroll 4
+        for (uint32_t copy = 0; copy < layout.carry_copies; copy++) {
+            const uint32_t *carries = layout.carries + (copy * layout.windows + window) * (layout.window_size + WARP) +
+                                      key - window * layout.window_size;
             sum += (u64(carries[0]) << layout.bits) - (i % layout.fields ? carries[-1] : 0);
         }
         if (sum)
@@ -159,29 +191,36 @@ static __global__ void packed_sum(const __grid_constant__ packed_layout layout, 
     }
 }
 
-inline uint32_t knob_sixteenths = 15;
-
-// The fewest windows, and in those the widest fields. Some shared memory is left to L1, for the loads in flight.
-inline packed_layout packed_lay_out(const count_job *job, tiling stream, void *scratch)
+// The fewest windows, and in those the widest fields.
+inline packed_layout packed_lay_out(const count_job *job, uint32_t carry_copies, void *scratch)
 {
-    constexpr uint32_t WORDS = SUM_BLOCK / CARRY_COPIES;
-    uint32_t words_max = job->device.shared_bytes_per_block / 16 * knob_sixteenths / sizeof(uint32_t) / WORDS * WORDS;
-    packed_layout layout = {stream};
+    uint32_t words_max =
+        (job->device.shared_bytes_per_block - WORDS_AT - 1024) / sizeof(uint32_t) / SUM_WORDS * SUM_WORDS;
+    packed_layout layout = {};
+    layout.carry_copies = carry_copies;
     layout.windows = divide_up(job->counters, words_max * FIELDS_MAX);
     layout.bits = 32 / std::max<uint64_t>(divide_up(job->counters, words_max * layout.windows), 2);
     layout.fields = 32 / layout.bits;
     layout.per_field = UINT32_MAX / layout.fields + 1;
-    layout.window_words = round_up(divide_up(job->counters, layout.fields * layout.windows), WORDS);
-    layout.teams = std::clamp(job->device.sm_count / layout.windows, 1u, stream.tiles);
-    layout.count = {layout.teams * layout.windows, BLOCK_MAX, layout.window_words * sizeof(uint32_t)};
-    layout.sum = {layout.all_words() / WORDS, SUM_BLOCK};
+    layout.minus_word_bits = 0 - layout.fields * layout.bits;
+    layout.full = (1u << layout.bits) - 1;
+    layout.window_words = round_up(divide_up(job->counters, layout.fields * layout.windows), SUM_WORDS);
+    layout.window_size = layout.window_words * layout.fields;
+    // So many waves of blocks that on uniform keys the fields are at most half full, and seldom carry.
+    uint32_t wave = std::max(job->device.sm_count / layout.windows, 1u);
+    uint64_t waves = divide_up(job->events, uint64_t(job->counters) * wave * (layout.full / 2 - 1));
+    layout.teams =
+        std::clamp<uint64_t>(job->events / (BLOCK_MAX * LANE_KEYS), 1, wave * std::clamp<uint64_t>(waves, 1, 8));
+    layout.count = {layout.teams * layout.windows, BLOCK_MAX,
+                    WORDS_AT + (layout.window_words + WARP) * sizeof(uint32_t)};
+    layout.sum = {layout.windows * layout.window_words / SUM_WORDS, SUM_BLOCK};
 
-    size_t carries = size_t(CARRY_COPIES) * layout.all_words() * layout.fields, saved = round_up(layout.teams, 64);
-    layout.carries = static_cast<uint32_t *>(scratch);
-    layout.saved = reinterpret_cast<uint32_t *>(uintptr_t(scratch) + carries * sizeof(uint32_t));
-    layout.zeroed_bytes = (carries + saved) * sizeof(uint32_t);
-    layout.words = reinterpret_cast<uint32_t *>(uintptr_t(scratch) + layout.zeroed_bytes);
-    layout.scratch_bytes = layout.zeroed_bytes + size_t(layout.teams) * layout.all_words() * sizeof(uint32_t);
+    scratch_carver carver = {scratch};
+    carver.take(layout.saved, layout.windows);
+    carver.take(layout.carries, size_t(carry_copies) * layout.windows * (layout.window_size + WARP));
+    layout.zeroed_bytes = carver.bytes;
+    carver.take(layout.words, size_t(layout.count.blocks) * layout.window_words);
+    layout.scratch_bytes = carver.bytes;
     return layout;
 }
 
@@ -189,7 +228,19 @@ inline const char *packed_obstacle(const count_job *job, const packed_layout &la
 {
     if (layout.windows > PACKED_WINDOWS_MAX)
         return "3-bit counters need more than 4 windows of shared memory";
-    if (job->events / layout.teams * divide_up(layout.teams, CARRY_COPIES) >> (layout.bits - 1) > UINT32_MAX)
+    if (job->events / layout.teams * divide_up(layout.teams, layout.carry_copies) >> (layout.bits - 1) > UINT32_MAX)
         return "a 32-bit count of carries could wrap";
+    if (job->events / layout.teams / WARP > INT32_MAX)
+        return "a warp's 32-bit count could wrap";
     return unless_shape_given(job);
+}
+
+// Adds to the totals, after a kernel of ours that has zeroed the first layout.zeroed_bytes of the scratch.
+template <class Source>
+static int packed_launch(const count_job *job, const packed_layout &layout, Source source,
+                         const bool *only_if = nullptr)
+{
+    RETURN_IF_ERROR(
+        launch_overlapping(shared_packed<Source>, job, layout.count, source, layout, ranged_totals(job), only_if));
+    return launch_overlapping(packed_sum, job, layout.sum, layout, ranged_totals(job));
 }

@@ -92,6 +92,12 @@ __device__ __forceinline__ uint4 finish_load(const Source &source, const Loaded 
         return loaded;
 }
 
+// The key that the low two bits of `which` name.
+__device__ __forceinline__ uint32_t one_of(uint4 quad, uint32_t which)
+{
+    return which & 2 ? (which & 1 ? quad.w : quad.z) : which & 1 ? quad.y : quad.x;
+}
+
 // The loose keys count as two more loads, padded with misses.
 constexpr uint32_t LOOSE_QUADS = 2;
 

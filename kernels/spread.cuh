@@ -8,11 +8,31 @@
 #include "window.cuh"
 #include "zeroing.cuh"
 
+// A block whose keys were few or close together has mostly empty rows of counts, so a warp first looks at four at once.
+__device__ __forceinline__ void merge_rows(const uint32_t *counts, uint32_t size, const ranged_totals &totals)
+{
+    uint32_t lane = threadIdx.x % WARP;
+    for (uint32_t start = 4 * (threadIdx.x - lane); start < size; start += 4 * blockDim.x) {
+        uint4 four = start + 4 * lane < size ? reinterpret_cast<const uint4 *>(counts + start)[lane] : uint4{};
+        if (!__any_sync(ALL_LANES, four.x | four.y | four.z | four.w))
+            continue;
+        uint32_t found[4];
+#pragma unroll
+        for (uint32_t row = 0, i = start + lane; row < 4; row++, i += WARP)
+            found[row] = i < size ? counts[spread_over_banks(i)] : 0;
+#pragma unroll
+        for (uint32_t row = 0; row < 4; row++)
+            if (found[row])
+                totals.add(totals.first + start + row * WARP + lane, found[row]);
+    }
+}
+
 // With `alone`, one block has all the keys and stores its totals, so nothing needs zeroing first.
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX)
     spread_count(Source source, uint32_t windows, uint32_t size, bool alone, ranged_totals totals)
 {
+    let_next_kernel_start();
     uint32_t first = blockIdx.x % windows * size, *counts = zeroed_shared_words(size);
     // Keys outside the window go to the spare row after it.
     auto word_of = [&](uint32_t key) { return &counts[spread_over_banks(min(key - first, size))]; };
@@ -35,15 +55,15 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     constexpr int IN_FLIGHT = sizeof start_load(source, 0) > sizeof(uint4) ? 2 : 4;
     for_each_quad<IN_FLIGHT>(for_rereading(source), count_four, window_team(windows));
     __syncthreads();
-    await_zeroed_totals();
+    await_earlier_kernel();
+    if (!alone && size > 4 * blockDim.x)
+        return merge_rows(counts, size, totals.part(first, size));
 #pragma unroll 4
-    for (uint32_t i = threadIdx.x; i < size; i += blockDim.x) {
-        uint32_t count = counts[spread_over_banks(i)];
-        if (alone)
+    for (uint32_t i = threadIdx.x; i < size; i += blockDim.x)
+        if (uint32_t count = counts[spread_over_banks(i)]; alone)
             totals.store(first + i, count);
         else if (count)
             totals.add(first + i, count);
-    }
 }
 
 // A copy of the counters for each lane, in the lane's own bank: no two lanes ever meet. Bytes arrive too fast for less.
@@ -53,7 +73,7 @@ __global__ void __launch_bounds__(BLOCK_MAX) spread_lanes(Source source, ranged_
     uint32_t lane = threadIdx.x % WARP, *counts = zeroed_shared_words(totals.size * WARP) + lane;
     for_each_key<4>(source, [&](uint32_t key) { atomicAdd(&counts[min(key, totals.size) * WARP], 1); });
     __syncthreads();
-    await_zeroed_totals();
+    await_earlier_kernel();
     for (uint32_t row = threadIdx.x; row < totals.size; row += blockDim.x) {
         uint32_t count = 0;
 #pragma unroll 8
@@ -77,8 +97,6 @@ struct spread_layout {
     count_plan shape;
 };
 
-inline uint64_t knob_one_block = 1 << 16, knob_block_keys = 4096;
-
 inline spread_layout spread_lay_out(const count_job *job)
 {
     uint32_t counters = named_counters(job), words = job->device.shared_bytes_per_block / sizeof(uint32_t);
@@ -88,10 +106,13 @@ inline spread_layout spread_lay_out(const count_job *job)
                      (counters + 1) * WARP <= words && job->events / job->device.sm_count >= 4 * WARP * counters;
     layout.shape.shared_bytes = (layout.by_lane ? (counters + 1) * WARP : layout.size + WARP) * sizeof(uint32_t);
     plan_shape(job, &layout.shape);
+    // A second block on an SM is one more copy to merge, and binning floats takes the registers of both.
+    if (job->events / job->device.sm_count < 16 * (2048 + layout.size) || job->key_type == KEY_F32)
+        layout.shape.blocks = job->device.sm_count, layout.shape.block = BLOCK_MAX;
     // One block can read 64 KiB in the time that it takes to zero the totals for more.
-    bool few = job->events * std::max<size_t>(key_bytes(job->key_type), 4) <= knob_one_block;
+    bool few = job->events * std::max<size_t>(key_bytes(job->key_type), 4) <= 64 * 1024;
     uint64_t teams = std::min<uint64_t>(layout.shape.blocks / layout.windows,
-                                        few ? 1 : job->events / std::max<uint64_t>(knob_block_keys, layout.size / 4));
+                                        few ? 1 : job->events / std::max(4 * BLOCK_MAX, layout.size / 4));
     layout.shape.blocks = layout.windows * std::max<uint64_t>(teams, 1 + (job->events >> 31));
     return layout;
 }

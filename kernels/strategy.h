@@ -79,7 +79,8 @@ enum {
 
 enum { TAKES_KEY_TYPES = 1, TAKES_ACCUMULATE = 2, TAKES_WEIGHTS = 4 };
 
-/* A strategy never allocates, times, verifies, prints or waits for the device. */
+/* A strategy never allocates, times, verifies, prints or waits for the device. Name its members without a gap: nvcc
+ * 12.0 drops whatever follows one. */
 struct strategy {
     const char *name;
     const char *family; /* where the counting happens; "ceiling" is reserved, see ceiling.cu */

@@ -3,12 +3,46 @@
 
 #include "launch.cuh"
 
-// Any alignment of 4 bytes.
-__device__ inline void zero_words(void *memory, size_t words)
+// Every thread of a kernel that launch_overlapping starts calls this before it touches what the kernel before it wrote.
+__device__ __forceinline__ void await_earlier_kernel()
 {
-    uint32_t *start = static_cast<uint32_t *>(memory), rank = whole_grid().rank;
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+__device__ __forceinline__ void let_next_kernel_start()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// Graphs can capture an overlap from CUDA 12.3 on.
+inline bool can_overlap(const count_job *job)
+{
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    return job->device.compute_capability >= 90 && std::min(driver, CUDART_VERSION) >= 12030;
+}
+
+// launch_kernel, but the kernel may start before the one before it ends. That one must be ours: the first of a count is
+// launched in the ordinary way, so that all the caller's earlier work is done.
+template <class... Parameters, class... Arguments>
+cudaError_t launch_overlapping(void (*kernel)(Parameters...), const count_job *job, const count_plan &shape,
+                               Arguments... arguments)
+{
+    cudaLaunchAttribute overlap = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    return launch_with(can_overlap(job) ? &overlap : nullptr, kernel, job, shape, arguments...);
+}
+
+// Any alignment of 4 bytes.
+__device__ inline void zero_words(void *memory, size_t words, team zeroers = whole_grid())
+{
+    uint32_t *start = static_cast<uint32_t *>(memory), rank = zeroers.rank;
     size_t head = min(words, (0 - reinterpret_cast<uintptr_t>(start)) % sizeof(uint4) / sizeof *start);
-    for (size_t i = rank; i < (words - head) / 4; i += whole_grid().size)
+    for (size_t i = rank; i < (words - head) / 4; i += zeroers.size)
         reinterpret_cast<uint4 *>(start + head)[i] = {};
     if (rank < head)
         start[rank] = 0;
@@ -16,43 +50,49 @@ __device__ inline void zero_words(void *memory, size_t words)
         start[words - 1 - rank] = 0;
 }
 
-inline count_plan zeroing_shape(const count_job *job, size_t bytes)
-{
-    return {uint32_t(std::clamp<size_t>(divide_up(bytes, 256 * 64), 1, 4 * job->device.sm_count)), 256};
-}
+// What a count starts with at zero: the totals, unless it adds to them, and the start of the scratch.
+struct zeroing {
+    void *totals, *scratch;
+    size_t total_words, scratch_words;
+
+    zeroing(const count_job *job, size_t scratch_bytes)
+        : totals(job->totals), scratch(job->scratch),
+          total_words(job->accumulate ? 0 : totals_bytes(job) / sizeof(uint32_t)),
+          scratch_words(scratch_bytes / sizeof(uint32_t))
+    {
+    }
+    __device__ void run(team zeroers) const
+    {
+        zero_words(totals, total_words, zeroers);
+        zero_words(scratch, scratch_words, zeroers);
+    }
+};
 
 template <int = 0>
-__global__ void zero_early(void *totals, size_t words)
+__global__ void zero_early(zeroing zeroed)
 {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
-    zero_words(totals, words);
+    let_next_kernel_start();
+    zeroed.run(whole_grid());
 }
 
-// Every thread of a kernel that zero_and_overlap launches calls this before it touches the totals.
-__device__ __forceinline__ void await_zeroed_totals()
+// As a kernel that the next may overlap.
+inline cudaError_t launch_zeroing(const count_job *job, size_t scratch_bytes = 0)
 {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
+    zeroing zeroed(job, scratch_bytes);
+    uint64_t blocks = divide_up(zeroed.total_words + zeroed.scratch_words, 256 * 16);
+    return launch_kernel(zero_early<>, job, {uint32_t(std::clamp<uint64_t>(blocks, 1, 4 * job->device.sm_count)), 256},
+                         zeroed);
 }
 
-inline bool knob_overlap = true;
-
-// The kernel may start as soon as the zeroing has, by which time all earlier work on the stream is done. Graphs can
-// capture that from CUDA 12.3 on.
+// Beside a large zeroing, small blocks would pile up on the first SMs to have room.
 template <class... Parameters, class... Arguments>
 cudaError_t zero_and_overlap(void (*kernel)(Parameters...), const count_job *job, const count_plan &shape,
                              Arguments... arguments)
 {
-    if (job->accumulate || job->device.compute_capability < 90 || CUDART_VERSION < 12030 || !knob_overlap) {
+    if (job->accumulate || !can_overlap(job) || totals_bytes(job) > 1 << 20) {
         RETURN_IF_ERROR(zero_totals(job));
         return launch_kernel(kernel, job, shape, arguments...);
     }
-    cudaLaunchAttribute overlap = {cudaLaunchAttributeProgrammaticStreamSerialization};
-    overlap.val.programmaticStreamSerializationAllowed = 1;
-    RETURN_IF_ERROR(launch_kernel(zero_early<>, job, zeroing_shape(job, totals_bytes(job)), job->totals,
-                                  totals_bytes(job) / sizeof(uint32_t)));
-    return launch_with(&overlap, kernel, job, shape, arguments...);
+    RETURN_IF_ERROR(launch_zeroing(job));
+    return launch_overlapping(kernel, job, shape, arguments...);
 }

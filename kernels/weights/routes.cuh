@@ -12,7 +12,7 @@ __global__ void __launch_bounds__(BLOCK_MAX) sum_directly(Source source, uint32_
 {
     pair_reader<Source, 1> reader(source);
     run_sum<Total> run;
-    await_zeroed_totals();
+    await_earlier_kernel();
     sum_hot_key(reader, {0, counters}, true, totals, [&](const pair_quad &quad) {
 #pragma unroll
         for (int i = 0; i < 4; i++)
@@ -43,7 +43,7 @@ __device__ __forceinline__ void sum_in_window(const Source &source, key_range wi
 {
     pair_reader reader(source, window_team(layout.windows));
     limb_table<Total> table(layout.table, fit);
-    await_zeroed_totals();
+    await_earlier_kernel();
     // With four copies, even a warp that holds one key keeps up with memory.
     sum_hot_key(reader, window, table.shape.copies < 4, totals,
                 [&](const pair_quad &quad) { add_in_range(table, quad, window, totals); });
@@ -70,7 +70,7 @@ __device__ __forceinline__ void sum_behind_cache(const Source &source, team read
 {
     limb_table<Total> table(fit.poor ? layout.spanning : layout.table, fit.poor ? limb_fit{} : fit);
     sampled_slots slots(table, source, readers, window, window.size / layout.passes);
-    await_zeroed_totals();
+    await_earlier_kernel();
     if (layout.passes > 1 && slots.found_scattered())
         return sum_in_passes(source, readers, window.size, layout.passes, totals);
     pair_reader<Source, 1> reader(source, readers);

@@ -12,19 +12,19 @@ static enum route route(enum card_id card, uint32_t counters, uint64_t events)
 TEST(routes_change_where_the_cards_shared_memory_ends)
 {
     assert_int_equal(route(CARD_H100, 100000, 1 << 28), BY_SHARED_MEMORY);
-    assert_int_equal(route(CARD_H100, 1 << 18, 1 << 28), BY_TILE);
+    assert_int_equal(route(CARD_H100, 1 << 18, 1 << 28), BY_ROWS);
     assert_int_equal(route(CARD_RTX3060, 50000, 1 << 28), BY_SHARED_MEMORY);
-    assert_int_equal(route(CARD_RTX3060, 60000, 1 << 28), BY_TILE);
+    assert_int_equal(route(CARD_RTX3060, 60000, 1 << 28), BY_ROWS);
     assert_int_equal(route(CARD_T4, 30000, 1 << 28), BY_SHARED_MEMORY);
-    assert_int_equal(route(CARD_T4, 40000, 1 << 28), BY_TILE);
-    assert_int_equal(route(CARD_T4, COUNTERS_MAX, 1 << 28), BY_TILE);
+    assert_int_equal(route(CARD_T4, 40000, 1 << 28), BY_ROWS);
+    assert_int_equal(route(CARD_T4, COUNTERS_MAX, 1 << 28), BY_ROWS);
 }
 
 TEST(few_events_do_not_pay_for_a_second_pass)
 {
     assert_int_equal(route(CARD_H100, 60000, 1 << 13), BY_COMBINING);
     assert_int_equal(route(CARD_H100, 1 << 24, 1 << 20), BY_COMBINING);
-    assert_int_equal(route(CARD_RTX3060, 1 << 22, 1 << 22), BY_TILE);
+    assert_int_equal(route(CARD_RTX3060, 1 << 22, 1 << 22), BY_ROWS);
 }
 
 int main(void)

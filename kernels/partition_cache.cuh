@@ -1,0 +1,86 @@
+// The key cache of partition's first pass: keys that repeat are counted there, and need no sorting.
+//
+// A key from each thread shows how much of a tile the cache holds, and how much of it repeats. From that the block
+// decides whether to pass the cache by for the next tile, use it, or fill it anew. A wrong decision leaves keys to the
+// sort, which takes any stream at about the same speed; the global atomics of filling anew are rationed.
+#pragma once
+
+#include "partition_layout.cuh"
+
+class partition_cache
+{
+  public:
+    __device__ explicit partition_cache(const partition_layout &layout) : layout(layout) {}
+
+    __device__ bool in_use() const { return way != PASS_BY; }
+
+    // For the whole block, before each tile. `left` is whether the warp has keys. Returns the thread's vote.
+    __device__ uint32_t prepare(const row_keys &keys, bool left, const ranged_totals &totals)
+    {
+        if (way == FILL)
+            fill(keys, left, totals);
+        uint32_t sample = sample_of(keys);
+        if (!left || !totals.holds(sample))
+            return 0;
+        return (atomicExch(probe(sample), sample) == sample) * REPEATS + (threadIdx.x && cache().holds(sample));
+    }
+
+    // As warp_window::take.
+    template <class Other>
+    __device__ bool take(row_keys &keys, Other other) const
+    {
+        uint32_t all = KEY_MISS;
+#pragma unroll
+        for (uint32_t i = 0; i < LANE_KEYS; i += 4) {
+            cache().take_four(keys + i, other);
+            all &= keys[i] & keys[i + 1] & keys[i + 2] & keys[i + 3];
+        }
+        return __any_sync(ALL_LANES, all != KEY_MISS);
+    }
+
+    // Passes a barrier, decides on the next tile, and returns whether any warp has keys left.
+    __device__ bool tally(uint32_t vote, bool left)
+    {
+        __shared__ uint32_t of_warp[2][WARP]; // in turn, as this may be a tile's only barrier
+        uint32_t votes = block_sum_through(of_warp[turn ^= 1], vote + left * LEFT);
+        uint32_t held = votes % REPEATS, repeated = votes % LEFT / REPEATS, worth = blockDim.x / 4;
+        debt -= min(uint32_t(debt), blockDim.x / 2);
+        way = !debt && repeated >= max(worth, held + worth / 2) ? FILL : held >= worth ? USE : PASS_BY;
+        return votes >= LEFT;
+    }
+
+    // After a barrier.
+    __device__ uint32_t flush(const ranged_totals &totals) const
+    {
+        return cache().flush(totals);
+    }
+
+  private:
+    static constexpr uint32_t REPEATS = 1 << 10, LEFT = 1 << 21; // the fields of a vote; the lowest is for a key held
+    const partition_layout &layout;
+    enum { PASS_BY, USE, FILL };
+    uint32_t way : 2 = PASS_BY, turn : 1 = 0; // in one register, as there are none to spare
+    uint32_t debt : 29 = 0;                   // sectors flushed beyond the ration
+
+    __device__ key_cache cache() const
+    {
+        return key_cache(layout.slot_bits);
+    }
+
+    // Where a sampled key is remembered, until another takes its place.
+    __device__ uint32_t *probe(uint32_t key) const
+    {
+        return shared_at<uint32_t>(layout.probe_at) + generator_scale(key * key_cache::GOLDEN, 2 * blockDim.x);
+    }
+
+    __device__ void fill(const row_keys &keys, bool left, const ranged_totals &totals)
+    {
+        debt = block_sum(flush(totals));
+#pragma unroll
+        for (uint32_t i = 0; i < LANE_QUADS; i++) {
+            uint32_t key = one_of(quad_of(keys, i), (threadIdx.x + i) * key_cache::GOLDEN >> 30);
+            cache().claim(left && totals.holds(key) ? key : KEY_MISS);
+        }
+        __syncthreads();
+    }
+};

@@ -1,0 +1,87 @@
+// A few hundred counters in shared memory that belong to one warp, and move to wherever a good part of its keys lie:
+// around a frequent key, or along a sorted or smooth stream. They take the keys on which atomics that return a value
+// would queue. Moving costs a global atomic for each counter that was used, at most once a row.
+//
+// Exact because only its own warp touches a window, and empties it before it moves. It sees fewer than 2^32 keys.
+#pragma once
+
+#include "row.cuh"
+
+class warp_window
+{
+  public:
+    __host__ __device__ static constexpr uint32_t bytes(uint32_t size, uint32_t threads)
+    {
+        return threads / WARP * (size + 4) * sizeof(uint32_t);
+    }
+
+    // The block's windows start `at` bytes into dynamic shared memory, which the caller zeroes.
+    __device__ warp_window(uint32_t at, uint32_t size) : at(at), size(size) {}
+
+    // Whether the window is worth a pass over this row, moved if need be. `turn` varies the key that it may move to.
+    __device__ bool follows(const row_keys &keys, uint32_t turn, const ranged_totals &totals)
+    {
+        uint32_t sample = sample_of(keys), counted = __ballot_sync(ALL_LANES, totals.holds(sample));
+        // Midway between the row's ends if they are close, and otherwise on a key from its middle.
+        uint32_t first = __shfl_sync(ALL_LANES, sample, 0), last = __shfl_sync(ALL_LANES, sample, WARP - 1);
+        uint32_t from = turn * 0x9E3779B1u >> 30 << 3, middles = __funnelshift_r(counted, counted, from) & 0x18181818;
+        uint32_t middle = __shfl_sync(ALL_LANES, sample, from + __ffs(middles) - 1);
+        uint32_t moved = (counted & 1 && last - first + size < 2 * size ? (first + last + 1) / 2 : middle) - size / 2;
+        uint32_t here = __popc(counted & __ballot_sync(ALL_LANES, sample - base < size));
+        uint32_t there = __popc(counted & __ballot_sync(ALL_LANES, sample - moved < size));
+        if (max(here, there) < WARP / 4)
+            return false;
+        if (there > here) {
+            flush(totals);
+            base = moved;
+        }
+        return true;
+    }
+
+    // Counts the keys that it holds, and turns them into misses. For any other it adds 1 to *other(key). Returns
+    // whether the warp may have keys left.
+    template <class Other>
+    __device__ bool take(row_keys &keys, Other other) const
+    {
+        uint32_t all = KEY_MISS;
+#pragma unroll
+        for (uint32_t &key : keys) {
+            bool inside = key - base < size;
+            increment_either(inside, counts() + (key - base), other(key));
+            all &= key = inside ? KEY_MISS : key;
+        }
+        return __any_sync(ALL_LANES, all != KEY_MISS);
+    }
+
+    __device__ uint32_t *spare() const
+    {
+        return counts() + size;
+    }
+
+    __device__ void flush(const ranged_totals &totals) const
+    {
+        __syncwarp();
+#pragma unroll 1
+        for (uint32_t i = threadIdx.x % WARP; i < size; i += 4 * WARP) {
+            uint32_t found[4];
+#pragma unroll
+            for (uint32_t k = 0; k < 4; k++)
+                found[k] = counts()[i + k * WARP];
+#pragma unroll
+            for (uint32_t k = 0; k < 4; k++)
+                if (found[k]) {
+                    counts()[i + k * WARP] = 0;
+                    totals.add(base + i + k * WARP, found[k]);
+                }
+        }
+        __syncwarp();
+    }
+
+  private:
+    uint32_t at, size, base = KEY_MISS / 2; // the size is a multiple of 128
+
+    __device__ uint32_t *counts() const
+    {
+        return shared_at<uint32_t>(at) + threadIdx.x / WARP * (size + 4);
+    }
+};
