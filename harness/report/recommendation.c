@@ -68,7 +68,7 @@ static void introduce_calls(const struct answer *answer)
     else if (!library)
         SAY(answer, "On a GPU the library counts with auto, which was not timed here:");
     else if (library == choice)
-        SAY(answer, "The library runs it:");
+        SAY(answer, "The library runs auto:");
     else if (ranking_tie(choice, library))
         SAY(answer, "The library's auto is as fast, and needs no code copied:");
     else
