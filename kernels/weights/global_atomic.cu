@@ -19,9 +19,11 @@ static int launch(const count_job *job, const count_plan *plan)
     return zero_and_sum(job, plan, INSTANCE_OF(sum_globally));
 }
 
-static const short_stream short_streams[] = {{ON_UNSORTED, 1, 1 << 20},   {ON_HOT, 1 << 20, 1 << 20},
-                                             {ON_SORTED, 256, 1 << 21},   {ON_SORTED, 4096, 1 << 24},
-                                             GLOBAL_FAMILY_SHORT_STREAMS, {}};
+// Uniform keys on many counters are timed for longer than the family's, since there `auto` is close.
+static const short_stream short_streams[] = {
+    {ON_UNSORTED, 1, 1 << 20},      {ON_HOT, 1 << 20, 1 << 20},  {ON_SORTED, 256, 1 << 21},
+    {ON_SORTED, 4096, 1 << 24},     {ON_UNIFORM, 256, 1 << 19},  {ON_UNIFORM, 4096, 1 << 22},
+    {ON_UNIFORM, 1 << 18, 1 << 25}, GLOBAL_FAMILY_SHORT_STREAMS, {}};
 
 extern "C" const strategy strategy_weighted_global_atomic = {
     .name = "global_atomic",

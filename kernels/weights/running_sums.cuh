@@ -40,8 +40,7 @@ struct hot_sum {
     }
 };
 
-// With `elect`, a hot key in the range goes to the totals; rest(pair_quad) gets all others,
-// with misses in its place.
+// With `elect`, a hot key in the range goes to the totals; rest(pair_quad) gets the rest, with misses in its place.
 template <class Reader, class Total, class Rest>
 __device__ __forceinline__ void sum_hot_key(Reader &reader, key_range range, bool elect, Total *totals, Rest rest)
 {
