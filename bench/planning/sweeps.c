@@ -51,7 +51,10 @@ const struct sweep gpu_sweeps[] = {
     {"key_types", FULL, {SKEWS, TYPED("u8,u16,i32,f32", "32,256,4096,60000,2^20")}, ANY_TYPE, .shortened = true},
     {"key_types", FULL, {SKEWS, TYPED("i64", "32,256,4096,60000,2^20"), [AXIS_EVENTS] = "2^27"}, ANY_TYPE, .shortened = true},
     {"small", DEFAULT | FULL, {TYPED("i64", "256"), IN_GRAPH("2^13,2^16,2^20")}, .strategies = ANY_TYPE},
-    {"small", DEFAULT | FULL, {[AXIS_COUNTERS] = "256,4096,60000,2^20", IN_GRAPH("2^10,2^13,2^16,2^19,2^22")}, .strategies = "auto,global_atomic"},
+    {"small", DEFAULT | FULL, {[AXIS_COUNTERS] = "256,4096,60000,2^20", IN_GRAPH("2^10,2^13,2^16,2^19")}, .strategies = "auto,global_atomic"},
+    {"small", DEFAULT | FULL, {[AXIS_COUNTERS] = "4096,60000,2^20", IN_GRAPH("2^22")}, .strategies = "auto,global_atomic"},
+    /* Global atomics take 1 ms here, which leaves too few placements for a time that a verdict could use. */
+    {"small", DEFAULT | FULL, {[AXIS_COUNTERS] = "256", IN_GRAPH("2^22")}, .strategies = "auto,shared_atomic"},
     {"small", DEFAULT | FULL, {[AXIS_COUNTERS] = "1e7", IN_GRAPH("2^16"), [AXIS_ACCUMULATE] = "true"}, .strategies = "auto,global_atomic"},
     {"small", FULL, {[AXIS_DISTRIBUTION] = "uniform,zipf", [AXIS_COUNTERS] = "256,4096,60000,2^18,2^20",
                      IN_GRAPH("2^10,2^13,2^16,2^19,2^20,2^22")}, .strategies = ANY_TYPE},

@@ -78,7 +78,7 @@ TEST(the_default_run_has_every_workload_that_has_a_target)
                   [AXIS_EVENTS] = "2^13,2^16,2^20",
                   [AXIS_TIMING] = graph}},
         {.strategies = "auto,global_atomic",
-         .axes = {[AXIS_COUNTERS] = "256,2^20",
+         .axes = {[AXIS_COUNTERS] = "4096,2^20",
                   [AXIS_DISTRIBUTION] = "uniform",
                   [AXIS_EVENTS] = "2^10,2^22",
                   [AXIS_TIMING] = graph}},
@@ -98,6 +98,11 @@ TEST(the_default_run_has_every_workload_that_has_a_target)
                   [AXIS_COUNTERS] = "256,4096,2^24",
                   [AXIS_DISTRIBUTION] = "uniform,hot",
                   [AXIS_EVENTS] = "2^27"}},
+        {.strategies = "auto,global_atomic",
+         .axes = {[AXIS_COUNTERS] = "256",
+                  [AXIS_DISTRIBUTION] = "uniform",
+                  [AXIS_EVENTS] = "2^10,2^19",
+                  [AXIS_TIMING] = graph}},
     };
     struct case_list all = choose((struct options){0});
     for (size_t i = 0; i < LENGTH(targets); i++) {
