@@ -13,9 +13,16 @@ static const char *plan_windows(const struct count_job *job, struct count_plan *
     return job->counters > 777777 ? "too many" : NULL;
 }
 
+/* A change of way that the plan does not show. */
+static enum route route(const struct count_job *job)
+{
+    return job->events < 99999 ? BY_COMBINING : BY_SHARED_MEMORY;
+}
+
 static void assert_turns(enum plan_axis axis, struct count_job job, const uint64_t *sizes, size_t count)
 {
-    struct plan_turns turns = plan_turns_find(&(struct strategy){.plan = plan_windows}, job, axis);
+    struct plan_turns turns =
+        plan_turns_find((struct planner){&(struct strategy){.plan = plan_windows}, route}, job, axis);
     assert_int_equal(turns.count, count);
     assert_memory_equal(turns.sizes, sizes, count * sizeof *sizes);
     free(turns.sizes);
@@ -25,7 +32,8 @@ TEST(turns_are_found_to_the_counter_and_the_event)
 {
     assert_turns(ALONG_COUNTERS, (struct count_job){.counters = 1 << 24, .events = 1 << 20},
                  (uint64_t[]){50000, 50001, 100000, 100001, 777777, 777778}, 6);
-    assert_turns(ALONG_EVENTS, (struct count_job){.counters = 9, .events = 1 << 20}, (uint64_t[]){12345, 12346}, 2);
+    assert_turns(ALONG_EVENTS, (struct count_job){.counters = 9, .events = 1 << 20},
+                 (uint64_t[]){12345, 12346, 99998, 99999}, 4);
 }
 
 int main(void)

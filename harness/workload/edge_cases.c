@@ -130,7 +130,11 @@ static void add_turns(struct maker *maker, const struct edge *edge, struct workl
                                   .key_type = w.key_type,
                                   .range = w.range,
                                   .weight_type = w.weight_type};
-    struct plan_turns turns = plan_turns_find(maker->only, job, edge->along);
+    struct planner planner = {maker->only, NULL};
+#ifdef WITH_CUDA
+    planner.route = w.weight_type ? NULL : auto_route;
+#endif
+    struct plan_turns turns = plan_turns_find(planner, job, edge->along);
     for (size_t i = 0; i < turns.count; i++) {
         if (edge->along == ALONG_COUNTERS)
             w.stream.counters = (uint32_t)turns.sizes[i];

@@ -46,6 +46,12 @@ uint32_t pattern_whole_word(struct pattern_place at)
     return at.counters - 1 - random_below(at.index, 11);
 }
 
+/* Uniform to a sample, yet the last words fill all the same. */
+uint32_t pattern_rare_carries(struct pattern_place at)
+{
+    return random_below(at.index, 2000) ? random_below(at.index, at.counters) : pattern_whole_word(at);
+}
+
 /* Each half is sorted, uniform or two hot keys; the variants are the nine pairs. */
 uint32_t pattern_changing(struct pattern_place at)
 {

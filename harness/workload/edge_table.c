@@ -21,7 +21,7 @@ enum {
 struct sizes {
     uint32_t words;                  /* the most counters that shared memory holds */
     uint32_t halves, thirds, tenths; /* that need so much of a word each */
-    uint32_t windowed;               /* that need two windows of narrow fields */
+    uint32_t windowed, narrowest;    /* that need two windows, of 4-bit and of 3-bit fields */
     uint32_t parted;                 /* past all that */
     uint64_t tiled;                  /* events that give every SM a tile, and one a second */
     uint64_t routed, filling;        /* that pay for every route; that fill 16-bit fields in every block */
@@ -61,7 +61,7 @@ static void add_plain(struct edge_table *table, struct sizes s)
         {"past 2^32", EDGE_HUGE, {1}, .events = (1ull << 32) + 5},
         {"a hot key past 2^32", EDGE_HUGE, {s.tenths, s.parted}, 5000000000, ON_HOT, .generated_only = true},
         {"a few keys past 2^32", EDGE_HUGE, {s.tenths, s.parted}, (1ull << 32) + 5, .pattern = pattern_one_field, .period = PERIOD},
-        {"scattered keys past 2^32", EDGE_HUGE, {s.words + 1, s.tenths, s.parted}, (1ull << 32) + 5, .pattern = pattern_phases,
+        {"scattered keys past 2^32", EDGE_HUGE, {s.words + 1, s.thirds, s.tenths, s.parted}, (1ull << 32) + 5, .pattern = pattern_phases,
          .period = LONG_PERIOD, .for_router = true},
         {"hot field", EDGE_HUGE, {s.halves, s.thirds, s.tenths}, s.filling, .pattern = pattern_one_field, .variants = 8, .period = PERIOD},
         {"carries", EDGE_HUGE, {s.words + 1, s.halves, s.thirds, s.tenths, s.windowed, 1 << 22}, 4 * s.filling,
@@ -69,7 +69,10 @@ static void add_plain(struct edge_table *table, struct sizes s)
         {"changing half-way", EDGE_HUGE, {s.tenths, 3000000}, s.routed, .pattern = pattern_changing, .variants = 9},
         {"changing often", EDGE_HUGE, {s.thirds, s.windowed, s.parted, 9000011}, s.filling + 1, .pattern = pattern_phases, .variants = 4,
          .period = LONG_PERIOD, .key_offset = 1},
-        {"changing often", EDGE_HUGE, {s.words + 1, s.parted}, s.tiled / 2, .pattern = pattern_phases, .variants = 4},
+        {"changing often", EDGE_HUGE, {s.parted}, s.tiled / 4, .pattern = pattern_phases, .variants = 4},
+        {"changing often", EDGE_HUGE, {s.words + 1}, s.tiled, .pattern = pattern_phases, .variants = 4},
+        {"rare carries", EDGE_HUGE, {s.tenths, s.windowed, s.narrowest}, s.filling + 1, .pattern = pattern_rare_carries, .key_offset = 1,
+         .for_router = true},
         {"strided", EDGE_HUGE, {s.words + 1, s.tenths, 1 << 22}, s.routed + 1, .pattern = pattern_strided, .variants = 6, .period = PERIOD},
         {"ragged runs", EDGE_HUGE, {s.words + 1, 3000000}, s.routed + 2, .pattern = pattern_ragged_runs, .key_offset = 3},
         {"keys K and 0xFFFFFFFF", EDGE_HUGE, {s.words + 1, s.windowed, s.parted, COUNTERS_MAX - 1}, s.routed,
@@ -101,6 +104,8 @@ static void add_typed(struct edge_table *table, struct sizes s)
         {"bytes past 2^32", EDGE_HUGE, {1}, (1ull << 32) + 5, .key_types = OF_TYPE(KEY_U8), .for_router = true},
         {"wide keys on every route", EDGE_HUGE, {256, s.words, s.words + 1, s.halves, s.thirds, s.tenths, s.windowed, s.parted, 1 << 24},
          3 * s.routed, ON_SKEWED, WIDE, .miss_rate = 0.01, .key_offset = 1},
+        {"wide keys in narrow fields", EDGE_HUGE, {s.thirds, s.tenths, s.narrowest}, s.filling + 1, ON_UNIFORM, WIDE | OF_TYPE(KEY_U32),
+         .miss_rate = 0.01, .accumulate = true, .in_graph = true, .totals_offset = 1, .for_router = true},
         {"accumulating on every route", EDGE_HUGE, {256, s.words, s.words + 1, s.halves, s.thirds, s.tenths, s.windowed, s.parted, 1 << 24},
          3 * s.routed, ON_SKEWED, .miss_rate = 0.01, .accumulate = true, .key_offset = 1},
         {"unaligned totals on every route", EDGE_HUGE, {4097, s.words + 1, s.thirds, s.windowed, s.parted}, 3 * s.routed, ON_ZIPF | ON_SORTED,
@@ -169,6 +174,8 @@ static void add_turns(struct edge_table *table, struct sizes s)
     const struct edge rows[] = {
         {"either side of a turn", EDGE_LARGE, {1 << 20}, 70001, .weight_types = unweighted_too, .miss_rate = 0.01, .along = ALONG_COUNTERS},
         {"either side of a turn", EDGE_HUGE, {1 << 24}, s.routed, .weight_types = unweighted_too, .miss_rate = 0.01, .along = ALONG_COUNTERS},
+        {"either side of a turn", EDGE_HUGE, {s.parted}, s.filling, .miss_rate = 0.01, .along = ALONG_COUNTERS},
+        {"either side of a turn", EDGE_HUGE, {s.thirds, s.narrowest}, s.filling, .along = ALONG_EVENTS},
         {"keys K - 1 and K at a turn", EDGE_HUGE, {1 << 24}, s.routed, .pattern = pattern_invalid_keys, .period = PERIOD, .along = ALONG_COUNTERS},
         {"either side of a turn", EDGE_HUGE, {256, s.words + 1, s.thirds, s.parted}, s.routed, ON_ZIPF, .weight_types = unweighted_too,
          .along = ALONG_EVENTS},
@@ -188,6 +195,7 @@ struct edge_table edge_table_make(const struct device_limits *limits)
         .thirds = words * 5 / 2 | 1,
         .tenths = words * 9 | 1,
         .windowed = words * 12 | 1,
+        .narrowest = words * 19 | 1,
         .parted = words * 21 | 1,
         .tiled = sms * 33334 + 3,
         .routed = sms * 45456 + 1,
