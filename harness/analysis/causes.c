@@ -80,8 +80,9 @@ static void add_families(const struct pairing *pairing, const struct change *fir
         if (earliest != change)
             continue;
         struct sharing family = count_trait(pairing, change->after, TRAIT_FAMILY);
-        ADD(*common, "%zu of the %zu cases %s", family.slower, family.all,
-            trait_words(change->after, TRAIT_FAMILY).text);
+        if (family.others)
+            ADD(*common, "%zu of the %zu cases %s", family.slower, family.all,
+                trait_words(change->after, TRAIT_FAMILY).text);
     }
 }
 

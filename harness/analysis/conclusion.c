@@ -96,9 +96,9 @@ static void doubt_cases(const struct comparison *comparison, struct pairing *pai
         OBJECT(pairing, "the baseline covers only %zu of the %zu new cases", judged, judged + added);
     if (suspect)
         OBJECT(pairing, "%zu undecided with an estimate slower than the threshold", suspect);
-    /* Among more GPUs, the luckless one has more undecided cases. */
+    /* The count varies by chance, and among more GPUs the luckless one has more. */
     double usual = OPEN_SHARE_MAX * (double)judged, gpus = (double)(comparison->count + comparison->repeats);
-    if ((double)pairing->open > fmin(usual + sqrt(2 * log(gpus) * usual), (double)judged / 2))
+    if ((double)pairing->open > fmin(usual + sqrt(2 * log(gpus + 1) * usual), (double)judged / 2))
         OBJECT(pairing, "%zu of %zu undecided and possibly slower, which is over 5%%%s; measure with more --processes",
                pairing->open, judged, single ? text_f(", as %zu had only one process", single).text : "");
 }

@@ -9,9 +9,6 @@
 #define SIGNIFICANCE 0.005
 #define CONFIDENCE 0.90
 
-/* However noisy a case is expected to be, an estimate of so many thresholds is suspect. */
-#define SUSPECT_THRESHOLDS 3
-
 const char *const verdict_names[] = {"miscount",    "turned lossy", "slower", "failed", "missing", "newly skipped",
                                      "no baseline", "undecided",    "faster", "same",   "new",     "skipped"};
 
@@ -131,8 +128,7 @@ static bool is_suspect(const struct change *change, size_t cases)
     double error =
         sqrt(change->expected_variance * (1 / change->before->log_times.count + 1 / change_new_times(change)->count));
     double chance_percent = change->tested ? 100 * error * sqrt(2 * log((double)cases)) : 0;
-    return change_percent(change) >
-           fmin(change->threshold_percent + chance_percent, SUSPECT_THRESHOLDS * change->threshold_percent);
+    return change_percent(change) > change->threshold_percent + chance_percent;
 }
 
 void changes_judge(struct change_list *list, double threshold_percent, size_t elsewhere)

@@ -29,7 +29,8 @@ static double reducible_error(const struct series *series, size_t position, doub
     return sqrt(variance / times->count) / fmax(1, noise_resolution(&noise, times) / 0.02);
 }
 
-/* The time goes to the worst first, since one noisy case is enough to leave a comparison open. */
+/* The time goes to the worst first, since one noisy case is enough to leave a comparison open. But a hopeless one
+ * must not take it all. */
 static bool choose_uncertain(const struct series *series, bool *chosen)
 {
     struct noise_survey survey = {0};
@@ -39,7 +40,8 @@ static bool choose_uncertain(const struct series *series, bool *chosen)
     for (size_t i = 0; i < series->count; i++)
         worst = fmax(worst, reducible_error(series, i, typical_variance));
     for (size_t i = 0; i < series->count; i++)
-        chosen[i] = reducible_error(series, i, typical_variance) > fmax(SETTLED_ERROR, worst / 2);
+        chosen[i] =
+            reducible_error(series, i, typical_variance) > fmax(SETTLED_ERROR, fmin(worst / 2, 2 * SETTLED_ERROR));
     return worst > SETTLED_ERROR;
 }
 
