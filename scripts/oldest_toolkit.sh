@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds for the oldest card with the oldest toolkit, which it installs from conda-forge under build/. Needs micromamba.
+# Builds and tests with the oldest toolkit, which it installs from conda-forge under build/. Needs micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 toolkit=$PWD/build/oldest/toolkit
@@ -13,6 +13,12 @@ if [ ! -x "$toolkit/bin/nvcc" ]; then
         cuda-version=12.0 cuda-nvcc cuda-cudart-static cuda-cccl
 fi
 # The system's compiler may be too new for this nvcc. One that suits it comes with it.
-compiler=$(echo "$toolkit"/bin/*-conda-linux-gnu-g++)
-NVCC_PREPEND_FLAGS="-ccbin $compiler" make bench NVCC="$toolkit/bin/nvcc" BUILD=build/oldest CUDA_ARCH=75 CFLAGS=-O0
-build/oldest/countbench list >/dev/null
+export NVCC_PREPEND_FLAGS
+NVCC_PREPEND_FLAGS="-ccbin $(echo "$toolkit"/bin/*-conda-linux-gnu-g++)"
+
+# sm_90's code uses all that a toolkit may lack; the ordinary build compiles sm_75's. No kernel of this build is run, so
+# none is optimised, which halves the time.
+tests=(build/oldest/tests/cuda/test_{driver,gpu_cases,plans})
+make bench "${tests[@]}" NVCC="$toolkit/bin/nvcc" BUILD=build/oldest CUDA_ARCH=90 CFLAGS=-O0 \
+    NVCCFLAGS='-O0 -Xcicc -O0 -Xptxas -O0'
+tests/run.sh build/oldest "${tests[@]}"

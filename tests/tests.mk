@@ -58,8 +58,9 @@ test-slurm: bench ## scripts/fleet.sbatch against a Slurm of three nodes on loop
 test-pages: bench ## the report in headless Chromium, at the widths of a phone and a laptop
 	tests/pages.sh $(BUILD)/countbench
 
-lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## the folders' order, clang-format, clang-tidy, shellcheck, ruff and mypy
+lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## the folders' order, the descriptors, clang-format, clang-tidy, shellcheck, ruff and mypy
 	tests/layers.sh
+	tests/descriptors.sh $(filter %.cu %.cuh,$(FORMATTED))
 	clang-format --dry-run --Werror $(FORMATTED)
 	shellcheck $(SHELL_SCRIPTS)
 	ruff check python && ruff format --check python && mypy python/countbench python/benchmark.py
