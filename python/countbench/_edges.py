@@ -16,8 +16,14 @@ from ._native import Array
 
 
 class Edges(NamedTuple):
+    """`even` says that the library can find a value's bin by arithmetic. Then `array` waits for `fill`."""
+
     array: Array
-    even: EvenBins | None  # where they are even, and wide enough for the library to find a value's bin by arithmetic
+    even: EvenBins | None
+
+    def fill(self, framework: Framework, behind_count: bool = False) -> None:
+        if self.even:
+            _native.linspace(self.array, *self.even, behind_count, framework.stream(self.array.device))
 
 
 def _to_float32(value: float) -> float:
@@ -61,16 +67,15 @@ def _even_edges(framework: Framework, values: Array, bins: int, given_range: Any
         raise ValueError("`bins` must be positive, when an integer")
     _counting.check_size(bins, "`bins`")
     even, dtype = _outer_edges(framework, values, given_range)
-    edges = framework.empty(bins + 1, dtype, values.device)
-    _native.linspace(edges, *even, framework.stream(values.device))
-
+    edges = Edges(framework.empty(bins + 1, dtype, values.device), even)
     largest = max(-even.low, even.high)
     gap = _gap_below_float32(largest) if even.in_float or dtype == "float32" else math.ulp(largest)
     if (even.high - even.low) / bins >= gap:
-        return Edges(edges, even)
-    if not (edges.native[:-1] < edges.native[1:]).all():
+        return edges
+    edges.fill(framework)
+    if not (edges.array.native[:-1] < edges.array.native[1:]).all():
         raise ValueError(f"Too many bins for data range. Cannot create {bins} finite-sized bins")
-    return Edges(edges, None)
+    return Edges(edges.array, None)
 
 
 def _given_edges(framework: Framework, values: Array, bins: Any) -> Edges:

@@ -27,6 +27,7 @@ def _keys_for(framework: Framework, values: Array, edges: Edges, weights: Array 
         return values, even
     if even and even.low == 0 and even.high == edges.array.size - 1 == VALUES_OF.get(values.dtype):
         return values, NO_BINS
+    edges.fill(framework)
     keys = framework.empty(values.size, "int32", values.device)
     wide = framework.converted(edges.array, _compared_in(values, edges.array))
     _native.find_bins(values, wide, keys, framework.stream(values.device))
@@ -82,6 +83,8 @@ def histogram(
     if range is not None and keys is not values and not are_edges(bins):
         _drop_outside(values, keys, *range)
     counts = _counting.count(framework, keys, weight_array, size, dtype, totals, even)
+    if keys is values:  # the count has not needed the edges
+        edges.fill(framework, behind_count=values.size > 0)
     ends = edges.array.native
     if density:
         counts = framework.cast(counts, "float64")

@@ -1,6 +1,7 @@
 #include "arrays.h"
 
-#include "kernels/launch.cuh"
+#include "kernels/zeroing.cuh"
+#include "lib/internal.h"
 
 #include <mutex>
 #include <vector>
@@ -157,13 +158,19 @@ __global__ static void linspace(array edges, extent ends, double step, bool in_f
         else
             static_cast<double *>(edges.data)[i] = edge;
     }
+    await_earlier_kernel(); // later work waits only for this kernel
 }
 
-const char *countbench_python_linspace(array edges, extent ends, bool in_float, void *stream)
+const char *countbench_python_linspace(array edges, extent ends, bool in_float, bool behind_count, void *stream)
 {
     uint64_t bins = edges.size - 1;
     double step = in_float ? (float(ends.most) - float(ends.least)) / float(bins) : (ends.most - ends.least) / bins;
-    return queue(linspace, blocks_for(edges.size, 1), stream, edges, ends, step, in_float);
+    uint32_t blocks = blocks_for(edges.size, 1);
+    count_job job = {};
+    job.stream = stream;
+    if (!behind_count || library_device_limits(&job.device))
+        return queue(linspace, blocks, stream, edges, ends, step, in_float);
+    return text_of(launch_overlapping(linspace, &job, {blocks, BLOCK}, edges, ends, step, in_float));
 }
 
 // Tries the bin that even edges would give, and bisects if that is not it.

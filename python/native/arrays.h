@@ -23,8 +23,9 @@ bool countbench_python_is_capturing(void *stream);
 // Of at least one element. A NaN wins both ends, as in NumPy. It waits for the stream.
 const char *countbench_python_extent(array values, extent *ends, void *stream);
 
-// Fills F32 or F64 edges as numpy.linspace does, which works in double unless `in_float`.
-const char *countbench_python_linspace(array edges, extent ends, bool in_float, void *stream);
+// Fills F32 or F64 edges as numpy.linspace does, which works in double unless `in_float`. Behind a count of at
+// least one key, queued since the edges were allocated, it may run beside that count.
+const char *countbench_python_linspace(array edges, extent ends, bool in_float, bool behind_count, void *stream);
 
 // Writes each value's bin, or -1, as an I32. The values are compared in the edges' type: I64, U64 or F64.
 const char *countbench_python_find_bins(array values, array edges, array keys, void *stream);

@@ -160,8 +160,9 @@ NB_MODULE(_native, module)
                "empty"_a);
     module.def("extent", find_extent);
     module.def("is_capturing", [](uintptr_t stream) { return countbench_python_is_capturing(as_stream(stream)); });
-    module.def("linspace", [](const held_array &edges, double low, double high, bool in_float, uintptr_t stream) {
-        check(countbench_python_linspace(edges, {low, high}, in_float, as_stream(stream)));
+    module.def("linspace", [](const held_array &edges, double low, double high, bool in_float, bool behind_count,
+                              uintptr_t stream) {
+        check(countbench_python_linspace(edges, {low, high}, in_float, behind_count, as_stream(stream)));
     });
     module.def("find_bins",
                [](const held_array &values, const held_array &edges, const held_array &keys, uintptr_t stream) {
