@@ -52,6 +52,7 @@ TEST(the_installed_library_exports_only_its_prefix_and_its_header_is_plain_c)
     install_with_cuda();
     const char *exported = "countbench_count countbench_message countbench_scratch_bytes countbench_version ";
     assert_string_equal(shell(0, "nm -Dj --defined-only moved/lib/libcountbench.so | tr '\\n' ' '"), exported);
+    assert_string_equal(shell(0, "nm -gj --defined-only moved/lib/libcountbench.a | tr '\\n' ' '"), exported);
     shell(0, "cc -std=c99 -pedantic-errors -fsyntax-only moved/include/countbench.h && "
              "c++ -std=c++98 -pedantic-errors -fsyntax-only -x c++ moved/include/countbench.h");
 }
