@@ -144,10 +144,11 @@ TEST(filters_choose_the_cases_to_judge)
     assert_has(shell(1, "countbench compare old slow --strategy s2,s21 --suite counting"), "1 slower, 1 same");
     assert_has(shell(2, "countbench compare old slow --strategy s2,typo"), "'typo' is not in the strategy column");
     assert_has(shell(2, "countbench compare old slow --accumulate"), "no case of these results matches");
-    assert_string_equal(
-        shell(0, "countbench compare $ROOT/results/reference/*H100*/*-5[89]* --counters 2^20 --distribution zipf "
-                 "--source memory --format csv | tail -n +2 | grep -cv /memory/zipf/k1048576/ || true"),
-        "0\n");
+    const char *rows = shell(3, "run=$ROOT/tests/released/runs/gpu; countbench compare $run $run --counters 256 "
+                                "--distribution hot --format csv");
+    assert_has(rows, "\nglobal_atomic/memory/hot/k256/");
+    assert_lacks(rows, "/uniform/");
+    assert_lacks(rows, "hazards/");
 }
 
 TEST(across_models_there_are_ratios_and_no_verdict)
