@@ -17,7 +17,7 @@ logarithmic = strstrt(ARG6, 'y')
 least = logarithmic ? low_min / 1.4 : low_min < 0 ? 1.1 * low_min : 0
 most = logarithmic ? high_max * 1.4 : high_max > 0 ? 1.05 * high_max : 0
 # A logarithmic axis this short gets ticks between its decades.
-steps(span) = span < 300 ? '1 2 5' : '1'
+steps(span) = span < 300 ? '1 2 5' : span < 3000 ? '1 3' : '1'
 
 # The legend stands below the plot, in two columns. Its marks are placed by each script.
 legend_rows = (series + 1) / 2

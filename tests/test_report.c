@@ -156,6 +156,11 @@ TEST(each_topic_gets_its_picture)
     assert_has(shell(0, "cat e/CPU*/*/small.svg"), "microseconds");
     assert_has(shell(0, "cat e/CPU*/*/streams.svg"), "round_robin");
     assert_has(shell(0, "cat e/CPU*/*/weights.svg"), "u32\u00A0weights");
+
+    /* One point of such a sweep is no ground for advice. */
+    const char *page = shell(0, "cat e/index.html");
+    assert_has(page, "key_types.svg");
+    assert_lacks(page, "Use cpu_atomic");
 }
 
 TEST(names_stay_text_in_every_picture)

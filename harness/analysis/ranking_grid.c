@@ -42,12 +42,16 @@ struct grid grid_around(const struct run *run, const struct record *member)
 struct grid grid_main(const struct run *run)
 {
     const struct record *first = NULL;
+    bool whole = true;
     for (struct ranking ranking = {0}; ranking_next(run, &ranking);) {
-        if (ranking.count && text_equal(ranking.first->sweep, "counters"))
+        if (!ranking.count)
+            continue;
+        if (text_equal(ranking.first->sweep, "counters"))
             return grid_around(run, ranking.first);
-        first = !first && ranking.count ? ranking.first : first;
+        first = first ? first : ranking.first;
+        whole &= along_same_line(ranking.first, first, GRID_AXES);
     }
-    return first ? grid_around(run, first) : (struct grid){0};
+    return first && whole ? grid_around(run, first) : (struct grid){0};
 }
 
 const struct ranking *grid_cell(const struct grid *grid, size_t row, size_t column)

@@ -15,7 +15,8 @@ struct grid {
 /* The grid that holds this case. */
 struct grid grid_around(const struct run *run, const struct record *member);
 
-/* The grid that speaks for the run: the first of the sweep `counters`, or else of any. It is empty if nothing won. */
+/* The grid that speaks for the run: the first of the sweep `counters`, or else one that holds all the run's workloads.
+ * It is empty if there is neither, since one point of another sweep would mislead. */
 struct grid grid_main(const struct run *run);
 
 /* NULL where nothing won. */

@@ -160,10 +160,7 @@ enum status explanations_write(struct page *page, const struct run *run, bool fo
             sheet_free(&sheet);
             continue;
         }
-        if (folded)
-            page_fold(page, s->heading);
-        else
-            page_heading(page, 2, s->heading);
+        page_section(page, s->heading, folded);
         print_paragraph(page->out, FORMAT_HTML, "%s", s->how_to_read);
         status = s->draw ? s->draw(page, run) : STATUS_OK;
         sheet_finish(&sheet, page->out, FORMAT_HTML);

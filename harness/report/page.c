@@ -94,6 +94,14 @@ void page_fold(struct page *page, const char *heading)
     fputs("</summary>\n", page->out);
 }
 
+void page_section(struct page *page, const char *heading, bool folded)
+{
+    if (folded)
+        page_fold(page, heading);
+    else
+        page_heading(page, 2, heading);
+}
+
 void page_fold_end(struct page *page)
 {
     fputs("</details>\n", page->out);
@@ -110,6 +118,8 @@ enum status page_figure(struct page *page, struct figure *figure, const char *sc
 {
     TRY(figure_draw(figure, script, arguments));
     page->last = (struct picture){text_f("%s.svg", figure->name.text), text_f("%s", arguments[0])};
+    if (!*page->first.file.text)
+        page->first = page->last;
     page_picture(page, page->last.file.text, page->last.title.text);
     return STATUS_OK;
 }

@@ -19,7 +19,7 @@ struct page {
     size_t body_bytes;
     struct page_entry *entries; /* of the contents */
     size_t entry_count;
-    struct picture last; /* that was drawn */
+    struct picture first, last; /* that were drawn */
 };
 
 /* Starts `folder`/index.html. */
@@ -42,6 +42,9 @@ void page_box_end(struct page *page);
 /* A section that is listed in the contents, and stays folded until it is asked for. */
 void page_fold(struct page *page, const char *heading);
 void page_fold_end(struct page *page);
+
+/* page_fold, or else a plain heading. */
+void page_section(struct page *page, const char *heading, bool folded);
 
 /* Draws a figure and shows it. The first argument is its title. */
 enum status page_figure(struct page *page, struct figure *figure, const char *script, const char *const *arguments);

@@ -43,6 +43,9 @@ void run_page_answer(struct page *page, const struct run *run)
     struct answer answer = answer_for(&grid);
     for (size_t i = 0; i < answer.count; i++)
         print_paragraph(page->out, FORMAT_HTML, "%s", answer.sentences[i]);
+    for (const struct topic *topic = topics; topic->sweep && !grid.count; topic++)
+        if (*topic_sentence(topic, run, true).text)
+            print_paragraph(page->out, FORMAT_HTML, "%s: %s.", topic->heading, topic_sentence(topic, run, true).text);
     grid_free(&grid);
 }
 
@@ -92,21 +95,21 @@ static enum status write_sweep(struct page *page, const struct run *run, const s
     return chart_sweep(page, run, first->sweep, false);
 }
 
-static enum status write_sweeps(struct page *page, const struct run *run)
+static enum status write_sweeps(struct page *page, const struct run *run, bool folded)
 {
     const char *written = NULL;
     for (struct ranking ranking = {0}; ranking_next(run, &ranking);) {
         if (topic_covers(ranking.first->sweep) || (written && text_equal(written, ranking.first->sweep)))
             continue;
         if (!written) {
-            page_fold(page, "Every strategy");
+            page_section(page, "Every strategy", folded);
             write_aside(page, "Higher is faster. Points are medians over fresh processes, with the range as a bar that "
                               "is often too small to see. Dashed lines are not exact and never win.");
         }
         written = ranking.first->sweep;
         TRY(write_sweep(page, run, ranking.first));
     }
-    if (written)
+    if (written && folded)
         page_fold_end(page);
     return STATUS_OK;
 }
@@ -132,7 +135,8 @@ static enum status draw_other_maps(struct page *page, const struct run *run, con
 {
     enum status status = STATUS_OK;
     for (struct ranking ranking = {0}; status == STATUS_OK && ranking_next(run, &ranking);) {
-        if (!ranking.count || !text_equal(ranking.first->sweep, "counters") || ranking.first == main_grid->cells->first)
+        if (!ranking.count || !text_equal(ranking.first->sweep, "counters") ||
+            (main_grid->count && ranking.first == main_grid->cells->first))
             continue;
         struct grid grid = grid_around(run, ranking.first);
         if (grid.cells->first == ranking.first)
@@ -145,6 +149,8 @@ static enum status draw_other_maps(struct page *page, const struct run *run, con
 static enum status write_every_winner(struct page *page, const struct run *run, const struct grid *main_grid)
 {
     struct sheet sheet;
+    if (!ranking_next(run, &(struct ranking){0}))
+        return STATUS_OK;
     page_fold(page, "Every winner");
     TRY(draw_other_maps(page, run, main_grid));
     crossovers_sheet(run, &sheet);
@@ -168,9 +174,10 @@ static enum status write_counting(struct page *page, struct run_page *own, const
     for (const struct topic *topic = topics; topic->sweep; topic++)
         TRY(topic_write(topic, own->run, page));
     page_box_end(page);
-    if (grid->count)
-        TRY(write_every_winner(page, own->run, grid));
-    TRY(write_sweeps(page, own->run));
+    TRY(write_every_winner(page, own->run, grid));
+    TRY(write_sweeps(page, own->run, *page->first.file.text));
+    if (!grid->count)
+        own->lead = page->first;
     return write_losses(page, own->run);
 }
 
@@ -214,7 +221,7 @@ enum status run_page_write(struct run_page *own, const char *report_folder)
     struct grid grid = grid_main(own->run);
     enum status status = write_counting(&page, own, &grid);
     if (status == STATUS_OK)
-        status = explanations_write(&page, own->run, grid.count);
+        status = explanations_write(&page, own->run, *page.first.file.text);
     grid_free(&grid);
     write_tables(&page, own->run);
     return page_finish(&page, status);

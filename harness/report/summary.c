@@ -98,9 +98,12 @@ void summary_print(const struct run *run, FILE *out)
 {
     struct sheet sheet;
     size_t workloads = 0;
-    for (struct ranking ranking = {0}; ranking_next(run, &ranking);)
+    bool has_map = false;
+    for (struct ranking ranking = {0}; ranking_next(run, &ranking);) {
         workloads += ranking.count > 0;
-    bool whole = workloads <= LISTED_ROWS_MAX;
+        has_map |= ranking.count && text_equal(ranking.first->sweep, "counters");
+    }
+    bool whole = workloads <= LISTED_ROWS_MAX || !has_map;
     if (!workloads)
         print_why_not(run, out);
     else if (whole)

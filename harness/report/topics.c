@@ -100,7 +100,8 @@ static void lay_out(struct series_chart *chart, const struct topic *topic, const
         if (*heading.text && (!i || !along_same_line(first, rows->rankings[i - 1].first, inner)))
             series_heading(chart, ++position, heading.text);
         positions[i] = ++position;
-        series_label(chart, position, describe(first, inner).text);
+        struct label label = describe(first, inner);
+        series_label(chart, position, *label.text ? label.text : "plain");
     }
 }
 
