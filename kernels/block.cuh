@@ -85,13 +85,6 @@ __device__ __forceinline__ Element *shared_pointer(uint32_t address)
     return static_cast<Element *>(__cvta_shared_to_generic(address));
 }
 
-// Adds 1 to one counter or the other, which is cheaper than a branch.
-__device__ __forceinline__ void increment_either(bool first, const uint32_t *one, const uint32_t *other)
-{
-    uint32_t one_address = shared_address(one), other_address = shared_address(other);
-    atomicAdd(shared_pointer<uint32_t>(first ? one_address : other_address), 1);
-}
-
 // The block's dynamic shared memory.
 __device__ __forceinline__ uint32_t *shared_words()
 {
@@ -154,13 +147,6 @@ struct ranged_totals {
             atomicAdd(static_cast<u64 *>(totals) + key, count);
         else if (holds(key))
             atomicAdd(static_cast<uint32_t *>(totals) + key, uint32_t(count));
-    }
-    // Asks L2 for the key's cache line.
-    __device__ void prefetch(uint32_t key) const
-    {
-        if (holds(key))
-            asm volatile(
-                "prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(totals) + (size_t(key) << (2 + wide))));
     }
     __device__ void store(uint32_t key, uint32_t count) const
     {

@@ -27,7 +27,8 @@ class key_cache
             found[i] = tags()[places[i] = slot_of(keys[i])];
 #pragma unroll
         for (int i = 0; i < 4; i++) {
-            increment_either(found[i] == keys[i], counts() + places[i], other(keys[i]));
+            uint32_t mine = shared_address(counts() + places[i]), others = shared_address(other(keys[i]));
+            atomicAdd(shared_pointer<uint32_t>(found[i] == keys[i] ? mine : others), 1); // cheaper than a branch
             keys[i] = found[i] == keys[i] ? KEY_MISS : keys[i];
         }
     }

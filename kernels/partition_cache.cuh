@@ -25,7 +25,7 @@ class partition_cache
         return (atomicExch(probe(sample), sample) == sample) * REPEATS + (threadIdx.x && cache().holds(sample));
     }
 
-    // As warp_window::take.
+    // As key_cache::take_four, for a row. Returns whether the warp may have keys left.
     template <class Other>
     __device__ bool take(row_keys &keys, Other other) const
     {
@@ -44,7 +44,7 @@ class partition_cache
         __shared__ uint32_t of_warp[2][WARP]; // in turn, as this may be a tile's only barrier
         uint32_t votes = block_sum_through(of_warp[turn ^= 1], vote + left * LEFT);
         uint32_t held = votes % REPEATS, repeated = votes % LEFT / REPEATS, worth = blockDim.x / 4;
-        debt -= min(uint32_t(debt), blockDim.x / 2);
+        debt -= min(uint32_t(debt), layout.flush_ration);
         way = !debt && repeated >= max(worth, held + worth / 2) ? FILL : held >= worth ? USE : PASS_BY;
         return votes >= LEFT;
     }

@@ -64,16 +64,48 @@ __device__ __forceinline__ void count_segments(const uint4 *base, const uint32_t
     }
 }
 
+// One warp would take too long over a bucket that is all in a few tiles, so the block shares the first long segments.
+class long_segments
+{
+  public:
+    __device__ void clear() { count = 0; }
+
+    __device__ bool takes(uint32_t start, uint32_t length)
+    {
+        uint32_t place = length > 512 ? atomicAdd(&count, 1) : ROOM;
+        if (place < ROOM)
+            starts[place] = start, lengths[place] = length;
+        return place < ROOM;
+    }
+
+    // After a barrier: this warp's slice of one for each lane.
+    __device__ void slices(uint32_t (&slice_starts)[LANE_SEGMENTS], uint32_t (&slice_lengths)[LANE_SEGMENTS]) const
+    {
+        uint32_t warp = threadIdx.x / WARP;
+#pragma unroll
+        for (uint32_t i = 0, place = threadIdx.x % WARP; i < LANE_SEGMENTS; i++, place += WARP) {
+            uint32_t length = place < count ? lengths[place] : 0, before = length * warp / (BLOCK_MAX / WARP);
+            slice_starts[i] = length ? starts[place] + before : 0;
+            slice_lengths[i] = length * (warp + 1) / (BLOCK_MAX / WARP) - before;
+        }
+    }
+
+  private:
+    static constexpr uint32_t ROOM = LANE_SEGMENTS * WARP;
+    uint32_t count, starts[ROOM], lengths[ROOM];
+};
+
 // The part's tiles, last first, as L2 may still have those. Their segments are looked up a round ahead.
-__device__ __forceinline__ void count_part(const partition_layout &layout, const assignment &work, uint32_t *counts)
+__device__ __forceinline__ void count_part(const partition_layout &layout, const assignment &work, uint32_t *counts,
+                                           long_segments &shared)
 {
     constexpr uint32_t ROUND_ROWS = LANE_SEGMENTS * WARP;
     // Tiles that are neighbours, or an equal way apart, go to different warps and parts, in case a bucket is all in
     // those.
     auto tile_of = [&](uint32_t round, uint32_t i) {
         uint32_t row = round * ROUND_ROWS + i * WARP + threadIdx.x % WARP;
-        uint32_t group = row * WARP + (threadIdx.x / WARP ^ generator_random(row) >> 27);
-        uint32_t turn = work.part + generator_scale(generator_random(group), work.parts);
+        uint32_t group = row * WARP + (threadIdx.x / WARP ^ row * key_cache::GOLDEN >> 27);
+        uint32_t turn = work.part + generator_scale(group * key_cache::GOLDEN, work.parts);
         return group * work.parts + min(turn, turn - work.parts);
     };
     uint32_t tiles[LANE_SEGMENTS], found[LANE_SEGMENTS], stored[LANE_SEGMENTS];
@@ -85,33 +117,38 @@ __device__ __forceinline__ void count_part(const partition_layout &layout, const
             stored[i] = tile < layout.tiles ? layout.stored[tile / 32] : 0;
         }
     };
-    uint32_t round = (layout.tiles - 1) / work.parts / (ROUND_ROWS * WARP);
+    uint32_t round = (layout.tiles - 1) / work.parts / (ROUND_ROWS * WARP), first = work.window * layout.window_size;
+    uint32_t starts[LANE_SEGMENTS], lengths[LANE_SEGMENTS];
     for (look_up(round); round != UINT32_MAX; round--) {
-        uint32_t starts[LANE_SEGMENTS], lengths[LANE_SEGMENTS];
 #pragma unroll
         for (uint32_t i = 0; i < LANE_SEGMENTS; i++) {
             starts[i] = tiles[i] * layout.tile_chunks + (found[i] & 0xFFFF);
-            lengths[i] = stored[i] >> tiles[i] % 32 & 1 ? found[i] >> 16 : 0;
+            lengths[i] =
+                stored[i] >> tiles[i] % 32 & 1 && !shared.takes(starts[i], found[i] >> 16) ? found[i] >> 16 : 0;
         }
         if (round)
             look_up(round - 1);
-        count_segments(layout.chunks, starts, lengths, counts, work.window * layout.window_size, layout.window_size);
+        count_segments(layout.chunks, starts, lengths, counts, first, layout.window_size);
     }
+    __syncthreads();
+    shared.slices(starts, lengths);
+    count_segments(layout.chunks, starts, lengths, counts, first, layout.window_size);
 }
 
 static __global__ void __launch_bounds__(BLOCK_MAX)
     partition_count(const __grid_constant__ partition_layout layout, const __grid_constant__ ranged_totals totals)
 {
     __shared__ uint32_t next_ticket;
+    __shared__ long_segments shared;
     uint32_t size = layout.window_size, *counts = zeroed_shared_words(size);
     await_earlier_kernel();
     part_list list(layout);
     for (uint32_t ticket = blockIdx.x; list.has(ticket); ticket = next_ticket) {
+        if (threadIdx.x == 0)
+            shared.clear();
         assignment work = list.find(ticket);
         uint32_t first = work.window * size, bucket_start = totals.first + (work.bucket << layout.low_bits);
-        if (list.sparse && threadIdx.x * WARP < size)
-            totals.prefetch(bucket_start + first + threadIdx.x * WARP);
-        count_part(layout, work, counts);
+        count_part(layout, work, counts, shared);
         __syncthreads();
         uint32_t drawn = threadIdx.x ? 0 : atomicAdd(layout.parts_taken, 1);
 #pragma unroll 4

@@ -12,7 +12,7 @@ constexpr uint32_t CHUNK_KEYS = 8, PADDING = 0x80008000;
 // In shared memory the sorted tile skips a chunk this often, or cursors an equal way apart would all be in one bank.
 constexpr uint32_t SKEW_BYTES = 37 * sizeof(uint4);
 
-constexpr uint32_t STATIC_BYTES_SPLIT = 1024, STATIC_BYTES_COUNT = 9 * 1024; // of shared memory, at most
+constexpr uint32_t STATIC_BYTES_SPLIT = 1024, STATIC_BYTES_COUNT = 10 * 1024; // of shared memory, at most
 
 struct partition_layout {
     uint32_t tiles, tile_chunks, low_bits, low_mask, buckets;
@@ -21,7 +21,8 @@ struct partition_layout {
     uint32_t slot_bits, warp_window;
     uint32_t copy_bits, bucket_bytes; // log2 of a bucket's cursors; their size
     uint32_t probe_at, windows_at, sizes_at, cursors_at, chunks_so_far_at, table_bytes;
-    bool tight; // the filters are small, and L1 has little room
+    uint32_t flush_ration; // sectors of the totals that the cache may be flushed to, for each tile
+    bool tight;            // the filters are small, and L1 has little room
 
     // The second pass.
     uint32_t windows, window_size; // of a bucket, where shared memory cannot hold a whole one
@@ -44,6 +45,7 @@ inline bool partition_fit_split(const count_job *job, partition_layout &layout, 
     layout.tiles = std::max<uint64_t>(divide_up(job->events, tile_keys), 1);
     layout.tile_chunks = round_up((tile_keys + layout.buckets * (CHUNK_KEYS - 1)) / CHUNK_KEYS, 8);
     layout.tight = tight;
+    layout.flush_ration = threads / (totals_bytes(job) <= job->device.l2_bytes / 2 ? 2 : 16); // L2 misses are dear
     layout.slot_bits = thread_bits + (tight ? 0 : 2);
     layout.warp_window =
         job->events / job->counters < 4 && !tight ? 512 : 256; // room for a row, if the keys are sorted

@@ -13,15 +13,12 @@ struct assignment {
 class part_list
 {
   public:
-    bool sparse; // a bucket's keys take little more room than its totals
-
     __device__ explicit part_list(const partition_layout &layout) : layout(layout)
     {
         u64 chunks[SHARE], my_chunks = 0;
         for (uint32_t i = 0, b = threadIdx.x * SHARE; i < SHARE; i++, b++)
             my_chunks += chunks[i] = b < layout.buckets ? layout.bucket_chunks[b] : 0;
         u64 all_chunks = block_sum(my_chunks), part_chunks = all_chunks / parts_wanted(all_chunks * CHUNK_KEYS) + 1;
-        sparse = all_chunks * sizeof(uint4) / layout.buckets < 2 * sizeof(uint32_t) << layout.low_bits;
         uint32_t mine = 0;
         for (uint32_t i = 0; i < SHARE; i++)
             mine += parts[i] =

@@ -16,11 +16,7 @@ class tile_sort
     {
     }
 
-    // What to add 1 to for a key, in a pass that does step 1 on the way.
-    __device__ uint32_t *size_for(uint32_t key, bool counts = true) const
-    {
-        return cursor(layout.sizes_at, (key >> layout.low_bits) - (counts ? first_bucket : NO_BUCKET));
-    }
+    __device__ uint32_t *size_for(uint32_t key) const { return cursor(layout.sizes_at, key >> layout.low_bits); }
 
     // Step 1: counts the keys for each cursor.
     __device__ void measure(const row_keys &keys) const
@@ -62,7 +58,7 @@ class tile_sort
             }
         }
         if (blockDim.x - threadIdx.x <= WARP)
-            *cursor(layout.cursors_at, NO_BUCKET) = place_of(layout.tile_chunks);
+            *cursor(layout.cursors_at, KEY_MISS) = place_of(layout.tile_chunks);
     }
 
     // Step 3: moves the low bits of four keys into their segments.
@@ -72,7 +68,7 @@ class tile_sort
         uint32_t same_bits = __popc(layout.low_mask), places[4];
 #pragma unroll
         for (uint32_t i = 0; i < 4; i++)
-            places[i] = atomicAdd(cursor(layout.cursors_at, (four[i] >> same_bits) - first_bucket), sizeof(uint16_t));
+            places[i] = atomicAdd(cursor(layout.cursors_at, four[i] >> same_bits), sizeof(uint16_t));
 #pragma unroll
         for (uint32_t i = 0; i < 4; i++)
             *sorted<uint16_t>(min(places[i], place_of(layout.tile_chunks))) = four[i] & layout.low_mask;
@@ -90,7 +86,6 @@ class tile_sort
     }
 
   private:
-    static constexpr uint32_t NO_BUCKET = 1u << 31;
     const partition_layout &layout;
     uint32_t first_bucket, spare_bucket, own; // misses go to a cursor for each lane, which is cheaper than a branch
 
@@ -115,7 +110,8 @@ class tile_sort
 
     __device__ uint32_t *cursor(uint32_t table_at, uint32_t bucket) const
     {
-        return shared_pointer<uint32_t>(min(bucket, spare_bucket) * layout.bucket_bytes + (table_at + own));
+        return shared_pointer<uint32_t>(min(bucket - first_bucket, spare_bucket) * layout.bucket_bytes +
+                                        (table_at + own));
     }
 
     // A place is an address before the gaps are put in.

@@ -29,14 +29,11 @@ static __global__ void __launch_bounds__(BLOCK_MAX)
     partition_cache cache(layout);
     tile_sort sort(layout, totals.first);
     for (uint32_t tile = blockIdx.x; tile < layout.tiles; tile += gridDim.x) {
-        // The last pass over the row also measures what it leaves.
-        bool left = row_of(tile).exists, windowed = left && window.follows(keys, tile, totals);
-        if (windowed)
-            left = window.take(keys, [&](uint32_t key) { return sort.size_for(key, !cache.in_use()); });
+        bool left = row_of(tile).exists && window.leaves_some(keys, tile, totals);
         uint32_t vote = cache.prepare(keys, left, totals);
-        if (left && cache.in_use())
+        if (left && cache.in_use()) // which measures what it leaves on the way
             left = cache.take(keys, [&](uint32_t key) { return sort.size_for(key); });
-        else if (left && !windowed)
+        else if (left)
             sort.measure(keys);
         auto next = row_of(tile + gridDim.x);
         if (!left)

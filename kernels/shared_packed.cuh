@@ -25,7 +25,7 @@ struct packed_layout {
     uint32_t full, minus_word_bits;
     uint32_t windows, window_words; // as in shared_windows, for when even 3 bits are too many
     uint32_t window_size;           // in counters
-    uint32_t teams;                 // blocks for each window
+    uint32_t teams;                 // each has a copy of all the words, a block for each window
     uint32_t carry_copies;
     // The scratch. The first two start at zero.
     uint32_t *saved;   // [windows]: the blocks that have saved their words
@@ -99,18 +99,12 @@ class packed_window
     }
 };
 
-// Does nothing if `only_if` points to false.
+// One team's rows. Zeroes shared memory first, and saves the words last.
 template <class Source>
-__global__ void __launch_bounds__(BLOCK_MAX)
-    shared_packed(const __grid_constant__ Source stream, const __grid_constant__ packed_layout layout,
-                  const __grid_constant__ ranged_totals all_totals, const bool *only_if)
+__device__ __forceinline__ void packed_count(const Source &source, const packed_layout &layout, uint32_t team,
+                                             const ranged_totals &all_totals)
 {
-    let_next_kernel_start();
-    await_earlier_kernel();
-    if (only_if && !*only_if)
-        return;
-    auto source = for_rereading(stream);
-    uint64_t row = blockIdx.x / layout.windows * (BLOCK_MAX / WARP) + threadIdx.x / WARP;
+    uint64_t row = team * (BLOCK_MAX / WARP) + threadIdx.x / WARP;
     row_keys keys = {};
     row_loader(source, row).load(keys);
     zeroed_shared_words(WORDS_AT / sizeof(uint32_t) + layout.window_words + WARP);
@@ -121,7 +115,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     bool packed_any = false;
     while (row_loader(source, row).exists) {
         row_loader next(source, row += layout.teams * (BLOCK_MAX / WARP));
-        if (window.follows(keys, row, totals) && !window.take(keys, [&](uint32_t) { return window.spare(); })) {
+        if (!window.leaves_some(keys, row, totals)) {
             next.load(keys);
             continue;
         }
@@ -133,9 +127,24 @@ __global__ void __launch_bounds__(BLOCK_MAX)
         }
     }
     window.flush(totals);
-    add_rowless_keys(source, all_totals);
     if (__syncthreads_or(packed_any))
         packed.save();
+    __syncthreads();
+}
+
+// Does nothing if `only_if` points to false.
+template <class Source>
+__global__ void __launch_bounds__(BLOCK_MAX)
+    shared_packed(const __grid_constant__ Source source, const __grid_constant__ packed_layout layout,
+                  const __grid_constant__ ranged_totals totals, const bool *only_if)
+{
+    let_next_kernel_start();
+    await_earlier_kernel();
+    if (only_if && !*only_if)
+        return;
+    add_rowless_keys(source, totals);
+    for (uint32_t block = blockIdx.x; block < layout.teams * layout.windows; block += gridDim.x)
+        packed_count(for_rereading(source), layout, block / layout.windows, totals);
 }
 
 // A block sums SUM_WORDS words. Each pair of warps takes a part of the saved copies, and they meet in shared memory.
@@ -206,12 +215,12 @@ inline packed_layout packed_lay_out(const count_job *job, uint32_t carry_copies,
     layout.full = (1u << layout.bits) - 1;
     layout.window_words = round_up(divide_up(job->counters, layout.fields * layout.windows), SUM_WORDS);
     layout.window_size = layout.window_words * layout.fields;
-    // So many waves of blocks that on uniform keys the fields are at most half full, and seldom carry.
+    // So many teams, in waves, that on uniform keys the fields are at most half full, and seldom carry.
     uint32_t wave = std::max(job->device.sm_count / layout.windows, 1u);
     uint64_t waves = divide_up(job->events, uint64_t(job->counters) * wave * (layout.full / 2 - 1));
     layout.teams =
         std::clamp<uint64_t>(job->events / (BLOCK_MAX * LANE_KEYS), 1, wave * std::clamp<uint64_t>(waves, 1, 8));
-    layout.count = {layout.teams * layout.windows, BLOCK_MAX,
+    layout.count = {std::min(layout.teams, wave) * layout.windows, BLOCK_MAX,
                     WORDS_AT + (layout.window_words + WARP) * sizeof(uint32_t)};
     layout.sum = {layout.windows * layout.window_words / SUM_WORDS, SUM_BLOCK};
 
@@ -219,7 +228,7 @@ inline packed_layout packed_lay_out(const count_job *job, uint32_t carry_copies,
     carver.take(layout.saved, layout.windows);
     carver.take(layout.carries, size_t(carry_copies) * layout.windows * (layout.window_size + WARP));
     layout.zeroed_bytes = carver.bytes;
-    carver.take(layout.words, size_t(layout.count.blocks) * layout.window_words);
+    carver.take(layout.words, size_t(layout.teams) * layout.windows * layout.window_words);
     layout.scratch_bytes = carver.bytes;
     return layout;
 }
@@ -228,7 +237,8 @@ inline const char *packed_obstacle(const count_job *job, const packed_layout &la
 {
     if (layout.windows > PACKED_WINDOWS_MAX)
         return "3-bit counters need more than 4 windows of shared memory";
-    if (job->events / layout.teams * divide_up(layout.teams, layout.carry_copies) >> (layout.bits - 1) > UINT32_MAX)
+    if (job->events / std::min(layout.count.blocks / layout.windows, layout.carry_copies) >> (layout.bits - 1) >
+        UINT32_MAX)
         return "a 32-bit count of carries could wrap";
     if (job->events / layout.teams / WARP > INT32_MAX)
         return "a warp's 32-bit count could wrap";

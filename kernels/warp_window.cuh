@@ -18,8 +18,9 @@ class warp_window
     // The block's windows start `at` bytes into dynamic shared memory, which the caller zeroes.
     __device__ warp_window(uint32_t at, uint32_t size) : at(at), size(size) {}
 
-    // Whether the window is worth a pass over this row, moved if need be. `turn` varies the key that it may move to.
-    __device__ bool follows(const row_keys &keys, uint32_t turn, const ranged_totals &totals)
+    // Turns the keys that it counts into misses, and returns whether the warp may have any left. `turn` varies the key
+    // that it may move to.
+    __device__ bool leaves_some(row_keys &keys, uint32_t turn, const ranged_totals &totals)
     {
         uint32_t sample = sample_of(keys), counted = __ballot_sync(ALL_LANES, totals.holds(sample));
         // Midway between the row's ends if they are close, and otherwise on a key from its middle.
@@ -29,33 +30,21 @@ class warp_window
         uint32_t moved = (counted & 1 && last - first + size < 2 * size ? (first + last + 1) / 2 : middle) - size / 2;
         uint32_t here = __popc(counted & __ballot_sync(ALL_LANES, sample - base < size));
         uint32_t there = __popc(counted & __ballot_sync(ALL_LANES, sample - moved < size));
-        if (max(here, there) < WARP / 4)
-            return false;
-        if (there > here) {
+        // It takes a clear gain to move, or chance would move it at every other row.
+        if (there >= here + WARP / 4 || (there > here && there == __popc(counted) && there >= WARP / 4)) {
             flush(totals);
             base = moved;
+        } else if (here < WARP / 4) {
+            return true;
         }
-        return true;
-    }
-
-    // Counts the keys that it holds, and turns them into misses. For any other it adds 1 to *other(key). Returns
-    // whether the warp may have keys left.
-    template <class Other>
-    __device__ bool take(row_keys &keys, Other other) const
-    {
-        uint32_t all = KEY_MISS;
+        uint32_t all = KEY_MISS, *window = counts();
 #pragma unroll
         for (uint32_t &key : keys) {
-            bool inside = key - base < size;
-            increment_either(inside, counts() + (key - base), other(key));
-            all &= key = inside ? KEY_MISS : key;
+            uint32_t place = min(key - base, size); // a spare counter is cheaper than a branch
+            atomicAdd(&window[place], 1);
+            all &= key = place < size ? KEY_MISS : key;
         }
         return __any_sync(ALL_LANES, all != KEY_MISS);
-    }
-
-    __device__ uint32_t *spare() const
-    {
-        return counts() + size;
     }
 
     __device__ void flush(const ranged_totals &totals) const
