@@ -12,6 +12,7 @@ class partition_cache
   public:
     __device__ explicit partition_cache(const partition_layout &layout) : layout(layout) {}
 
+    __device__ bool odd_turn() const { return turn; }
     __device__ bool in_use() const { return way != PASS_BY; }
 
     // For the whole block, before each tile. `left` is whether the warp has keys. Returns the thread's vote.
@@ -70,7 +71,7 @@ class partition_cache
     // Where a sampled key is remembered, until another takes its place.
     __device__ uint32_t *probe(uint32_t key) const
     {
-        return shared_at<uint32_t>(layout.probe_at) + generator_scale(key * key_cache::GOLDEN, 2 * blockDim.x);
+        return shared_at<uint32_t>(layout.probe_at) + (key * key_cache::GOLDEN >> (33 - layout.slot_bits));
     }
 
     __device__ void fill(const row_keys &keys, bool left, const ranged_totals &totals)

@@ -18,11 +18,11 @@ struct partition_layout {
     uint32_t tiles, tile_chunks, low_bits, low_mask, buckets;
 
     // The first pass's shared memory: the key cache, these tables in this order, and the sorted tile.
-    uint32_t slot_bits, warp_window;
+    uint32_t slot_bits, warp_window, stash_keys;
     uint32_t copy_bits, bucket_bytes; // log2 of a bucket's cursors; their size
-    uint32_t probe_at, windows_at, sizes_at, cursors_at, chunks_so_far_at, table_bytes;
+    uint32_t probe_at, windows_at, stash_at, sizes_at, cursors_at, chunks_so_far_at, table_bytes;
     uint32_t flush_ration; // sectors of the totals that the cache may be flushed to, for each tile
-    bool tight;            // the filters are small, and L1 has little room
+    bool tight;            // L1 is left little room
 
     // The second pass.
     uint32_t windows, window_size; // of a bucket, where shared memory cannot hold a whole one
@@ -38,27 +38,32 @@ struct partition_layout {
     count_plan split, count;
 };
 
-// Whether the first pass fits the card with so many threads.
-inline bool partition_fit_split(const count_job *job, partition_layout &layout, uint32_t thread_bits, bool tight)
+// Whether the first pass fits the card with so many threads. Thrift 0 must leave L1 room; 1 halves the cache; 2 cuts
+// down on everything.
+inline bool partition_fit_split(const count_job *job, partition_layout &layout, uint32_t thread_bits, uint32_t thrift)
 {
+    bool least = thrift == 2;
     uint32_t threads = 1u << thread_bits, tile_keys = threads * LANE_KEYS;
-    layout.tiles = std::max<uint64_t>(divide_up(job->events, tile_keys), 1);
     layout.tile_chunks = round_up((tile_keys + layout.buckets * (CHUNK_KEYS - 1)) / CHUNK_KEYS, 8);
-    layout.tight = tight;
+    layout.stash_keys = least || job->events / job->device.sm_count < 8 * tile_keys ? 0 : 256;
     layout.flush_ration = threads / (totals_bytes(job) <= job->device.l2_bytes / 2 ? 2 : 16); // L2 misses are dear
-    layout.slot_bits = thread_bits + (tight ? 0 : 2);
-    layout.warp_window =
-        job->events / job->counters < 4 && !tight ? 512 : 256; // room for a row, if the keys are sorted
-    for (layout.copy_bits = 5; layout.copy_bits > 2 && layout.buckets << layout.copy_bits > (tight ? 2 : 4) * threads;)
-        layout.copy_bits--;
+    layout.slot_bits = thread_bits + 2 - thrift;
+    bool wide_rows = job->events / job->counters < 4; // if the keys are sorted
+    layout.warp_window = wide_rows && !least ? 512 : 256;
+    uint32_t threads_a_bucket = threads / layout.buckets; // to lay its cursors out
+    layout.copy_bits = threads_a_bucket >= 16                ? 5
+                       : threads_a_bucket >= 8               ? 4
+                       : threads_a_bucket >= (least ? 4 : 2) ? 3
+                                                             : 2;
     layout.bucket_bytes = sizeof(uint32_t) << layout.copy_bits;
     uint32_t cursor_bytes = layout.buckets * layout.bucket_bytes + WARP * sizeof(uint32_t);
     layout.probe_at = key_cache::bytes(layout.slot_bits);
-    layout.windows_at = layout.probe_at + 2 * threads * sizeof(uint32_t);
-    layout.sizes_at = layout.windows_at + warp_window::bytes(layout.warp_window, threads);
+    layout.windows_at = layout.probe_at + (sizeof(uint32_t) / 2 << layout.slot_bits);
+    layout.stash_at = layout.windows_at + warp_window::bytes(layout.warp_window, threads);
+    layout.sizes_at = layout.stash_at + threads / WARP * (layout.stash_keys + 1) * sizeof(uint32_t);
     layout.cursors_at = layout.sizes_at + cursor_bytes;
     layout.chunks_so_far_at = layout.cursors_at + cursor_bytes;
-    layout.table_bytes = layout.chunks_so_far_at + layout.buckets * sizeof(uint32_t);
+    layout.table_bytes = layout.chunks_so_far_at + (layout.buckets + 1) * sizeof(uint32_t);
     // The sorted tile starts after a gap, and ends with a chunk for misses.
     size_t shared_bytes =
         layout.table_bytes + (layout.tile_chunks * sizeof(uint4) / SKEW_BYTES + 2) * (SKEW_BYTES + sizeof(uint4));
@@ -66,9 +71,12 @@ inline bool partition_fit_split(const count_job *job, partition_layout &layout, 
     const device_limits &device = job->device;
     uint32_t an_sm = std::clamp<size_t>(device.shared_bytes_per_sm / (shared_bytes + 2048), 1, BLOCK_MAX / threads);
     // A block counts in 32 bits.
-    uint32_t blocks = std::max<uint64_t>(std::min(layout.tiles, an_sm * device.sm_count), 1 + (job->events >> 31));
+    uint64_t tiles = std::max<uint64_t>(divide_up(job->events, tile_keys), 1);
+    uint32_t blocks = std::max<uint64_t>(std::min<uint64_t>(tiles, an_sm * device.sm_count), 1 + (job->events >> 31));
+    layout.tiles = tiles + (layout.stash_keys ? blocks : 0); // each block ends with one for what it has stashed
     layout.split = {blocks, threads, shared_bytes};
-    return shared_bytes + STATIC_BYTES_SPLIT <= device.shared_bytes_per_block;
+    layout.tight = an_sm * (shared_bytes + 2048) > device.shared_bytes_per_sm - 32 * 1024;
+    return shared_bytes + STATIC_BYTES_SPLIT <= device.shared_bytes_per_block && (thrift || !layout.tight);
 }
 
 // The largest tile that fits, or a smaller one if that spreads few keys over more SMs and leaves the segments long. A
@@ -82,8 +90,8 @@ inline void partition_size_split(const count_job *job, partition_layout &layout)
     for (uint32_t rounds = 1; layout.buckets != 1; rounds++) {
         layout.buckets = divide_up(all_buckets, rounds);
         for (uint32_t thread_bits = most_bits; thread_bits >= 8; thread_bits--)
-            for (bool tight : {false, true})
-                if (partition_fit_split(job, layout, thread_bits, tight))
+            for (uint32_t thrift = 0; thrift <= 2; thrift++)
+                if (partition_fit_split(job, layout, thread_bits, thrift))
                     return;
     }
 }

@@ -19,7 +19,8 @@ class tile_sort
     __device__ uint32_t *size_for(uint32_t key) const { return cursor(layout.sizes_at, key >> layout.low_bits); }
 
     // Step 1: counts the keys for each cursor.
-    __device__ void measure(const row_keys &keys) const
+    template <class Keys>
+    __device__ void measure(const Keys &keys) const
     {
 #pragma unroll
         for (uint32_t key : keys)
@@ -28,7 +29,7 @@ class tile_sort
 
     // Step 2: turns the sizes into cursors. Segments take their room from `used` in any order, and each has its last
     // chunk full of padding. A thread takes eight of a bucket's cursors, if it has so many, and otherwise four.
-    __device__ void lay_out(uint32_t tile, uint32_t *used) const
+    __device__ void lay_out(uint32_t tile) const
     {
         bool eight = layout.copy_bits > 2;
         uint32_t group_bits = layout.copy_bits - 2 - eight, group = 1u << group_bits;
@@ -43,7 +44,7 @@ class tile_sort
                 through_me += in_group >= distance ? below : 0;
             }
             uint32_t chunks = in_group == group - 1 ? (through_me + CHUNK_KEYS - 1) / CHUNK_KEYS : 0;
-            uint32_t start = take_room(used, chunks), place = place_of(start) + 2 * (through_me - keys);
+            uint32_t start = take_room(&used(), chunks), place = place_of(start) + 2 * (through_me - keys);
             if (mine >= end)
                 continue;
             uint4 *cursors = shared_at<uint4>(layout.cursors_at) + (mine << eight);
@@ -59,6 +60,12 @@ class tile_sort
         }
         if (blockDim.x - threadIdx.x <= WARP)
             *cursor(layout.cursors_at, KEY_MISS) = place_of(layout.tile_chunks);
+    }
+
+    // The chunks of the sorted tile, from step 2 until step 4.
+    __device__ uint32_t &used() const
+    {
+        return shared_at<uint32_t>(layout.chunks_so_far_at)[layout.buckets];
     }
 
     // Step 3: moves the low bits of four keys into their segments.
@@ -81,8 +88,10 @@ class tile_sort
 #pragma unroll 2
         for (uint32_t i = threadIdx.x; i < chunks; i += blockDim.x)
             stored[i] = *sorted<uint4>(place_of(i));
-        if (threadIdx.x == 0)
+        if (threadIdx.x == blockDim.x - 1) {
             atomicOr(&layout.stored[tile / 32], 1u << tile % 32);
+            used() = 0;
+        }
     }
 
   private:

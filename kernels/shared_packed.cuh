@@ -115,7 +115,7 @@ __device__ __forceinline__ void packed_count(const Source &source, const packed_
     bool packed_any = false;
     while (row_loader(source, row).exists) {
         row_loader next(source, row += layout.teams * (BLOCK_MAX / WARP));
-        if (!window.leaves_some(keys, row, totals)) {
+        if (uint32_t unused; !window.leaves_some(keys, row, totals, unused)) {
             next.load(keys);
             continue;
         }

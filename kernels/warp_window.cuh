@@ -18,10 +18,11 @@ class warp_window
     // The block's windows start `at` bytes into dynamic shared memory, which the caller zeroes.
     __device__ warp_window(uint32_t at, uint32_t size) : at(at), size(size) {}
 
-    // Turns the keys that it counts into misses, and returns whether the warp may have any left. `turn` varies the key
-    // that it may move to.
-    __device__ bool leaves_some(row_keys &keys, uint32_t turn, const ranged_totals &totals)
+    // Turns the keys that it counts into misses, and returns whether the warp may have any left. If it looked at them,
+    // `left` gets a bit for each that it did not take. `turn` varies the key that it may move to.
+    __device__ bool leaves_some(row_keys &keys, uint32_t turn, const ranged_totals &totals, uint32_t &left)
     {
+        uint32_t base = first_key();
         uint32_t sample = sample_of(keys), counted = __ballot_sync(ALL_LANES, totals.holds(sample));
         // Midway between the row's ends if they are close, and otherwise on a key from its middle.
         uint32_t first = __shfl_sync(ALL_LANES, sample, 0), last = __shfl_sync(ALL_LANES, sample, WARP - 1);
@@ -34,15 +35,23 @@ class warp_window
         if (there >= here + WARP / 4 || (there > here && there == __popc(counted) && there >= WARP / 4)) {
             flush(totals);
             base = moved;
+            if (threadIdx.x % WARP == 0)
+                first_key() = base;
+            __syncwarp();
         } else if (here < WARP / 4) {
             return true;
         }
         uint32_t all = KEY_MISS, *window = counts();
+        left = 0;
 #pragma unroll
-        for (uint32_t &key : keys) {
-            uint32_t place = min(key - base, size); // a spare counter is cheaper than a branch
+        for (uint32_t i = 0; i < LANE_KEYS; i++) {
+            uint32_t place = min(keys[i] - base, size); // a spare counter is cheaper than a branch
             atomicAdd(&window[place], 1);
-            all &= key = place < size ? KEY_MISS : key;
+            if (place < size)
+                keys[i] = KEY_MISS;
+            else
+                left |= 1u << i;
+            all &= keys[i];
         }
         return __any_sync(ALL_LANES, all != KEY_MISS);
     }
@@ -50,6 +59,7 @@ class warp_window
     __device__ void flush(const ranged_totals &totals) const
     {
         __syncwarp();
+        uint32_t base = first_key();
 #pragma unroll 1
         for (uint32_t i = threadIdx.x % WARP; i < size; i += 4 * WARP) {
             uint32_t found[4];
@@ -67,8 +77,13 @@ class warp_window
     }
 
   private:
-    uint32_t at, size, base = KEY_MISS / 2; // the size is a multiple of 128
+    uint32_t at, size; // the size is a multiple of 128
 
+    // A spare counter follows the window, and then this, for which there is no register to spare.
+    __device__ uint32_t &first_key() const
+    {
+        return counts()[size + 1];
+    }
     __device__ uint32_t *counts() const
     {
         return shared_at<uint32_t>(at) + threadIdx.x / WARP * (size + 4);
