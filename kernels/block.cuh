@@ -161,7 +161,7 @@ struct ranged_totals {
 // twice it gives the index back.
 __device__ __forceinline__ uint32_t spread_over_banks(uint32_t index)
 {
-    return index ^ (__umulhi(index >> 5, 0x9E3779B1u) & (WARP - 1));
+    return index ^ (__umulhi(index & ~(WARP - 1), 0x9E3779B1u) & (WARP - 1));
 }
 
 // The same with no multiply, for where keys that repeat are counted elsewhere. A few sets of 32 crowd one bank.

@@ -4,7 +4,12 @@
 #include "partition_parts.cuh"
 #include "zeroing.cuh"
 
-constexpr uint32_t LANE_SEGMENTS = 2, CHUNKS_IN_FLIGHT = 4; // that a lane brings at a time; loads, for each thread
+constexpr uint32_t CHUNKS_IN_FLIGHT = 6; // loads, for each thread
+
+// In chunks of the scratch.
+struct segment {
+    uint32_t start, length;
+};
 
 // As spread_over_banks does, but for both halves of a word at once.
 __device__ __forceinline__ uint32_t spread_pair(uint32_t pair)
@@ -12,42 +17,26 @@ __device__ __forceinline__ uint32_t spread_pair(uint32_t pair)
     return pair ^ ((pair >> 5 & 0x03FF03FF) * 39 >> 5 & 0x001F001F);
 }
 
-// Each lane brings some segments, in chunks from `base`. The warp counts them as one list, so short segments leave no
-// lane idle: the number of segments that end at or before a chunk says which it is in.
-__device__ __forceinline__ void count_segments(const uint4 *base, const uint32_t (&starts)[LANE_SEGMENTS],
-                                               const uint32_t (&lengths)[LANE_SEGMENTS], uint32_t *counts,
-                                               uint32_t first, uint32_t size)
+// Each lane brings a segment. The warp counts them as one list, so short segments leave no lane idle: the number of
+// segments that end at or before a chunk says which it is in.
+__device__ __forceinline__ void count_segments(const partition_layout &layout, segment mine, uint32_t first)
 {
-    __shared__ uint32_t all_origins[BLOCK_MAX * LANE_SEGMENTS];
-    uint32_t lane = threadIdx.x % WARP, *origins = all_origins + (threadIdx.x - lane) * LANE_SEGMENTS;
-    // One running sum has the chunks in its upper bits, and the segments that are not empty in its lowest 8.
-    uint32_t mine = 0, ends[LANE_SEGMENTS];
-#pragma unroll
-    for (uint32_t length : lengths)
-        mine += length << 8 | (length != 0);
-    uint32_t running = warp_running_sum(mine), all = __shfl_sync(ALL_LANES, running, WARP - 1) >> 8;
-    running -= mine;
+    __shared__ uint32_t all_origins[BLOCK_MAX];
+    uint32_t lane = threadIdx.x % WARP, *origins = all_origins + threadIdx.x - lane;
+    uint32_t end = warp_running_sum(mine.length), all = __shfl_sync(ALL_LANES, end, WARP - 1);
+    uint32_t rank = __popc(__ballot_sync(ALL_LANES, mine.length) & ((1u << lane) - 1));
+    uint32_t *counts = shared_words(), size = layout.window_size;
     __syncwarp();
-#pragma unroll
-    for (uint32_t i = 0; i < LANE_SEGMENTS; i++) {
-        if (lengths[i]) {
-            origins[running & 0xFF] = starts[i] - (running >> 8);
-            running += lengths[i] << 8 | 1;
-        }
-        ends[i] = running >= 1 << 8 ? running >> 8 : UINT32_MAX;
-    }
+    if (mine.length)
+        origins[rank] = mine.start - (end - mine.length);
     __syncwarp();
     for (uint32_t done = 0; done < all; done += CHUNKS_IN_FLIGHT * WARP) {
         uint4 chunks[CHUNKS_IN_FLIGHT];
 #pragma unroll
         for (uint32_t i = 0, row = done; i < CHUNKS_IN_FLIGHT; i++, row += WARP) {
-            uint32_t ending = 0;
-#pragma unroll
-            for (uint32_t end : ends)
-                ending |= __funnelshift_lc(0, 1, end - row);
-            ending = warp_or(ending);
+            uint32_t ending = warp_or(__funnelshift_lc(0, mine.length != 0, end - row));
             if (row + lane < all)
-                chunks[i] = __ldg(base + (origins[__popc(ending << (WARP - 1 - lane))] + row + lane));
+                chunks[i] = __ldg(layout.chunks + (origins[__popc(ending << (WARP - 1 - lane))] + row + lane));
             origins += __popc(ending);
         }
 #pragma unroll
@@ -65,74 +54,53 @@ __device__ __forceinline__ void count_segments(const uint4 *base, const uint32_t
 }
 
 // One warp would take too long over a bucket that is all in a few tiles, so the block shares the first long segments.
-class long_segments
-{
-  public:
-    __device__ void clear() { count = 0; }
+struct long_segments {
+    static constexpr uint32_t ROOM = 2 * WARP, SHORT = 512;
+    uint32_t offered;
+    segment taken[ROOM];
 
-    __device__ bool takes(uint32_t start, uint32_t length)
+    __device__ bool takes(segment one)
     {
-        uint32_t place = length > 512 ? atomicAdd(&count, 1) : ROOM;
+        uint32_t place = one.length > SHORT ? atomicAdd(&offered, 1) : ROOM;
         if (place < ROOM)
-            starts[place] = start, lengths[place] = length;
+            taken[place] = one;
         return place < ROOM;
     }
 
-    // After a barrier: this warp's slice of one for each lane.
-    __device__ void slices(uint32_t (&slice_starts)[LANE_SEGMENTS], uint32_t (&slice_lengths)[LANE_SEGMENTS]) const
+    // After a barrier: this warp's share of one.
+    __device__ segment slice(uint32_t place) const
     {
-        uint32_t warp = threadIdx.x / WARP;
-#pragma unroll
-        for (uint32_t i = 0, place = threadIdx.x % WARP; i < LANE_SEGMENTS; i++, place += WARP) {
-            uint32_t length = place < count ? lengths[place] : 0, before = length * warp / (BLOCK_MAX / WARP);
-            slice_starts[i] = length ? starts[place] + before : 0;
-            slice_lengths[i] = length * (warp + 1) / (BLOCK_MAX / WARP) - before;
-        }
+        constexpr uint32_t WARPS = BLOCK_MAX / WARP;
+        segment whole = place < offered ? taken[place] : segment{};
+        uint32_t warp = threadIdx.x / WARP, before = whole.length * warp / WARPS;
+        return {whole.start + before, whole.length * (warp + 1) / WARPS - before};
     }
-
-  private:
-    static constexpr uint32_t ROOM = LANE_SEGMENTS * WARP;
-    uint32_t count, starts[ROOM], lengths[ROOM];
 };
 
-// The part's tiles, last first, as L2 may still have those. Their segments are looked up a round ahead.
-__device__ __forceinline__ void count_part(const partition_layout &layout, const assignment &work, uint32_t *counts,
+// In each round every thread brings a tile, looked up a round ahead. The last come first, as L2 may still have those.
+__device__ __forceinline__ void count_part(const partition_layout &layout, const assignment &work,
                                            long_segments &shared)
 {
-    constexpr uint32_t ROUND_ROWS = LANE_SEGMENTS * WARP;
-    // Tiles that are neighbours, or an equal way apart, go to different warps and parts, in case a bucket is all in
-    // those.
-    auto tile_of = [&](uint32_t round, uint32_t i) {
-        uint32_t row = round * ROUND_ROWS + i * WARP + threadIdx.x % WARP;
+    uint32_t tile, found, stored;
+    // Tiles that are neighbours, or an equal way apart, go to different warps and parts.
+    auto look_up = [&](uint32_t round) {
+        uint32_t row = round * WARP + threadIdx.x % WARP;
         uint32_t group = row * WARP + (threadIdx.x / WARP ^ row * key_cache::GOLDEN >> 27);
         uint32_t turn = work.part + generator_scale(group * key_cache::GOLDEN, work.parts);
-        return group * work.parts + min(turn, turn - work.parts);
+        tile = group * work.parts + min(turn, turn - work.parts);
+        found = tile < layout.tiles ? layout.segments[size_t(tile) * layout.buckets + work.bucket] : 0;
+        stored = tile < layout.tiles ? layout.stored[tile / 32] : 0;
     };
-    uint32_t tiles[LANE_SEGMENTS], found[LANE_SEGMENTS], stored[LANE_SEGMENTS];
-    auto look_up = [&](uint32_t round) {
-#pragma unroll
-        for (uint32_t i = 0; i < LANE_SEGMENTS; i++) {
-            uint32_t tile = tiles[i] = tile_of(round, i);
-            found[i] = tile < layout.tiles ? layout.segments[size_t(tile) * layout.buckets + work.bucket] : 0;
-            stored[i] = tile < layout.tiles ? layout.stored[tile / 32] : 0;
-        }
-    };
-    uint32_t round = (layout.tiles - 1) / work.parts / (ROUND_ROWS * WARP), first = work.window * layout.window_size;
-    uint32_t starts[LANE_SEGMENTS], lengths[LANE_SEGMENTS];
+    uint32_t round = (layout.tiles - 1) / work.parts / BLOCK_MAX, first = work.window * layout.window_size;
     for (look_up(round); round != UINT32_MAX; round--) {
-#pragma unroll
-        for (uint32_t i = 0; i < LANE_SEGMENTS; i++) {
-            starts[i] = tiles[i] * layout.tile_chunks + (found[i] & 0xFFFF);
-            lengths[i] =
-                stored[i] >> tiles[i] % 32 & 1 && !shared.takes(starts[i], found[i] >> 16) ? found[i] >> 16 : 0;
-        }
+        segment mine = {tile * layout.tile_chunks + (found & 0xFFFF), stored >> tile % 32 & 1 ? found >> 16 : 0};
         if (round)
             look_up(round - 1);
-        count_segments(layout.chunks, starts, lengths, counts, first, layout.window_size);
+        count_segments(layout, shared.takes(mine) ? segment{} : mine, first);
     }
     __syncthreads();
-    shared.slices(starts, lengths);
-    count_segments(layout.chunks, starts, lengths, counts, first, layout.window_size);
+    for (uint32_t place = 0; place < min(shared.offered, shared.ROOM); place += WARP)
+        count_segments(layout, shared.slice(place + threadIdx.x % WARP), first);
 }
 
 static __global__ void __launch_bounds__(BLOCK_MAX)
@@ -145,10 +113,10 @@ static __global__ void __launch_bounds__(BLOCK_MAX)
     part_list list(layout);
     for (uint32_t ticket = blockIdx.x; list.has(ticket); ticket = next_ticket) {
         if (threadIdx.x == 0)
-            shared.clear();
+            shared.offered = 0;
         assignment work = list.find(ticket);
         uint32_t first = work.window * size, bucket_start = totals.first + (work.bucket << layout.low_bits);
-        count_part(layout, work, counts, shared);
+        count_part(layout, work, shared);
         __syncthreads();
         uint32_t drawn = threadIdx.x ? 0 : atomicAdd(layout.parts_taken, 1);
 #pragma unroll 4

@@ -12,7 +12,7 @@ constexpr uint32_t CHUNK_KEYS = 8, PADDING = 0x80008000;
 // In shared memory the sorted tile skips a chunk this often, or cursors an equal way apart would all be in one bank.
 constexpr uint32_t SKEW_BYTES = 37 * sizeof(uint4);
 
-constexpr uint32_t STATIC_BYTES_SPLIT = 1024, STATIC_BYTES_COUNT = 10 * 1024; // of shared memory, at most
+constexpr uint32_t STATIC_BYTES_SPLIT = 1024, STATIC_BYTES_COUNT = 6 * 1024; // of shared memory, at most
 
 struct partition_layout {
     uint32_t tiles, tile_chunks, low_bits, low_mask, buckets;
@@ -64,7 +64,7 @@ inline bool partition_fit_split(const count_job *job, partition_layout &layout, 
     layout.cursors_at = layout.sizes_at + cursor_bytes;
     layout.chunks_so_far_at = layout.cursors_at + cursor_bytes;
     layout.table_bytes = layout.chunks_so_far_at + (layout.buckets + 1) * sizeof(uint32_t);
-    // The sorted tile starts after a gap, and ends with a chunk for misses.
+    // The sorted tile starts after a gap.
     size_t shared_bytes =
         layout.table_bytes + (layout.tile_chunks * sizeof(uint4) / SKEW_BYTES + 2) * (SKEW_BYTES + sizeof(uint4));
 

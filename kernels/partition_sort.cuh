@@ -78,7 +78,11 @@ class tile_sort
             places[i] = atomicAdd(cursor(layout.cursors_at, four[i] >> same_bits), sizeof(uint16_t));
 #pragma unroll
         for (uint32_t i = 0; i < 4; i++)
-            *sorted<uint16_t>(min(places[i], place_of(layout.tile_chunks))) = four[i] & layout.low_mask;
+            // As an `if`, the compiler would fetch the operands again under each condition.
+            asm volatile("{ .reg .pred p; setp.lt.u32 p, %2, %3; @p st.shared.u16 [%0], %1; }" ::"r"(
+                             shared_address(sorted<uint16_t>(places[i]))),
+                         "h"(uint16_t(four[i] & layout.low_mask)), "r"(places[i]), "r"(place_of(layout.tile_chunks))
+                         : "memory");
     }
 
     // Step 4.
