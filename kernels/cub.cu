@@ -105,6 +105,8 @@ static const char *plan_cub(const count_job *job, count_plan *plan)
 {
     if (!counts_wide(job) && job->events > UINT32_MAX)
         return "a 32-bit count could wrap";
+    if (CUB_VERSION < 200300 && job->counters == 1 && job->events > INT32_MAX)
+        return "this toolkit's CUB takes the number of keys as an int";
     // A failure here recurs in launch, which can report it.
     count(job, nullptr, nullptr, plan->scratch_bytes);
     if (plan->scratch_bytes / (counts_wide(job) ? sizeof(u64) : sizeof(uint32_t)) > INT32_MAX)

@@ -147,8 +147,14 @@ __global__ void __launch_bounds__(BLOCK_MAX)
         packed_count(for_rereading(source), layout, block / layout.windows, totals);
 }
 
+#if __CUDA_ARCH__ == 750 // whose SMs hold only 1024 threads
+constexpr uint32_t SUM_BLOCKS_AN_SM = 4;
+#else
+constexpr uint32_t SUM_BLOCKS_AN_SM = 6;
+#endif
+
 // A block sums SUM_WORDS words. Each pair of warps takes a part of the saved copies, and they meet in shared memory.
-static __global__ void __launch_bounds__(SUM_BLOCK, 6)
+static __global__ void __launch_bounds__(SUM_BLOCK, SUM_BLOCKS_AN_SM)
     packed_sum(const __grid_constant__ packed_layout layout, ranged_totals totals)
 {
     constexpr uint32_t BATCH = 9; // a field of 3 bits, with as many to spare, holds the sum of so many

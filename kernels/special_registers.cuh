@@ -15,8 +15,16 @@
 SPECIAL_REGISTER(smid)
 SPECIAL_REGISTER(nsmid)
 SPECIAL_REGISTER(warpid)
-SPECIAL_REGISTER(nwarpid)
 SPECIAL_REGISTER(laneid)
+
+// For sm_90, CUDA 12.0's assembler yields the whole word of which %nwarpid is one field. No card that CUDA 12 knows has
+// more than 64.
+__device__ __forceinline__ uint32_t read_nwarpid()
+{
+    uint32_t value;
+    asm volatile("mov.u32 %0, %%nwarpid;" : "=r"(value));
+    return __CUDACC_VER_MAJOR__ == 12 ? min(value, 64u) : value;
+}
 
 __device__ __forceinline__ uint32_t warp_slot()
 {
