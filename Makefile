@@ -60,12 +60,16 @@ $(BUILD)/embedded.c: scripts/embed.sh $(PLOT_SCRIPTS) $(KERNEL_FILES) $(BUILD)/h
 $(BUILD)/embedded.o: $(BUILD)/embedded.c
 	@$(CC) $(HOST_FLAGS) -c $< -o $@
 
-# Rewritten only when the flags change, which then rebuilds what they affect.
-$(BUILD)/host.flags: FLAGS = $(CC) $(HOST_FLAGS)
-$(BUILD)/kernel.flags: FLAGS = $(NVCC) $(KERNEL_FLAGS)
-$(BUILD)/%.flags: FORCE
+# Rewritten only when the flags change, which then rebuilds what they affect. They are compared here, since a parallel
+# make can take a file for new merely because its recipe ran.
+host_command := $(CC) $(HOST_FLAGS)
+kernel_command := $(NVCC) $(KERNEL_FLAGS)
+if_changed = $(shell echo '$($(1)_command)' | cmp -s - $(BUILD)/$(1).flags || echo FORCE)
+$(BUILD)/host.flags: $(call if_changed,host)
+$(BUILD)/kernel.flags: $(call if_changed,kernel)
+$(BUILD)/host.flags $(BUILD)/kernel.flags: $(BUILD)/%.flags:
 	@mkdir -p $(@D)
-	@echo '$(FLAGS)' | cmp -s - $@ || echo '$(FLAGS)' >$@
+	@echo '$($*_command)' >$@
 
 install: bench $(if $(NVCC),install-library) $(BUILD)/lib/countbench-plugin.pc ## put the program, the library, the kernels and the manual under $(DESTDIR)$(PREFIX)
 	install -D -m 644 -t "$(INSTALLED)/lib/pkgconfig" $(filter %.pc,$^)

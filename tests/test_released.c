@@ -59,10 +59,11 @@ TEST(the_released_examples_build_as_their_manual_says)
              "--exclude ./results ./*) | tar -x && cp -a $BUILD/bench $BUILD/harness $BUILD/kernels $BUILD/lib "
              "$BUILD/*.flags build && "
              "cp $ROOT/tests/released/examples/* examples");
-    assert_has(shell(0, "cd tree && cp examples/bank_copies.cu kernels && "
-                        "sed -i '/^GPU(auto)/a GPU(bank_copies)' kernels/registry.def && make bench && "
-                        "build/countbench list"),
-               "\nbank_copies ");
+    assert_string_equal(shell(0, "cd tree && cp examples/bank_copies.cu kernels && "
+                                 "sed -i '/^GPU(auto)/a GPU(bank_copies)' kernels/registry.def && "
+                                 "make bench >made && grep '^nvcc' made"),
+                        "nvcc kernels/bank_copies.cu\n");
+    assert_has(shell(0, "tree/build/countbench list"), "\nbank_copies ");
     shell(0, "cd tree && bash -c '$NVCC -std=c++20 -O3 -arch=native -Ikernels examples/own_kernel.cu -o own_kernel & "
              "$NVCC -std=c++20 -O3 -arch=native -Ikernels examples/call_auto.c "
              "kernels/{auto,shared_atomic,shared_windows,limits}.cu -o call_auto && wait $!'");
