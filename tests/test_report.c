@@ -206,7 +206,7 @@ TEST(wrapping_keeps_every_letter_and_no_long_line)
         char text[64] = "";
         size_t columns = 1 + random_next(&random) % 20, length = 0;
         for (size_t i = random_next(&random) % sizeof text; i--;)
-            text[i] = " abcd"[random_next(&random) % 5];
+            text[i] = " abc()"[random_next(&random) % 6];
         char *wrapped = wrap_text(text, columns);
         const char *next = text;
         for (const char *c = wrapped; *c; c++) {
@@ -220,6 +220,13 @@ TEST(wrapping_keeps_every_letter_and_no_long_line)
         assert_string_equal(next, "");
         free(wrapped);
     }
+}
+
+TEST(wrapping_keeps_a_remark_of_two_words_on_one_line)
+{
+    char *wrapped = wrap_text("a long name (no GPU)", 16);
+    assert_string_equal(wrapped, "a long name\n(no GPU)");
+    free(wrapped);
 }
 
 int main(void)
@@ -237,6 +244,7 @@ int main(void)
         cmocka_unit_test(a_recorded_runs_summary_fits_a_screen),
         cmocka_unit_test(the_readme_and_its_pictures_are_what_the_recorded_runs_give),
         cmocka_unit_test(wrapping_keeps_every_letter_and_no_long_line),
+        cmocka_unit_test(wrapping_keeps_a_remark_of_two_words_on_one_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
