@@ -1,6 +1,5 @@
 // Sorts a tile, a row from every warp, into buckets by the keys' high bits, in shared memory, and stores the low bits
-// in
-// 16. A bucket has a cursor for each lane, or for each few, so lanes hardly queue however the keys fall.
+// as 16-bit values. A bucket has a cursor for each lane, or each few, so lanes hardly queue however the keys fall.
 #pragma once
 
 #include "partition_layout.cuh"

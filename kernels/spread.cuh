@@ -27,10 +27,9 @@ __device__ __forceinline__ void merge_rows(const uint32_t *counts, uint32_t size
     }
 }
 
-// With `alone`, one block has all the keys and stores its totals, so nothing needs zeroing first.
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX)
-    spread_count(Source source, uint32_t windows, uint32_t size, bool alone, ranged_totals totals)
+    spread_count(Source source, uint32_t windows, uint32_t size, ranged_totals totals)
 {
     let_next_kernel_start();
     uint32_t first = blockIdx.x % windows * size, *counts = zeroed_shared_words(size);
@@ -56,13 +55,11 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     for_each_quad<IN_FLIGHT>(for_rereading(source), count_four, window_team(windows));
     __syncthreads();
     await_earlier_kernel();
-    if (!alone && size > 4 * blockDim.x)
+    if (size > 4 * blockDim.x)
         return merge_rows(counts, size, totals.part(first, size));
 #pragma unroll 4
     for (uint32_t i = threadIdx.x; i < size; i += blockDim.x)
-        if (uint32_t count = counts[spread_over_banks(i)]; alone)
-            totals.store(first + i, count);
-        else if (count)
+        if (uint32_t count = counts[spread_over_banks(i)])
             totals.add(first + i, count);
 }
 
@@ -109,10 +106,8 @@ inline spread_layout spread_lay_out(const count_job *job)
     // A second block on an SM is one more copy to merge, and binning floats takes the registers of both.
     if (job->events / job->device.sm_count < 16 * (2048 + layout.size) || job->key_type == KEY_F32)
         layout.shape.blocks = job->device.sm_count, layout.shape.block = BLOCK_MAX;
-    // One block can read 64 KiB in the time that it takes to zero the totals for more.
-    bool few = job->events * std::max<size_t>(key_bytes(job->key_type), 4) <= 64 * 1024;
     uint64_t teams = std::min<uint64_t>(layout.shape.blocks / layout.windows,
-                                        few ? 1 : job->events / std::max(4 * BLOCK_MAX, layout.size / 4));
+                                        job->events / std::max(4 * BLOCK_MAX, layout.size / 4));
     layout.shape.blocks = layout.windows * std::max<uint64_t>(teams, 1 + (job->events >> 31));
     return layout;
 }
@@ -120,15 +115,10 @@ inline spread_layout spread_lay_out(const count_job *job)
 template <unsigned SOURCES>
 int spread_launch(const count_job *job, const spread_layout &layout)
 {
-    bool alone = layout.shape.blocks == layout.windows && !job->accumulate && named_counters(job) == job->counters;
     ranged_totals totals(job, 0, named_counters(job));
     return with_source<SOURCES>(job, [&]<class Source>(Source source) {
         if (layout.by_lane)
             return zero_and_overlap(spread_lanes<Source>, job, layout.shape, source, totals);
-        if (alone)
-            return launch_kernel(spread_count<Source>, job, layout.shape, source, layout.windows, layout.size, true,
-                                 totals);
-        return zero_and_overlap(spread_count<Source>, job, layout.shape, source, layout.windows, layout.size, false,
-                                totals);
+        return zero_and_overlap(spread_count<Source>, job, layout.shape, source, layout.windows, layout.size, totals);
     });
 }

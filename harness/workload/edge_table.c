@@ -23,6 +23,7 @@ struct sizes {
     uint32_t halves, thirds, tenths; /* that need so much of a word each */
     uint32_t windowed, narrowest;    /* that need two windows, of 4-bit and of 3-bit fields */
     uint32_t parted;                 /* past all that */
+    uint64_t stretched;              /* events that are just too many for a thread each */
     uint64_t tiled;                  /* events that give every SM a tile, and one a second */
     uint64_t routed, filling;        /* that pay for every route; that fill 16-bit fields in every block */
 };
@@ -47,6 +48,8 @@ static void add_plain(struct edge_table *table, struct sizes s)
         {"unaligned keys", EDGE_SMALL, {100}, 4096, .key_offset = 2},
         {"unaligned keys", EDGE_SMALL, {100}, 4099, .key_offset = 3},
         {"keys K and 0xFFFFFFFF", EDGE_SMALL, {1, 5, 256, 4096, 60000, 65536, 262144}, 20001, .pattern = pattern_invalid_keys},
+        {"keys K and 0xFFFFFFFF", EDGE_SMALL, {1, 31, 32, 4096}, 9001, .pattern = pattern_invalid_keys, .for_router = true},
+        {"keys K and 0xFFFFFFFF", EDGE_SMALL, {s.parted}, s.stretched, .pattern = pattern_invalid_keys, .for_router = true},
         {"each key once", EDGE_SMALL, {256, 257, 12288, 12289, s.words, s.words + 1, 65536}, EACH_KEY_ONCE, .pattern = pattern_ascending},
         {"one warp", EDGE_SMALL, {1, 300}, 5001, .threads = 32},
         {"odd launch shape", EDGE_SMALL, {1, 300}, 5001, .threads = 700, .block = 96},
@@ -54,6 +57,7 @@ static void add_plain(struct edge_table *table, struct sizes s)
         {"ragged runs", EDGE_SMALL, {300001}, 50001, .pattern = pattern_ragged_runs, .key_offset = 1},
         {"more tiles than SMs", EDGE_SMALL, {s.windowed, s.parted}, s.tiled, ON_ZIPF, .key_offset = 1},
         {"changing often", EDGE_SMALL, {s.tenths}, s.tiled, .pattern = pattern_phases, .for_router = true},
+        {"changing often", EDGE_LARGE, {4096, s.parted}, 12001, .pattern = pattern_phases, .variants = 4, .for_router = true},
         {"past a float's range", EDGE_LARGE, {1}, .events = (1 << 24) + 1},
         {"more counters than events", EDGE_LARGE, {14234160, COUNTERS_MAX}, .events = 822702},
         {"shaped streams", EDGE_LARGE, {1001}, 70001, .distributions = ON_SHAPES},
@@ -88,6 +92,7 @@ static void add_typed(struct edge_table *table, struct sizes s)
         {"every alignment", EDGE_SMALL, {100}, 3, .key_types = TYPED, .every_offset = true},
         {"every alignment", EDGE_SMALL, {100}, 4099, .key_types = TYPED, .miss_rate = 0.3, .every_offset = true},
         {"key types", EDGE_SMALL, {1, 256, 300001}, 20001, ON_ZIPF, TYPED, .miss_rate = 0.3, .key_offset = 1},
+        {"a key a thread", EDGE_SMALL, {65536}, 8191, ON_ZIPF, TYPED, .miss_rate = 0.3, .key_offset = 1, .for_router = true},
         {"odd launch shape", EDGE_SMALL, {255}, 5001, ON_HOT, TYPED, .threads = 700, .block = 96},
         {"unaligned totals", EDGE_SMALL, {1, 255, 300001}, 5001, .totals_offset = 1},
         {"accumulating", EDGE_SMALL, {1, 300001}, 0, .accumulate = true},
@@ -96,6 +101,10 @@ static void add_typed(struct edge_table *table, struct sizes s)
         {"every alignment", EDGE_LARGE, {251}, 300007, .key_types = TYPED, .miss_rate = 0.1, .every_offset = true},
         {"key types", EDGE_LARGE, {32, 4096, s.words, 65536}, 70001, ON_UNIFORM | ON_HOT, TYPED, .miss_rate = 0.1},
         {"few typed keys on many counters", EDGE_LARGE, {s.parted}, 70001, ON_ZIPF | ON_SORTED, TYPED, .miss_rate = 0.1, .key_offset = 1},
+        {"more keys than threads", EDGE_LARGE, {65536, s.parted}, s.stretched, ON_ZIPF, ANY_KEY, .miss_rate = 0.1, .key_offset = 1,
+         .totals_offset = 1, .for_router = true},
+        {"more keys than threads", EDGE_LARGE, {s.parted}, s.stretched, ON_HOT, .accumulate = true, .in_graph = true, .for_router = true},
+        {"a key a thread", EDGE_LARGE, {s.parted}, 8191, ON_HOT, .accumulate = true, .in_graph = true, .for_router = true},
         {"in a graph", EDGE_LARGE, {256, 60000}, 8191, ON_ZIPF, .in_graph = true},
         {"in a graph", EDGE_LARGE, {256, 1 << 20}, 70001, ON_ZIPF, ANY_KEY, .accumulate = true, .in_graph = true},
         {"key types", EDGE_HUGE, {256, 4096, 65536, 1 << 20}, 1100003, ON_ZIPF, TYPED, .miss_rate = 0.1, .key_offset = 1},
@@ -172,6 +181,8 @@ static void add_turns(struct edge_table *table, struct sizes s)
 {
     const uint32_t unweighted_too = OF_TYPE(WEIGHTS_NONE) | ANY_WEIGHT;
     const struct edge rows[] = {
+        {"either side of a turn", EDGE_LARGE, {1 << 16}, s.stretched, .miss_rate = 0.01, .along = ALONG_COUNTERS},
+        {"either side of a turn", EDGE_LARGE, {1 << 13}, 8191, .miss_rate = 0.01, .along = ALONG_COUNTERS},
         {"either side of a turn", EDGE_LARGE, {1 << 20}, 70001, .weight_types = unweighted_too, .miss_rate = 0.01, .along = ALONG_COUNTERS},
         {"either side of a turn", EDGE_HUGE, {1 << 24}, s.routed, .weight_types = unweighted_too, .miss_rate = 0.01, .along = ALONG_COUNTERS},
         {"either side of a turn", EDGE_HUGE, {s.parted}, s.filling, .miss_rate = 0.01, .along = ALONG_COUNTERS},
@@ -197,6 +208,7 @@ struct edge_table edge_table_make(const struct device_limits *limits)
         .windowed = words * 12 | 1,
         .narrowest = words * 19 | 1,
         .parted = words * 21 | 1,
+        .stretched = sms * 1100 + 1,
         .tiled = sms * 33334 + 3,
         .routed = sms * 45456 + 1,
         .filling = sms << 18,

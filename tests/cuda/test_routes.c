@@ -22,7 +22,10 @@ TEST(routes_change_where_the_cards_shared_memory_ends)
 
 TEST(few_events_do_not_pay_for_a_second_pass)
 {
-    assert_int_equal(route(CARD_H100, 60000, 1 << 13), BY_COMBINING);
+    assert_int_equal(route(CARD_H100, 4096, 1 << 13), BY_ONE_BLOCK);
+    assert_int_equal(route(CARD_H100, 60000, 1 << 13), BY_OWNERS);
+    assert_int_equal(route(CARD_H100, 1 << 24, 1 << 17), BY_OWNERS);
+    assert_int_equal(route(CARD_T4, 1 << 24, 1 << 17), BY_COMBINING);
     assert_int_equal(route(CARD_H100, 1 << 24, 1 << 20), BY_COMBINING);
     assert_int_equal(route(CARD_RTX3060, 1 << 22, 1 << 22), BY_ROWS);
 }
