@@ -112,7 +112,7 @@ def measure(powers: list[int]) -> int:
                 result = torch.as_tensor(contender.call(), device="cuda").to(torch.float64, copy=True)
                 expected = result if expected is None else expected
                 if not torch.allclose(result, expected, rtol=1e-3 if job is weights_job else 0, atol=0):
-                    print(f"benchmark.py: {contender.name} disagrees on {name}, 2^{power} keys", file=sys.stderr)
+                    print(f"{contender.name} disagrees on {name}, 2^{power} keys", file=sys.stderr)
                     return 1
                 print(f"{name},{size},{1 << power},{contender.name},{times_us(contender)}", flush=True)
     return 0
