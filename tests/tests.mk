@@ -63,7 +63,7 @@ lint: $(LINTED_C:%=$(BUILD)/lint/%.ok) ## the folders' order, the descriptors, c
 	tests/descriptors.sh $(filter %.cu %.cuh,$(FORMATTED))
 	clang-format --dry-run --Werror $(FORMATTED)
 	shellcheck $(SHELL_SCRIPTS)
-	ruff check python scripts && ruff format --check python scripts && mypy python/countbench scripts/python_benchmark.py
+	ruff check python scripts && ruff format --check python scripts && mypy python/countbench scripts
 
 $(BUILD)/lint/%.ok: % .clang-tidy $(filter %.h,$(FORMATTED))
 	@mkdir -p $(@D)
