@@ -1,10 +1,10 @@
 // The fastest exact count that we know, from the keys, their number and K alone.
 //
 // The host chooses a route by size, against the card's own limits:
-//   a few thousand keys, on few counters                           few_keys.cuh, in one block
-//   the counters fit in shared memory, or in a few windows of it   spread.cuh
-//   too few keys to pay for that, or for a second pass             few_keys.cuh; past a key a thread, combine.cuh
-//   otherwise                                                      by_rows.cuh, where each warp adapts to its keys
+//   a few thousand keys, on few counters                     few_keys.cuh, in one block
+//   the counters take few windows of shared memory           spread.cuh
+//   too few keys to pay for those, or for a second pass      few_keys.cuh; past a key a thread, combine.cuh
+//   otherwise                                                by_rows.cuh, which adapts to the keys
 // Each is exact on every input, and none has a stream on which it collapses.
 #pragma once
 
@@ -14,35 +14,44 @@
 #include "few_keys.cuh"
 #include "spread.cuh"
 
+// Times are an H100's, in ns beyond the launch, from the keys for each SM. Only their ratios matter.
 inline route auto_choose(const count_job *job, bool has_scratch = true)
 {
     if (one_block_pays(job))
         return BY_ONE_BLOCK;
     spread_layout spread = spread_lay_out(job);
-    route in_global_memory = owners_fit(job) ? BY_OWNERS : BY_COMBINING;
-    // Merging a copy of the counters takes as long as 12 global atomics for each. A small one is merged by the time
-    // that the totals would be zeroed.
-    if (spread.windows <= 2 || key_bytes(job->key_type) < sizeof(uint32_t))
-        return spread.size <= 4096 || job->events >= 12 * spread.size ? BY_SHARED_MEMORY : in_global_memory;
-    if (job->events / job->device.sm_count < 12000) // about what a second pass costs to start, in global atomics
-        return in_global_memory;
+    float keys = job->events / job->device.sm_count;
+    float global_ns = 1.35f * keys - 300; // between that of scattered keys and that of keys which repeat
+    float rows_ns = 19000 + (slow_to_decode(job->key_type) ? 0.33f : 0.22f) * keys;
+    // A few thousand counters are merged by the time that the totals would be zeroed.
+    bool spread_pays = named_counters(job) <= 4096 || spread.time_ns < global_ns;
+    if (spread.windows_min <= 2 || key_bytes(job->key_type) < sizeof(uint32_t) || keys < 14000)
+        return spread_pays ? BY_SHARED_MEMORY : owners_fit(job) ? BY_OWNERS : BY_COMBINING;
+    // On a longer stream, three windows or more are often much slower than spread.time_ns says.
+    if (spread_pays && spread.time_ns < rows_ns && keys <= 1 << 17)
+        return BY_SHARED_MEMORY;
     if (has_scratch && rows_lay_out(job, nullptr).fits)
         return BY_ROWS;
-    return spread.windows <= WINDOWS_MAX ? BY_SHARED_MEMORY : BY_COMBINING;
+    return spread.windows_min <= WINDOWS_MAX ? BY_SHARED_MEMORY : BY_COMBINING;
 }
 
 inline const char *auto_plan(const count_job *job, count_plan *plan)
 {
-    route chosen = auto_choose(job);
-    if (chosen == BY_ROWS) {
-        rows_layout layout = rows_lay_out(job, nullptr);
-        *plan = layout.partitions ? layout.partition.split : layout.packed.count;
-        plan->scratch_bytes = layout.scratch_bytes;
-    } else {
-        *plan = chosen == BY_ONE_BLOCK   ? one_block_shape(job)
-                : chosen == BY_OWNERS    ? owners_shape(job)
-                : chosen == BY_COMBINING ? combine_lay_out(job).shape
-                                         : spread_lay_out(job).shape;
+    switch (auto_choose(job)) {
+    case BY_ONE_BLOCK:
+        *plan = one_block_shape(job);
+        break;
+    case BY_OWNERS:
+        *plan = owners_shape(job);
+        break;
+    case BY_SHARED_MEMORY:
+        *plan = spread_lay_out(job).shape;
+        break;
+    case BY_COMBINING:
+        *plan = combine_lay_out(job).shape;
+        break;
+    case BY_ROWS:
+        *plan = rows_plan(rows_lay_out(job, nullptr));
     }
     return unless_shape_given(job);
 }
@@ -51,12 +60,19 @@ inline const char *auto_plan(const count_job *job, count_plan *plan)
 template <unsigned SOURCES>
 int auto_launch(const count_job *job)
 {
-    route chosen = auto_choose(job, job->scratch);
-    return chosen == BY_ONE_BLOCK       ? one_block_launch<SOURCES>(job)
-           : chosen == BY_OWNERS        ? owners_launch<SOURCES>(job)
-           : chosen == BY_SHARED_MEMORY ? spread_launch<SOURCES>(job, spread_lay_out(job))
-           : chosen == BY_COMBINING     ? combine_launch<SOURCES>(job, combine_lay_out(job))
-                                        : rows_launch<SOURCES>(job, rows_lay_out(job, job->scratch));
+    switch (auto_choose(job, job->scratch)) {
+    case BY_ONE_BLOCK:
+        return one_block_launch<SOURCES>(job);
+    case BY_OWNERS:
+        return owners_launch<SOURCES>(job);
+    case BY_SHARED_MEMORY:
+        return spread_launch<SOURCES>(job, spread_lay_out(job));
+    case BY_COMBINING:
+        return combine_launch<SOURCES>(job, combine_lay_out(job));
+    case BY_ROWS:
+        return rows_launch<SOURCES>(job, rows_lay_out(job, job->scratch));
+    }
+    __builtin_unreachable();
 }
 
 // The descriptor, with a launch that calls auto_launch for the sources that it needs.

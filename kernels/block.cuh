@@ -3,6 +3,13 @@
 
 #include "launch.cuh"
 
+// threadIdx.x / WARP, in a form that the compiler knows to be the same for all lanes. What follows from it can then be
+// in the warp's own registers, so long as every branch that splits the warp visibly ends, if need be in __syncwarp.
+__device__ __forceinline__ uint32_t warp_rank()
+{
+    return __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
+}
+
 // Every lane gets the sum.
 template <class Value>
 __device__ __forceinline__ Value warp_sum(Value value)
@@ -17,24 +24,23 @@ __device__ __forceinline__ Value warp_sum(Value value)
     return value;
 }
 
-// Every thread gets the sum. `of_warp` is 32 values in shared memory.
+// Lane i of every warp gets warp i's value, or 0. `of_warp` is 32 values in shared memory.
 template <class Value>
-__device__ __forceinline__ Value block_sum_through(Value *of_warp, Value value)
+__device__ __forceinline__ Value tell_block(Value *of_warp, Value value)
 {
     uint32_t lane = threadIdx.x % WARP;
-    value = warp_sum(value);
     if (lane == 0)
         of_warp[threadIdx.x / WARP] = value;
     __syncthreads();
-    return warp_sum(lane < blockDim.x / WARP ? of_warp[lane] : Value(0));
+    return lane < blockDim.x / WARP ? of_warp[lane] : Value(0);
 }
 
-// There must be a barrier between two calls that have the same USE.
+// Every thread gets the sum. There must be a barrier between two calls that have the same USE.
 template <int USE = 0, class Value>
 __device__ __forceinline__ Value block_sum(Value value)
 {
     __shared__ Value of_warp[WARP];
-    return block_sum_through(of_warp, value);
+    return warp_sum(tell_block(of_warp, warp_sum(value)));
 }
 
 // Every lane gets the bits of all.
@@ -156,19 +162,6 @@ struct ranged_totals {
             static_cast<uint32_t *>(totals)[key] = count;
     }
 };
-
-// Shuffles each row of 32 words in a way of its own, so that keys with a common stride do not crowd one bank. Applied
-// twice it gives the index back.
-__device__ __forceinline__ uint32_t spread_over_banks(uint32_t index)
-{
-    return index ^ (__umulhi(index & ~(WARP - 1), 0x9E3779B1u) & (WARP - 1));
-}
-
-// The same with no multiply, for where keys that repeat are counted elsewhere. A few sets of 32 crowd one bank.
-__device__ __forceinline__ uint32_t fold_over_banks(uint32_t index)
-{
-    return index ^ (index >> 5 & (WARP - 1));
-}
 
 // The plan of a strategy that keeps one 32-bit copy of the counters in each block's shared memory.
 inline const char *plan_shared_copy(const count_job *job, count_plan *plan)

@@ -1,54 +1,18 @@
-// Many keys on many counters: narrow counters where wide enough ones fit, and otherwise partition.
-//
-// In between, fields of 3 or 4 bits beat partition only if the keys are scattered, so that few fields fill up. There a
-// sample decides, on the device. Its places differ at each launch, so no stream can count on misleading it.
+// Many keys on many counters: a cache if few of them are used, narrow counters where wide enough ones fit, and
+// otherwise partition. In between, fields of 3 or 4 bits beat partition only if the keys are scattered, so that few
+// fields fill up. The host lays out the ways that the sizes allow, and sample.cuh chooses among them.
 #pragma once
 
 #include "partition.cuh"
+#include "sampled_cache.cuh"
 #include "shared_packed.cuh"
 #include "typed_source.cuh"
-
-constexpr uint32_t SAMPLED_KEYS = 8 * BLOCK_MAX;
-
-// Whether a sample has about as few repeats as uniform keys would.
-template <class Source>
-__device__ bool is_scattered(const Source &source, uint32_t counters)
-{
-    __shared__ uint32_t seen[SAMPLED_KEYS];
-    uint64_t stretch = source.quads / BLOCK_MAX;
-    uint64_t q = threadIdx.x * stretch + __umul64hi(u64(generator_random(clock() + threadIdx.x)) << 32, stretch);
-    uint4 quads[] = {padded_quad(source, q), padded_quad(source, q + 1)};
-    for (uint32_t i = threadIdx.x; i < SAMPLED_KEYS; i += BLOCK_MAX)
-        seen[i] = KEY_MISS;
-    __syncthreads();
-    uint32_t repeats = 0;
-#pragma unroll
-    for (uint32_t i = 0; i < 8; i++)
-        if (uint32_t key = one_of(quads[i / 4], i); key_cache::repeats_neighbour(key))
-            repeats += key < counters;
-        else if (key < counters)
-            repeats += atomicExch(&seen[generator_scale(generator_random(key), SAMPLED_KEYS)], key) == key;
-    return block_sum(repeats) <= 16 + SAMPLED_KEYS * SAMPLED_KEYS / 2 / counters;
-}
-
-// Block 0 samples while the others zero.
-template <class Source>
-__global__ void __launch_bounds__(BLOCK_MAX)
-    zero_and_sample(Source source, uint32_t counters, bool *scattered, zeroing zeroed)
-{
-    let_next_kernel_start();
-    if (blockIdx.x)
-        return zeroed.run({whole_grid().rank - BLOCK_MAX, whole_grid().size - BLOCK_MAX});
-    bool verdict = is_scattered(source, counters);
-    if (threadIdx.x == 0)
-        *scattered = verdict;
-}
 
 struct rows_layout {
     bool packs, partitions, fits;
     packed_layout packed;
     partition_layout partition;
-    bool *scattered; // where it may do either
+    way *chosen;
     size_t zeroed_bytes, scratch_bytes;
 };
 
@@ -66,32 +30,57 @@ inline rows_layout rows_lay_out(const count_job *job, void *scratch)
     if (layout.packs)
         layout.zeroed_bytes = layout.packed.zeroed_bytes, layout.scratch_bytes = layout.packed.scratch_bytes;
     layout.fits = layout.packs;
-    if (!layout.partitions)
-        return layout;
-    // The parts that start at zero lie together. The rest is shared, since only one of the two will use it.
-    layout.partition = partition_lay_out(job, reinterpret_cast<void *>(uintptr_t(scratch) + layout.zeroed_bytes));
-    layout.fits = !partition_obstacle(job, layout.partition);
-    layout.packed.words = layout.partition.segments;
-    scratch_carver carver = {scratch, std::max(layout.scratch_bytes + layout.partition.zeroed_bytes,
-                                               layout.zeroed_bytes + layout.partition.scratch_bytes)};
-    if (layout.packs)
-        carver.take(layout.scattered, 1);
-    layout.zeroed_bytes += layout.partition.zeroed_bytes;
+    if (layout.partitions) {
+        // The parts that start at zero lie together. The rest is shared, since only one of the two will use it.
+        layout.partition = partition_lay_out(job, reinterpret_cast<void *>(uintptr_t(scratch) + layout.zeroed_bytes));
+        layout.fits = !partition_obstacle(job, layout.partition);
+        layout.packed.words = layout.partition.segments;
+        layout.scratch_bytes = std::max(layout.scratch_bytes + layout.partition.zeroed_bytes,
+                                        layout.zeroed_bytes + layout.partition.scratch_bytes);
+        layout.zeroed_bytes += layout.partition.zeroed_bytes;
+    }
+    scratch_carver carver = {scratch, layout.scratch_bytes};
+    carver.take(layout.chosen, 1);
     layout.scratch_bytes = carver.bytes;
     return layout;
+}
+
+// Beyond reading it, sorting a key takes as long as a seventh of a global atomic, and packing it a sixteenth. Either
+// takes as long to start as some thousands for each SM. On totals far larger than L2, an atomic takes five times as
+// long.
+inline choices rows_choices(const count_job *job, const rows_layout &layout)
+{
+    choices among = {layout.packs, layout.partitions, job->counters, sampled_cache_slots(job)};
+    among.cold_atomic = 5 - std::min<uint64_t>(2 * job->device.l2_bytes / totals_bytes(job), 4);
+    while (job->counters >> among.region_bits > 8192)
+        among.region_bits++;
+    uint64_t to_start = uint64_t(job->device.sm_count) * (layout.partitions ? 4096 : 8192);
+    among.atomics_most = BLOCK_MAX / (layout.partitions ? 7 : 16) + BLOCK_MAX * to_start / job->events;
+    return among;
+}
+
+inline count_plan rows_plan(const rows_layout &layout)
+{
+    count_plan plan = layout.partitions ? layout.partition.split : layout.packed.count;
+    plan.scratch_bytes = layout.scratch_bytes;
+    return plan;
 }
 
 template <unsigned SOURCES>
 int rows_launch(const count_job *job, const rows_layout &layout)
 {
     return with_source<SOURCES & ~STORED_NARROW>(job, [&]<class Source>(Source source) -> int {
-        if (layout.scattered)
-            RETURN_IF_ERROR(launch_kernel(zero_and_sample<Source>, job, {1 + job->device.sm_count, BLOCK_MAX}, source,
-                                          job->counters, layout.scattered, zeroing(job, layout.zeroed_bytes)));
-        else
-            RETURN_IF_ERROR(launch_zeroing(job, layout.zeroed_bytes));
+        RETURN_IF_ERROR(launch_kernel(zero_and_sample<Source>, job, {std::max(job->device.sm_count, 2u), BLOCK_MAX},
+                                      source, rows_choices(job, layout), layout.chosen,
+                                      zeroing(job, layout.zeroed_bytes)));
+        // Behind a long zeroing, a kernel that does nothing takes no time; otherwise it takes least at the end.
+        bool cache_first = totals_bytes(job) > job->device.l2_bytes / 2;
+        if (cache_first)
+            RETURN_IF_ERROR(sampled_cache_launch(job, source, layout.chosen));
+        if (layout.partitions)
+            RETURN_IF_ERROR(partition_launch(job, layout.partition, source, layout.chosen));
         if (layout.packs)
-            RETURN_IF_ERROR(packed_launch(job, layout.packed, source, layout.scattered));
-        return layout.partitions ? partition_launch(job, layout.partition, source, layout.scattered) : cudaSuccess;
+            RETURN_IF_ERROR(packed_launch(job, layout.packed, source, layout.chosen));
+        return cache_first ? cudaSuccess : sampled_cache_launch(job, source, layout.chosen);
     });
 }

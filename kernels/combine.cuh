@@ -19,7 +19,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
         team block = {threadIdx.x, blockDim.x, first, first + stretch};
         uint32_t turn = 0;
         for_each_quad(
-            for_rereading(source),
+            for_streaming(source),
             [&](uint4 quad) { cache.claim(one_of(quad, (threadIdx.x + turn++) * key_cache::GOLDEN >> 30)); }, block);
         __syncthreads();
         await_earlier_kernel();
@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
             for (uint32_t key : keys)
                 totals.add(key, 1);
         };
-        for_each_quad(for_rereading(source), count, block);
+        for_each_quad(for_streaming(source), count, block);
         __syncthreads();
         cache.flush(totals);
         __syncthreads();

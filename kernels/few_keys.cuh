@@ -4,6 +4,7 @@
 // Exact because every update is atomic, and a key is counted in one place that belongs to its counter.
 #pragma once
 
+#include "banks.cuh"
 #include "key_cache.cuh"
 #include "typed_source.cuh"
 #include "zeroing.cuh"
@@ -45,19 +46,18 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     uint32_t *counts = shared_words();
 #pragma unroll 1
     for (uint32_t i = threadIdx.x; i < totals.size; i += BLOCK_MAX)
-        counts[fold_over_banks(i)] = 0;
+        counts[spread_over_banks(i)] = 0;
     __syncthreads();
     uint32_t base = shared_address(counts), lane = threadIdx.x % WARP;
     asm("" : "+r"(base)); // or the compiler works it out again after each branch
 #pragma unroll 1
     for (uint32_t first = (threadIdx.x - lane) * IN_FLIGHT + lane; first < events; first += IN_FLIGHT * BLOCK_MAX)
-        for_single_keys<IN_FLIGHT>(source, first, events, [&](uint32_t key) {
-            atomicAdd(shared_pointer<uint32_t>(base + 4 * fold_over_banks(min(key, totals.size))), 1);
-        });
+        for_single_keys<IN_FLIGHT>(source, first, events,
+                                   [&](uint32_t key) { atomicAdd(spread_word(base, min(key, totals.size)), 1); });
     __syncthreads();
 #pragma unroll 1
     for (uint32_t i = threadIdx.x; i < totals.size; i += BLOCK_MAX)
-        if (uint32_t found = counts[fold_over_banks(i)]; !accumulate)
+        if (uint32_t found = counts[spread_over_banks(i)]; !accumulate)
             totals.store(i, found);
         else if (found)
             totals.add(i, found);
@@ -66,8 +66,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
 // For as long as one block is done in the time that it would take to zero the totals for more.
 inline bool one_block_pays(const count_job *job)
 {
-    bool slow_keys = job->key_type == KEY_I64 || job->key_type == KEY_F32;
-    return job->counters <= 4096 && job->events <= (slow_keys ? 8192 : 16384);
+    return job->counters <= 4096 && job->events <= (slow_to_decode(job->key_type) ? 8192 : 16384);
 }
 
 inline count_plan one_block_shape(const count_job *job)

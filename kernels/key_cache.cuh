@@ -46,7 +46,7 @@ class key_cache
     }
 
     // Moves the counts to the totals. Returns about how many sectors this thread added to.
-    __device__ uint32_t flush(const ranged_totals &totals) const
+    __device__ uint32_t flush(const auto &totals) const
     {
         uint32_t sectors = 0;
 #pragma unroll 4

@@ -1,7 +1,7 @@
 // The key cache of partition's first pass: keys that repeat are counted there, and need no sorting.
 //
 // A key from each thread shows how much of a tile the cache holds, and how much of it repeats. From that the block
-// decides whether to pass the cache by for the next tile, use it, or fill it anew. A wrong decision leaves keys to the
+// decides whether to pass the cache by for the next round, use it, or fill it anew. A wrong decision leaves keys to the
 // sort, which takes any stream at about the same speed; the global atomics of filling anew are rationed.
 #pragma once
 
@@ -12,18 +12,19 @@ class partition_cache
   public:
     __device__ explicit partition_cache(const partition_layout &layout) : layout(layout) {}
 
-    __device__ bool odd_turn() const { return turn; }
     __device__ bool in_use() const { return way != PASS_BY; }
 
-    // For the whole block, before each tile. `left` is whether the warp has keys. Returns the thread's vote.
-    __device__ uint32_t prepare(const row_keys &keys, bool left, const ranged_totals &totals)
+    // Before each row, and for the whole block after a tally. `left` is whether the warp has keys. Returns the thread's
+    // vote.
+    __device__ uint32_t prepare(const row_keys &keys, bool left, const auto &totals)
     {
         if (way == FILL)
             fill(keys, left, totals);
-        uint32_t sample = sample_of(keys);
-        if (!left || !totals.holds(sample))
-            return 0;
-        return (atomicExch(probe(sample), sample) == sample) * REPEATS + (threadIdx.x && cache().holds(sample));
+        uint32_t sample = sample_of(keys), vote = 0;
+        if (left && totals.holds(sample))
+            vote = (atomicExch(probe(sample), sample) == sample) * REPEATS + (threadIdx.x && cache().holds(sample));
+        __syncwarp();
+        return vote;
     }
 
     // As key_cache::take_four, for a row. Returns whether the warp may have keys left.
@@ -39,25 +40,25 @@ class partition_cache
         return __any_sync(ALL_LANES, all != KEY_MISS);
     }
 
-    // Passes a barrier, decides on the next tile, and returns whether any warp has keys left.
-    __device__ bool tally(uint32_t vote, bool left)
+    // Passes a barrier, and decides on the next round. The barrier also takes a few bits of news from each warp to all.
+    __device__ uint32_t tally(uint32_t vote, uint32_t news)
     {
-        __shared__ uint32_t of_warp[2][WARP]; // in turn, as this may be a tile's only barrier
-        uint32_t votes = block_sum_through(of_warp[turn ^= 1], vote + left * LEFT);
-        uint32_t held = votes % REPEATS, repeated = votes % LEFT / REPEATS, worth = blockDim.x / 4;
+        __shared__ uint32_t of_warp[2][WARP]; // in turn, as this may be a round's only barrier
+        uint32_t told = tell_block(of_warp[turn ^= 1], warp_sum(vote) + news * NEWS), votes = warp_sum(told % NEWS);
+        uint32_t held = votes % REPEATS, repeated = votes / REPEATS, worth = layout.cache_worth;
         debt -= min(uint32_t(debt), layout.flush_ration);
-        way = !debt && repeated >= max(worth, held + worth / 2) ? FILL : held >= worth ? USE : PASS_BY;
-        return votes >= LEFT;
+        way = !debt && repeated >= max(worth, held + blockDim.x / 8) ? FILL : held >= worth ? USE : PASS_BY;
+        return warp_or(told / NEWS);
     }
 
     // After a barrier.
-    __device__ uint32_t flush(const ranged_totals &totals) const
+    __device__ uint32_t flush(const auto &totals) const
     {
         return cache().flush(totals);
     }
 
   private:
-    static constexpr uint32_t REPEATS = 1 << 10, LEFT = 1 << 21; // the fields of a vote; the lowest is for a key held
+    static constexpr uint32_t REPEATS = 1 << 10, NEWS = 1 << 21; // the fields of a vote; the lowest is for a key held
     const partition_layout &layout;
     enum { PASS_BY, USE, FILL };
     uint32_t way : 2 = PASS_BY, turn : 1 = 0; // in one register, as there are none to spare
@@ -74,7 +75,7 @@ class partition_cache
         return shared_at<uint32_t>(layout.probe_at) + (key * key_cache::GOLDEN >> (33 - layout.slot_bits));
     }
 
-    __device__ void fill(const row_keys &keys, bool left, const ranged_totals &totals)
+    __device__ void fill(const row_keys &keys, bool left, const auto &totals)
     {
         debt = block_sum(flush(totals));
 #pragma unroll
@@ -83,5 +84,6 @@ class partition_cache
             cache().claim(left && totals.holds(key) ? key : KEY_MISS);
         }
         __syncthreads();
+        way = USE;
     }
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "partition_parts.cuh"
+#include "partition_totals.cuh"
 #include "zeroing.cuh"
 
 constexpr uint32_t CHUNKS_IN_FLIGHT = 6; // loads, for each thread
@@ -10,12 +11,6 @@ constexpr uint32_t CHUNKS_IN_FLIGHT = 6; // loads, for each thread
 struct segment {
     uint32_t start, length;
 };
-
-// As spread_over_banks does, but for both halves of a word at once.
-__device__ __forceinline__ uint32_t spread_pair(uint32_t pair)
-{
-    return pair ^ ((pair >> 5 & 0x03FF03FF) * 39 >> 5 & 0x001F001F);
-}
 
 // Each lane brings a segment. The warp counts them as one list, so short segments leave no lane idle: the number of
 // segments that end at or before a chunk says which it is in.
@@ -78,7 +73,7 @@ struct long_segments {
 };
 
 // In each round every thread brings a tile, looked up a round ahead. The last come first, as L2 may still have those.
-__device__ __forceinline__ void count_part(const partition_layout &layout, const assignment &work,
+__device__ __forceinline__ void count_part(const partition_layout &layout, uint32_t tiles, const assignment &work,
                                            long_segments &shared)
 {
     uint32_t tile, found, stored;
@@ -88,12 +83,13 @@ __device__ __forceinline__ void count_part(const partition_layout &layout, const
         uint32_t group = row * WARP + (threadIdx.x / WARP ^ row * key_cache::GOLDEN >> 27);
         uint32_t turn = work.part + generator_scale(group * key_cache::GOLDEN, work.parts);
         tile = group * work.parts + min(turn, turn - work.parts);
-        found = tile < layout.tiles ? layout.segments[size_t(tile) * layout.buckets + work.bucket] : 0;
-        stored = tile < layout.tiles ? layout.stored[tile / 32] : 0;
+        found = tile < tiles ? layout.segments[size_t(tile) * layout.buckets + work.bucket] : 0;
+        stored = layout.stored[tile % layout.split.blocks];
     };
-    uint32_t round = (layout.tiles - 1) / work.parts / BLOCK_MAX, first = work.window * layout.window_size;
+    uint32_t round = (tiles - 1) / work.parts / BLOCK_MAX, first = work.window * layout.window_size;
     for (look_up(round); round != UINT32_MAX; round--) {
-        segment mine = {tile * layout.tile_chunks + (found & 0xFFFF), stored >> tile % 32 & 1 ? found >> 16 : 0};
+        segment mine = {tile * layout.tile_chunks + (found & 0xFFFF),
+                        tile < stored * layout.split.blocks ? found >> 16 : 0};
         if (round)
             look_up(round - 1);
         count_segments(layout, shared.takes(mine) ? segment{} : mine, first);
@@ -108,23 +104,29 @@ static __global__ void __launch_bounds__(BLOCK_MAX)
 {
     __shared__ uint32_t next_ticket;
     __shared__ long_segments shared;
-    uint32_t size = layout.window_size, *counts = zeroed_shared_words(size);
+    uint32_t size = layout.window_size;
+    let_next_kernel_start();
+    zeroed_shared_words(size);
     await_earlier_kernel();
+    uint32_t tiles = min(layout.stored[layout.split.blocks] * layout.split.blocks, layout.tiles);
+    if (!tiles)
+        return;
     part_list list(layout);
     for (uint32_t ticket = blockIdx.x; list.has(ticket); ticket = next_ticket) {
         if (threadIdx.x == 0)
             shared.offered = 0;
         assignment work = list.find(ticket);
-        uint32_t first = work.window * size, bucket_start = totals.first + (work.bucket << layout.low_bits);
-        count_part(layout, work, shared);
+        bool alone = layout.starts_at_zero && work.parts == 1 && !layout.added_to[work.bucket];
+        count_part(layout, tiles, work, shared);
         __syncthreads();
         uint32_t drawn = threadIdx.x ? 0 : atomicAdd(layout.parts_taken, 1);
-#pragma unroll 4
-        for (uint32_t i = threadIdx.x; i < size; i += BLOCK_MAX) {
-            if (uint32_t count = counts[i]; count && first + i <= layout.low_mask)
-                totals.add(bucket_start + spread_pair(first + i), count);
-            counts[i] = 0;
-        }
+        uint32_t first = work.window * size;
+        ranged_totals part =
+            totals.part((work.bucket << layout.low_bits) + first, min(size, layout.low_mask + 1 - first));
+        if (part.wide)
+            move_counts<u64>(first, size, part, alone);
+        else
+            move_counts<uint32_t>(first, size, part, alone);
         if (threadIdx.x == 0)
             next_ticket = gridDim.x + drawn;
         __syncthreads();

@@ -14,24 +14,33 @@ constexpr uint32_t SKEW_BYTES = 37 * sizeof(uint4);
 
 constexpr uint32_t STATIC_BYTES_SPLIT = 1024, STATIC_BYTES_COUNT = 6 * 1024; // of shared memory, at most
 
+// Of one block.
+struct sort_progress {
+    uint32_t open_chunks, closed_chunks, closed_tiles; // of the tile being laid out; of the one before it; so far
+};
+
 struct partition_layout {
     uint32_t tiles, tile_chunks, low_bits, low_mask, buckets;
 
     // The first pass's shared memory: the key cache, these tables in this order, and the sorted tile.
     uint32_t slot_bits, warp_window, stash_keys;
     uint32_t copy_bits, bucket_bytes; // log2 of a bucket's cursors; their size
-    uint32_t probe_at, windows_at, stash_at, sizes_at, cursors_at, chunks_so_far_at, table_bytes;
-    uint32_t flush_ration; // sectors of the totals that the cache may be flushed to, for each tile
+    uint32_t probe_at, windows_at, stash_at, sizes_at, cursors_at, chunks_so_far_at, progress_at, added_to_at,
+        table_bytes;
+    uint32_t flush_ration; // sectors of the totals that the cache may be flushed to, for each round
+    uint32_t cache_worth;  // of a key from each thread, so many must repeat for the cache to pay
     bool tight;            // L1 is left little room
 
     // The second pass.
     uint32_t windows, window_size; // of a bucket, where shared memory cannot hold a whole one
     uint32_t parts_min;            // of a bucket that is not empty
+    bool starts_at_zero;           // the totals do
 
-    // The scratch. The first three start at zero.
+    // The scratch. The first four start at zero.
     u64 *bucket_chunks; // [buckets]
+    bool *added_to;     // [buckets]: whether the first pass added to its totals
     uint32_t *parts_taken;
-    uint32_t *stored;   // a bit for each tile: whether it has segments
+    uint32_t *stored;   // [split.blocks + 1]: how many of its tiles each block has filled, and the most of any
     uint32_t *segments; // [tiles][buckets]: length << 16 | start in the tile, in chunks
     uint4 *chunks;      // [tiles][tile_chunks]
     size_t zeroed_bytes, scratch_bytes;
@@ -47,6 +56,7 @@ inline bool partition_fit_split(const count_job *job, partition_layout &layout, 
     layout.tile_chunks = round_up((tile_keys + layout.buckets * (CHUNK_KEYS - 1)) / CHUNK_KEYS, 8);
     layout.stash_keys = least || job->events / job->device.sm_count < 8 * tile_keys ? 0 : 256;
     layout.flush_ration = threads / (totals_bytes(job) <= job->device.l2_bytes / 2 ? 2 : 16); // L2 misses are dear
+    layout.cache_worth = threads / (layout.buckets <= 256 ? 4 : 2); // many buckets leave shared memory no idle time
     layout.slot_bits = thread_bits + 2 - thrift;
     bool wide_rows = job->events / job->counters < 4; // if the keys are sorted
     layout.warp_window = wide_rows && !least ? 512 : 256;
@@ -63,17 +73,18 @@ inline bool partition_fit_split(const count_job *job, partition_layout &layout, 
     layout.sizes_at = layout.stash_at + threads / WARP * (layout.stash_keys + 1) * sizeof(uint32_t);
     layout.cursors_at = layout.sizes_at + cursor_bytes;
     layout.chunks_so_far_at = layout.cursors_at + cursor_bytes;
-    layout.table_bytes = layout.chunks_so_far_at + (layout.buckets + 1) * sizeof(uint32_t);
+    layout.progress_at = layout.chunks_so_far_at + layout.buckets * sizeof(uint32_t);
+    layout.added_to_at = layout.progress_at + sizeof(sort_progress);
+    layout.table_bytes = layout.added_to_at + layout.buckets * sizeof(uint32_t);
     // The sorted tile starts after a gap.
     size_t shared_bytes =
         layout.table_bytes + (layout.tile_chunks * sizeof(uint4) / SKEW_BYTES + 2) * (SKEW_BYTES + sizeof(uint4));
 
     const device_limits &device = job->device;
     uint32_t an_sm = std::clamp<size_t>(device.shared_bytes_per_sm / (shared_bytes + 2048), 1, BLOCK_MAX / threads);
+    layout.tiles = std::max<uint64_t>(divide_up(job->events, tile_keys), 1);
     // A block counts in 32 bits.
-    uint64_t tiles = std::max<uint64_t>(divide_up(job->events, tile_keys), 1);
-    uint32_t blocks = std::max<uint64_t>(std::min<uint64_t>(tiles, an_sm * device.sm_count), 1 + (job->events >> 31));
-    layout.tiles = tiles + (layout.stash_keys ? blocks : 0); // each block ends with one for what it has stashed
+    uint32_t blocks = std::max<uint64_t>(std::min(layout.tiles, an_sm * device.sm_count), 1 + (job->events >> 31));
     layout.split = {blocks, threads, shared_bytes};
     layout.tight = an_sm * (shared_bytes + 2048) > device.shared_bytes_per_sm - 32 * 1024;
     return shared_bytes + STATIC_BYTES_SPLIT <= device.shared_bytes_per_block && (thrift || !layout.tight);
@@ -109,13 +120,15 @@ inline partition_layout partition_lay_out(const count_job *job, void *scratch)
 
     layout.windows = divide_up(1u << layout.low_bits, words);
     layout.window_size = round_up(divide_up(1u << layout.low_bits, layout.windows), WARP);
+    layout.starts_at_zero = !job->accumulate;
     layout.parts_min = 1 + (job->events >> 31);
     layout.count = {job->device.sm_count, BLOCK_MAX, (layout.window_size + 1) * sizeof(uint32_t)};
 
     scratch_carver carver = {scratch};
     carver.take(layout.bucket_chunks, layout.buckets);
+    carver.take(layout.added_to, layout.buckets);
     carver.take(layout.parts_taken, 1);
-    carver.take(layout.stored, divide_up(layout.tiles, 32));
+    carver.take(layout.stored, layout.split.blocks + 1);
     layout.zeroed_bytes = carver.bytes;
     carver.take(layout.segments, size_t(layout.tiles) * layout.buckets);
     carver.take(layout.chunks, size_t(layout.tiles) * layout.tile_chunks);

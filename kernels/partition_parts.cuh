@@ -16,9 +16,15 @@ class part_list
     __device__ explicit part_list(const partition_layout &layout) : layout(layout)
     {
         u64 chunks[SHARE], my_chunks = 0;
-        for (uint32_t i = 0, b = threadIdx.x * SHARE; i < SHARE; i++, b++)
+        uint32_t my_buckets = 0; // that have keys
+        for (uint32_t i = 0, b = threadIdx.x * SHARE; i < SHARE; i++, b++) {
             my_chunks += chunks[i] = b < layout.buckets ? layout.bucket_chunks[b] : 0;
-        u64 all_chunks = block_sum(my_chunks), part_chunks = all_chunks / parts_wanted(all_chunks * CHUNK_KEYS) + 1;
+            my_buckets += chunks[i] != 0;
+        }
+        uint32_t buckets = max(block_sum(my_buckets), 1);
+        u64 all_chunks = block_sum(my_chunks);
+        u64 part_chunks =
+            all_chunks / parts_wanted(all_chunks * CHUNK_KEYS, (BUCKETS_MIN + buckets - 1) / buckets * buckets) + 1;
         uint32_t mine = 0;
         for (uint32_t i = 0; i < SHARE; i++)
             mine += parts[i] =
@@ -44,16 +50,16 @@ class part_list
     const partition_layout &layout;
     uint32_t parts[SHARE], first, all;
 
-    // So many for each bucket that the last wave is nearly full, and that zeroing and merging their counters is cheap.
-    // Each lane prices one choice. A quarter of a wave is for buckets of unequal size.
-    __device__ uint32_t parts_wanted(float keys) const
+    // A multiple of `step` such that the last wave is nearly full, and that zeroing and merging their counters is
+    // cheap. Each lane prices one choice. A quarter of a wave is for buckets of unequal size.
+    __device__ uint32_t parts_wanted(float keys, uint32_t step) const
     {
-        uint32_t lane = threadIdx.x % WARP, wanted = (lane + 1) * layout.buckets;
+        uint32_t lane = threadIdx.x % WARP, wanted = (lane + 1) * step;
         uint32_t waves = (wanted * layout.windows + gridDim.x - 1) / gridDim.x;
         uint32_t best =
             __float_as_uint((waves + 0.25f) * (keys / wanted + 4 * layout.window_size)) / WARP * WARP + lane;
         for (uint32_t distance = WARP / 2; distance; distance /= 2)
             best = min(best, __shfl_xor_sync(ALL_LANES, best, distance));
-        return (best % WARP + 1) * layout.buckets;
+        return (best % WARP + 1) * step;
     }
 };

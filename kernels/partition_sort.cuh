@@ -2,6 +2,7 @@
 // as 16-bit values. A bucket has a cursor for each lane, or each few, so lanes hardly queue however the keys fall.
 #pragma once
 
+#include "banks.cuh"
 #include "partition_layout.cuh"
 
 // A barrier stands between the steps.
@@ -26,14 +27,15 @@ class tile_sort
             atomicAdd(size_for(key), 1);
     }
 
-    // Step 2: turns the sizes into cursors. Segments take their room from `used` in any order, and each has its last
+    // Step 2: turns the sizes into cursors. Segments take their room in any order, and each has its last
     // chunk full of padding. A thread takes eight of a bucket's cursors, if it has so many, and otherwise four.
-    __device__ void lay_out(uint32_t tile) const
+    __device__ void lay_out(uint32_t warp) const
     {
         bool eight = layout.copy_bits > 2;
         uint32_t group_bits = layout.copy_bits - 2 - eight, group = 1u << group_bits;
         uint32_t in_group = threadIdx.x & (group - 1), end = layout.buckets << group_bits;
-        for (uint32_t mine = threadIdx.x; mine - threadIdx.x % WARP < end; mine += blockDim.x) {
+        for (uint32_t first = warp * WARP; first < end; first += blockDim.x) {
+            uint32_t mine = first + threadIdx.x % WARP;
             uint4 *sizes = shared_at<uint4>(layout.sizes_at) + (mine << eight);
             uint4 front = mine < end ? sizes[0] : uint4{}, back = mine < end && eight ? sizes[1] : uint4{};
             uint32_t keys = sum_of(front) + sum_of(back), through_me = keys;
@@ -43,7 +45,8 @@ class tile_sort
                 through_me += in_group >= distance ? below : 0;
             }
             uint32_t chunks = in_group == group - 1 ? (through_me + CHUNK_KEYS - 1) / CHUNK_KEYS : 0;
-            uint32_t start = take_room(&used(), chunks), place = place_of(start) + 2 * (through_me - keys);
+            uint32_t start = take_room(&progress().open_chunks, chunks),
+                     place = place_of(start) + 2 * (through_me - keys);
             if (mine >= end)
                 continue;
             uint4 *cursors = shared_at<uint4>(layout.cursors_at) + (mine << eight);
@@ -51,7 +54,8 @@ class tile_sort
             if (eight)
                 cursors[1] = cursors_from(place + 2 * sum_of(front), back), sizes[1] = {};
             if (in_group == group - 1)
-                layout.segments[size_t(tile) * layout.buckets + (mine >> group_bits)] = chunks << 16 | start;
+                layout.segments[tile(progress().closed_tiles) * layout.buckets + (mine >> group_bits)] =
+                    chunks << 16 | start;
             if (chunks) {
                 shared_at<uint32_t>(layout.chunks_so_far_at)[mine >> group_bits] += chunks;
                 *sorted<uint4>(place_of(start + chunks - 1)) = {PADDING, PADDING, PADDING, PADDING};
@@ -61,10 +65,10 @@ class tile_sort
             *cursor(layout.cursors_at, KEY_MISS) = place_of(layout.tile_chunks);
     }
 
-    // The chunks of the sorted tile, from step 2 until step 4.
-    __device__ uint32_t &used() const
+    // For one thread, during step 3.
+    __device__ void close_tile() const
     {
-        return shared_at<uint32_t>(layout.chunks_so_far_at)[layout.buckets];
+        progress() = {0, progress().open_chunks, progress().closed_tiles + 1};
     }
 
     // Step 3: moves the low bits of four keys into their segments.
@@ -85,21 +89,39 @@ class tile_sort
     }
 
     // Step 4.
-    __device__ void store(uint32_t tile, uint32_t chunks) const
+    __device__ void store() const
     {
-        uint4 *stored = layout.chunks + size_t(tile) * layout.tile_chunks;
+        uint32_t chunks = progress().closed_chunks;
+        uint4 *stored = layout.chunks + tile(progress().closed_tiles - 1) * layout.tile_chunks;
 #pragma unroll 2
         for (uint32_t i = threadIdx.x; i < chunks; i += blockDim.x)
             stored[i] = *sorted<uint4>(place_of(i));
-        if (threadIdx.x == blockDim.x - 1) {
-            atomicOr(&layout.stored[tile / 32], 1u << tile % 32);
-            used() = 0;
-        }
+    }
+
+    // Tells the second pass what there is.
+    __device__ void finish() const
+    {
+        for (uint32_t bucket = threadIdx.x; bucket < layout.buckets; bucket += blockDim.x)
+            if (uint32_t chunks = shared_at<uint32_t>(layout.chunks_so_far_at)[bucket])
+                atomicAdd(&layout.bucket_chunks[bucket], u64(chunks));
+        if (threadIdx.x == 0)
+            atomicMax(&layout.stored[gridDim.x], layout.stored[blockIdx.x] = progress().closed_tiles);
     }
 
   private:
     const partition_layout &layout;
     uint32_t first_bucket, spare_bucket, own; // misses go to a cursor for each lane, which is cheaper than a branch
+
+    __device__ sort_progress &progress() const
+    {
+        return *shared_at<sort_progress>(layout.progress_at);
+    }
+
+    // The blocks own the scratch's tiles in turn.
+    static __device__ size_t tile(uint32_t nth)
+    {
+        return nth * gridDim.x + blockIdx.x;
+    }
 
     static __device__ uint32_t sum_of(uint4 four)
     {
@@ -136,6 +158,7 @@ class tile_sort
     template <class Element>
     static __device__ Element *sorted(uint32_t place)
     {
-        return shared_pointer<Element>(place + uint32_t(sizeof(uint4)) * __umulhi(place, UINT32_MAX / SKEW_BYTES + 1));
+        constexpr float PER_GAP = 1.0000002f / SKEW_BYTES; // rounded up
+        return shared_pointer<Element>(scale_small(scale_small(place, PER_GAP), sizeof(uint4), place));
     }
 };

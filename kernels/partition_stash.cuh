@@ -1,5 +1,6 @@
 // A list in shared memory for each warp. Where a frequent key has gone to the window, a row has few keys left, and
-// sorting it would cost as much as sorting a full one. Those keys wait here, and two rows' worth are sorted at once.
+// sorting it would cost as much as sorting a full one. Those keys wait here, and several rows' worth are sorted at
+// once.
 #pragma once
 
 #include "partition_layout.cuh"
@@ -7,7 +8,7 @@
 class warp_stash
 {
   public:
-    __device__ explicit warp_stash(const partition_layout &layout) : layout(layout) {}
+    __device__ warp_stash(const partition_layout &layout, uint32_t warp) : layout(layout), warp(warp) {}
 
     // Takes the keys that `left` has a bit for, if there is room for all, and says whether.
     __device__ bool takes(const row_keys &keys, uint32_t left) const
@@ -24,9 +25,9 @@ class warp_stash
         return true;
     }
 
-    __device__ bool empty() const
+    __device__ bool holds_over(uint32_t keys) const
     {
-        return !*size();
+        return __any_sync(ALL_LANES, *size() > keys);
     }
 
     // Calls visit(const uint32_t *) for fours of keys, padded with misses.
@@ -34,7 +35,7 @@ class warp_stash
     __device__ void for_each_four(Visit visit) const
     {
 #pragma unroll 1
-        for (uint32_t first = 0, all = *size(); first < all; first += 4 * WARP) {
+        for (uint32_t first = 0, all = __shfl_sync(ALL_LANES, *size(), 0); first < all; first += 4 * WARP) {
             uint32_t four[4];
 #pragma unroll
             for (uint32_t i = 0, place = first + threadIdx.x % WARP; i < 4; i++, place += WARP)
@@ -54,10 +55,11 @@ class warp_stash
 
   private:
     const partition_layout &layout;
+    uint32_t warp;
 
     __device__ uint32_t *size() const
     {
-        return shared_at<uint32_t>(layout.stash_at) + threadIdx.x / WARP * (layout.stash_keys + 1);
+        return shared_at<uint32_t>(layout.stash_at) + warp * (layout.stash_keys + 1);
     }
     __device__ uint32_t *list() const
     {

@@ -4,7 +4,7 @@
 
 #include "block.cuh"
 
-constexpr uint32_t LANE_QUADS = 8, LANE_KEYS = 4 * LANE_QUADS, ROW_QUADS = WARP * LANE_QUADS;
+constexpr uint32_t LANE_QUADS = 8, LANE_KEYS = 4 * LANE_QUADS, ROW_QUADS = WARP * LANE_QUADS, ROW_KEYS = 4 * ROW_QUADS;
 
 using row_keys = uint32_t[LANE_KEYS];
 
@@ -36,7 +36,7 @@ class row_loader
     // data.
     __device__ void load(row_keys &keys, uint32_t i) const
     {
-        uint4 quad = finish_load(source, start_load(source, first + i * WARP));
+        uint4 quad = finish_load(source, start_load(source, first + after_earlier_quads(keys, i) + i * WARP));
         keys[4 * i] = quad.x, keys[4 * i + 1] = quad.y, keys[4 * i + 2] = quad.z, keys[4 * i + 3] = quad.w;
     }
 
@@ -44,21 +44,33 @@ class row_loader
     {
         if (exists)
 #pragma unroll
-            for (uint32_t i = 0; i < LANE_QUADS; i++) {
+            for (uint32_t i = 0; i < LANE_QUADS; i++)
                 load(keys, i);
-                if (sizeof start_load(source, 0) > sizeof(uint4) && i % 2)
-                    __syncwarp(); // the registers hold no more wide keys at once
-            }
     }
 
   private:
     const Source &source;
     uint64_t first;
+
+    // Always 0, but for wide keys not known until the two quads before have been decoded. Otherwise the compiler starts
+    // the whole row's loads at once, and spills them.
+    __device__ uint32_t after_earlier_quads(const row_keys &keys, uint32_t i) const
+    {
+        if constexpr (wide_loads<Source>)
+            if (i >= 2) {
+                uint32_t zero = source.head / 16;
+#pragma unroll
+                for (uint32_t k = 0; k < 8; k++)
+                    zero &= keys[i / 2 * 8 - 8 + k];
+                return zero;
+            }
+        return 0;
+    }
 };
 
 // The keys that are in no whole row.
 template <class Source>
-__device__ __forceinline__ void add_rowless_keys(const Source &source, const ranged_totals &totals)
+__device__ __forceinline__ void add_rowless_keys(const Source &source, const auto &totals)
 {
     if (blockIdx.x != gridDim.x - 1)
         return;

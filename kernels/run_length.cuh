@@ -15,9 +15,8 @@ struct warp_runs {
         starts[1] = quad.y != quad.x, starts[2] = quad.z != quad.y, starts[3] = quad.w != quad.z;
     }
 
-    // Calls visit(key, length) for the runs that start in this lane.
-    template <class Visit>
-    __device__ void for_each(Visit visit) const
+    // The length of the run that each key starts, or 0.
+    __device__ void measure(uint32_t (&lengths)[4]) const
     {
         uint32_t lane = threadIdx.x % WARP;
         uint32_t first_start = starts[0] ? 0 : starts[1] ? 1 : starts[2] ? 2 : starts[3] ? 3 : 4;
@@ -26,10 +25,21 @@ struct warp_runs {
         uint32_t end = (later_lanes ? next_start : 4 * WARP) - 4 * lane; // of this lane's last run
 #pragma unroll
         for (int i = 3; i >= 0; i--) {
-            if (starts[i])
-                visit(keys[i], end - i);
+            lengths[i] = starts[i] ? end - i : 0;
             end = starts[i] ? i : end;
         }
+    }
+
+    // Calls visit(key, length) for the runs that start in this lane.
+    template <class Visit>
+    __device__ void for_each(Visit visit) const
+    {
+        uint32_t lengths[4];
+        measure(lengths);
+#pragma unroll
+        for (int i = 3; i >= 0; i--)
+            if (starts[i])
+                visit(keys[i], lengths[i]);
     }
 };
 

@@ -10,7 +10,9 @@
 // the identity holds under any schedule.
 #pragma once
 
+#include "banks.cuh"
 #include "warp_window.cuh"
+#include "way.cuh"
 #include "zeroing.cuh"
 
 // A frequent key carries often, and atomics on one address queue, so the carries have several copies.
@@ -21,11 +23,12 @@ constexpr uint32_t SUM_BLOCK = 256, SUM_PARTS = 4, SUM_WORDS = SUM_BLOCK / SUM_P
 constexpr uint32_t PACKED_WARP_WINDOW = 128, WORDS_AT = warp_window::bytes(PACKED_WARP_WINDOW, BLOCK_MAX);
 
 struct packed_layout {
-    uint32_t fields, bits, per_field; // in a word; 2^32 / fields, rounded up
-    uint32_t full, minus_word_bits;
-    uint32_t windows, window_words; // as in shared_windows, for when even 3 bits are too many
-    uint32_t window_size;           // in counters
-    uint32_t teams;                 // each has a copy of all the words, a block for each window
+    uint32_t fields, bits;                        // in a word; in a field
+    uint32_t full, top_bits;                      // a full field; the top bit of every field
+    float per_field, field_bits, minus_word_bits; // factors for scale_small; 1 / fields is rounded up
+    uint32_t windows, window_words;               // as in shared_windows, for when even 3 bits are too many
+    uint32_t window_size;                         // in counters
+    uint32_t teams;                               // each has a copy of all the words, a block for each window
     uint32_t carry_copies;
     // The scratch. The first two start at zero.
     uint32_t *saved;   // [windows]: the blocks that have saved their words
@@ -54,24 +57,26 @@ class packed_window
     {
         // A branch would cost more than sending other keys to a spare word, of which each lane has its own. Their shift
         // comes out too large, so as a rule they add 0.
-        uint32_t keys[] = {quad.x - first, quad.y - first, quad.z - first, quad.w - first}, before[4];
+        uint32_t keys[] = {quad.x, quad.y, quad.z, quad.w}, carried[4];
 #pragma unroll
         for (int i = 0; i < 4; i++) {
-            uint32_t word = min(__umulhi(keys[i], layout.per_field), spare);
-            uint32_t shift = keys[i] * layout.bits + word * layout.minus_word_bits;
-            uint32_t held = atomicAdd(words() + fold_over_banks(word), __funnelshift_lc(0, 1, shift));
-            before[i] = __funnelshift_rc(held, 0, shift);
+            uint32_t word = min(scale_small(keys[i], layout.per_field, minus_first_word), spare);
+            uint32_t shift =
+                scale_small(word, layout.minus_word_bits, scale_small(keys[i], layout.field_bits, minus_first_bit));
+            uint32_t one = __funnelshift_lc(0, 1, shift),
+                     held = atomicAdd(spread_word(shared_address(words()), word), one);
+            carried[i] = held & ~(held + one) & layout.top_bits; // a field's top bit falls only when it carries
         }
-        auto carried = [&](int i) { return !(~before[i] & layout.full); };
         // A carry runs on through every full field above its own. The loop is the whole warp's: lanes that looped alone
         // would not join up again, and the warp would run at a fraction of its speed from then on.
 #pragma unroll 1
-        while (__any_sync(ALL_LANES, carried(0) | carried(1) | carried(2) | carried(3)))
+        for (uint32_t step = 0 - first; __any_sync(ALL_LANES, carried[0] | carried[1] | carried[2] | carried[3]);
+             step++)
 #pragma unroll
             for (int i = 0; i < 4; i++)
-                if (carried(i)) {
-                    atomicAdd(&carries[min(keys[i]++, layout.window_size)], 1);
-                    before[i] >>= layout.bits;
+                if (carried[i]) {
+                    atomicAdd(&carries[min(keys[i] + step, layout.window_size)], 1);
+                    carried[i] &= carried[i] - 1;
                 }
     }
 
@@ -92,6 +97,8 @@ class packed_window
   private:
     const packed_layout &layout;
     uint32_t *carries, spare = layout.window_words + threadIdx.x % WARP;
+    uint32_t minus_first_word = minus_small(blockIdx.x % layout.windows * layout.window_words);
+    uint32_t minus_first_bit = minus_small(first * layout.bits);
 
     __device__ uint32_t *words() const
     {
@@ -104,13 +111,14 @@ template <class Source>
 __device__ __forceinline__ void packed_count(const Source &source, const packed_layout &layout, uint32_t team,
                                              const ranged_totals &all_totals)
 {
-    uint64_t row = team * (BLOCK_MAX / WARP) + threadIdx.x / WARP;
+    uint32_t warp = warp_rank();
+    uint64_t row = team * (BLOCK_MAX / WARP) + warp;
     row_keys keys = {};
     row_loader(source, row).load(keys);
     zeroed_shared_words(WORDS_AT / sizeof(uint32_t) + layout.window_words + WARP);
 
     packed_window packed(layout);
-    warp_window window(0, PACKED_WARP_WINDOW);
+    warp_window window(0, PACKED_WARP_WINDOW, warp);
     ranged_totals totals = all_totals.part(packed.first, layout.window_size);
     bool packed_any = false;
     while (row_loader(source, row).exists) {
@@ -132,15 +140,14 @@ __device__ __forceinline__ void packed_count(const Source &source, const packed_
     __syncthreads();
 }
 
-// Does nothing if `only_if` points to false.
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX)
     shared_packed(const __grid_constant__ Source source, const __grid_constant__ packed_layout layout,
-                  const __grid_constant__ ranged_totals totals, const bool *only_if)
+                  const __grid_constant__ ranged_totals totals, const way *chosen)
 {
     let_next_kernel_start();
     await_earlier_kernel();
-    if (only_if && !*only_if)
+    if (passed_over(chosen, way::FIELDS))
         return;
     add_rowless_keys(source, totals);
     for (uint32_t block = blockIdx.x; block < layout.teams * layout.windows; block += gridDim.x)
@@ -173,7 +180,7 @@ static __global__ void __launch_bounds__(SUM_BLOCK, SUM_BLOCKS_AN_SM)
     for (uint32_t f = 0; f < layout.fields; f += 2)
         even_fields |= layout.full << f * layout.bits;
     const uint32_t *word = layout.words + size_t(window) * layout.teams * layout.window_words +
-                           fold_over_banks(first_word % layout.window_words + threadIdx.x % SUM_WORDS);
+                           spread_over_banks(first_word % layout.window_words + threadIdx.x % SUM_WORDS);
     for (uint32_t first = threadIdx.x / SUM_WORDS; first < copies; first += BATCH * SUM_PARTS) {
         u64 halves[2] = {};
 #pragma unroll
@@ -216,9 +223,12 @@ inline packed_layout packed_lay_out(const count_job *job, uint32_t carry_copies,
     layout.windows = divide_up(job->counters, words_max * FIELDS_MAX);
     layout.bits = 32 / std::max<uint64_t>(divide_up(job->counters, words_max * layout.windows), 2);
     layout.fields = 32 / layout.bits;
-    layout.per_field = UINT32_MAX / layout.fields + 1;
-    layout.minus_word_bits = 0 - layout.fields * layout.bits;
     layout.full = (1u << layout.bits) - 1;
+    for (uint32_t field = 1; field <= layout.fields; field++)
+        layout.top_bits |= 1u << (field * layout.bits - 1);
+    layout.per_field = nextafterf(1.0f / layout.fields, 1);
+    layout.field_bits = layout.bits;
+    layout.minus_word_bits = -layout.field_bits * layout.fields;
     layout.window_words = round_up(divide_up(job->counters, layout.fields * layout.windows), SUM_WORDS);
     layout.window_size = layout.window_words * layout.fields;
     // So many teams, in waves, that on uniform keys the fields are at most half full, and seldom carry.
@@ -253,10 +263,9 @@ inline const char *packed_obstacle(const count_job *job, const packed_layout &la
 
 // Adds to the totals, after a kernel of ours that has zeroed the first layout.zeroed_bytes of the scratch.
 template <class Source>
-static int packed_launch(const count_job *job, const packed_layout &layout, Source source,
-                         const bool *only_if = nullptr)
+static int packed_launch(const count_job *job, const packed_layout &layout, Source source, const way *chosen = nullptr)
 {
     RETURN_IF_ERROR(
-        launch_overlapping(shared_packed<Source>, job, layout.count, source, layout, ranged_totals(job), only_if));
+        launch_overlapping(shared_packed<Source>, job, layout.count, source, layout, ranged_totals(job), chosen));
     return launch_overlapping(packed_sum, job, layout.sum, layout, ranged_totals(job));
 }

@@ -65,13 +65,16 @@ struct generated_source {
 };
 
 template <class Source>
-concept decoding = Source::QUADS_A_LOAD >
-0;
+concept decoding = (Source::QUADS_A_LOAD > 0);
 
 template <class Source>
 constexpr uint32_t quads_a_load = 1;
 template <decoding Source>
 constexpr uint32_t quads_a_load<Source> = Source::QUADS_A_LOAD;
+
+// Whether a load takes more registers than a quad.
+template <class Source>
+concept wide_loads = (Source::VECTORS > 1);
 
 // Reading is in two steps, so that several loads can be in flight before the first is decoded.
 template <class Source>
@@ -113,9 +116,17 @@ __device__ __forceinline__ uint4 padded_quad(const Source &source, uint64_t q, u
     return {source.loose_key(i), source.loose_key(i + 1), source.loose_key(i + 2), source.loose_key(i + 3)};
 }
 
-// For a stream that several blocks read at about the same time: L2 should keep a key for the others.
+// For a stream that several blocks read at about the same time: L2 should keep a key for the others. L1 should not, as
+// shared memory may have left it hardly room for the loads in flight.
 struct reread_source : memory_source {
-    __device__ uint4 quad(uint64_t q) const { return __ldg(address(q)); }
+    __device__ uint4 quad(uint64_t q) const
+    {
+        uint4 keys;
+        asm("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+            : "=r"(keys.x), "=r"(keys.y), "=r"(keys.z), "=r"(keys.w)
+            : "l"(address(q)));
+        return keys;
+    }
 };
 
 __device__ __forceinline__ reread_source for_rereading(const memory_source &source)
@@ -125,6 +136,13 @@ __device__ __forceinline__ reread_source for_rereading(const memory_source &sour
 
 template <class Source>
 __device__ __forceinline__ Source for_rereading(const Source &source)
+{
+    return source;
+}
+
+// For keys that must not push anything out of L2.
+template <class Source>
+__device__ __forceinline__ Source for_streaming(const Source &source)
 {
     return source;
 }

@@ -4,6 +4,7 @@
 // Exact because every update is atomic, each key is in exactly one window, and a block sees fewer than 2^32 keys.
 #pragma once
 
+#include "banks.cuh"
 #include "typed_source.cuh"
 #include "window.cuh"
 #include "zeroing.cuh"
@@ -34,7 +35,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     let_next_kernel_start();
     uint32_t first = blockIdx.x % windows * size, *counts = zeroed_shared_words(size);
     // Keys outside the window go to the spare row after it.
-    auto word_of = [&](uint32_t key) { return &counts[spread_over_banks(min(key - first, size))]; };
+    auto word_of = [&](uint32_t key) { return spread_word(shared_address(counts), min(key - first, size)); };
     auto count_four = [&](uint4 quad) {
         uint32_t keys[] = {quad.x, quad.y, quad.z, quad.w};
 #if __CUDA_ARCH__ >= 800
@@ -51,7 +52,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
             atomicAdd(word_of(common), alike);
 #endif
     };
-    constexpr int IN_FLIGHT = sizeof start_load(source, 0) > sizeof(uint4) ? 2 : 4;
+    constexpr int IN_FLIGHT = wide_loads<Source> ? 2 : 4;
     for_each_quad<IN_FLIGHT>(for_rereading(source), count_four, window_team(windows));
     __syncthreads();
     await_earlier_kernel();
@@ -89,25 +90,42 @@ inline uint32_t named_counters(const count_job *job)
 }
 
 struct spread_layout {
-    uint32_t windows, size;
+    uint32_t windows_min, windows, size;
     bool by_lane;
+    float time_ns; // beyond the launch, about
     count_plan shape;
 };
 
-inline spread_layout spread_lay_out(const count_job *job)
+// Each window is another reading of the keys, but leaves every SM fewer counters to zero and merge. So few keys get
+// more windows than it takes to hold the counters. The times are an H100's, and the route depends only on their ratios.
+inline void spread_choose_windows(const count_job *job, spread_layout &layout)
 {
     uint32_t counters = named_counters(job), words = job->device.shared_bytes_per_block / sizeof(uint32_t);
-    spread_layout layout = {uint32_t(divide_up(counters, words / WARP * WARP - WARP))};
+    bool in_l2 = job->events * key_bytes(job->key_type) <= job->device.l2_bytes * 3ull / 4;
+    float key_ns = (in_l2 ? 0.042f : 0.055f) * (slow_to_decode(job->key_type) ? 2 : 1);
+    float reading_ns = key_ns * divide_up(job->events + 1, job->device.sm_count);
+    float merging_ns = (job->counter_type == COUNTER_U64 ? 0.33f : 0.22f) * counters;
+    uint32_t best = sqrtf(merging_ns / reading_ns) + 0.6f;
+    layout.windows_min = divide_up(counters, words / WARP * WARP - WARP);
+    layout.windows = std::max(layout.windows_min, std::min({best, counters / 1024, job->device.sm_count / 6}));
     layout.size = round_up(divide_up(counters, layout.windows), WARP);
+    layout.time_ns = reading_ns * layout.windows + merging_ns / layout.windows;
+}
+
+inline spread_layout spread_lay_out(const count_job *job)
+{
+    spread_layout layout = {};
+    spread_choose_windows(job, layout);
+    uint32_t counters = named_counters(job), words = job->device.shared_bytes_per_block / sizeof(uint32_t);
+    uint64_t an_sm = job->events / job->device.sm_count;
     layout.by_lane = (job->key_type == KEY_U8 || job->device.compute_capability < 80) &&
-                     (counters + 1) * WARP <= words && job->events / job->device.sm_count >= 4 * WARP * counters;
+                     (counters + 1) * WARP <= words && an_sm >= 4 * WARP * counters;
     layout.shape.shared_bytes = (layout.by_lane ? (counters + 1) * WARP : layout.size + WARP) * sizeof(uint32_t);
     plan_shape(job, &layout.shape);
     // A second block on an SM is one more copy to merge, and binning floats takes the registers of both.
-    if (job->events / job->device.sm_count < 16 * (2048 + layout.size) || job->key_type == KEY_F32)
+    if (an_sm < 16 * (2048 + counters / layout.windows_min) || job->key_type == KEY_F32)
         layout.shape.blocks = job->device.sm_count, layout.shape.block = BLOCK_MAX;
-    uint64_t teams = std::min<uint64_t>(layout.shape.blocks / layout.windows,
-                                        job->events / std::max(4 * BLOCK_MAX, layout.size / 4));
+    uint64_t teams = std::min<uint64_t>(layout.shape.blocks / layout.windows, job->events / (4 * BLOCK_MAX));
     layout.shape.blocks = layout.windows * std::max<uint64_t>(teams, 1 + (job->events >> 31));
     return layout;
 }

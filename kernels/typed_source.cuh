@@ -52,6 +52,30 @@ struct typed_source {
     }
 };
 
+template <class Key, class Decoder>
+struct streamed_source : typed_source<Key, Decoder> {
+    __device__ auto load(uint64_t q) const
+    {
+        typename streamed_source::loaded got;
+#pragma unroll
+        for (uint32_t i = 0; i < this->VECTORS; i++)
+            got.vectors[i] = __ldcs(this->address(q)->vectors + i);
+        return got;
+    }
+};
+
+template <class Key, class Decoder>
+__device__ __forceinline__ streamed_source<Key, Decoder> for_streaming(const typed_source<Key, Decoder> &source)
+{
+    return {source};
+}
+
+// Whether a kernel that is not waiting for DRAM takes about twice as long over such keys.
+inline bool slow_to_decode(key_type type)
+{
+    return type == KEY_I64 || type == KEY_F32;
+}
+
 // Sets of the sources that a strategy is compiled for.
 enum : unsigned {
     GENERATED = 1,

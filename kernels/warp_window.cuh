@@ -5,7 +5,7 @@
 // Exact because only its own warp touches a window, and empties it before it moves. It sees fewer than 2^32 keys.
 #pragma once
 
-#include "row.cuh"
+#include "row_runs.cuh"
 
 class warp_window
 {
@@ -16,11 +16,12 @@ class warp_window
     }
 
     // The block's windows start `at` bytes into dynamic shared memory, which the caller zeroes.
-    __device__ warp_window(uint32_t at, uint32_t size) : at(at), size(size) {}
+    __device__ warp_window(uint32_t at, uint32_t size, uint32_t warp) : at(at + warp * bytes(size, WARP)), size(size) {}
 
     // Turns the keys that it counts into misses, and returns whether the warp may have any left. If it looked at them,
-    // `left` gets a bit for each that it did not take. `turn` varies the key that it may move to.
-    __device__ bool leaves_some(row_keys &keys, uint32_t turn, const ranged_totals &totals, uint32_t &left)
+    // `left` gets a bit for each that it did not take. `turn` varies the key that it may move to. A row that it
+    // cannot cover may go to count_if_runs instead.
+    __device__ bool leaves_some(row_keys &keys, uint32_t turn, const auto &totals, uint32_t &left)
     {
         uint32_t base = first_key();
         uint32_t sample = sample_of(keys), counted = __ballot_sync(ALL_LANES, totals.holds(sample));
@@ -31,6 +32,8 @@ class warp_window
         uint32_t moved = (counted & 1 && last - first + size < 2 * size ? (first + last + 1) / 2 : middle) - size / 2;
         uint32_t here = __popc(counted & __ballot_sync(ALL_LANES, sample - base < size));
         uint32_t there = __popc(counted & __ballot_sync(ALL_LANES, sample - moved < size));
+        if (max(here, there) < WARP * 3 / 4 && count_if_runs(keys, totals))
+            return false;
         // It takes a clear gain to move, or chance would move it at every other row.
         if (there >= here + WARP / 4 || (there > here && there == __popc(counted) && there >= WARP / 4)) {
             flush(totals);
@@ -56,13 +59,13 @@ class warp_window
         return __any_sync(ALL_LANES, all != KEY_MISS);
     }
 
-    __device__ void flush(const ranged_totals &totals) const
+    __device__ void flush(const auto &totals) const
     {
         __syncwarp();
         uint32_t base = first_key();
 #pragma unroll 1
-        for (uint32_t i = threadIdx.x % WARP; i < size; i += 4 * WARP) {
-            uint32_t found[4];
+        for (uint32_t done = 0; done < size; done += 4 * WARP) {
+            uint32_t i = done + threadIdx.x % WARP, found[4];
 #pragma unroll
             for (uint32_t k = 0; k < 4; k++)
                 found[k] = counts()[i + k * WARP];
@@ -86,6 +89,6 @@ class warp_window
     }
     __device__ uint32_t *counts() const
     {
-        return shared_at<uint32_t>(at) + threadIdx.x / WARP * (size + 4);
+        return shared_at<uint32_t>(at);
     }
 };

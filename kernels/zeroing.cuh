@@ -37,13 +37,13 @@ cudaError_t launch_overlapping(void (*kernel)(Parameters...), const count_job *j
     return launch_with(can_overlap(job) ? &overlap : nullptr, kernel, job, shape, arguments...);
 }
 
-// Any alignment of 4 bytes.
+// Any alignment of 4 bytes. Backwards, so that what L2 still holds of a large array is the part needed first.
 __device__ inline void zero_words(void *memory, size_t words, team zeroers = whole_grid())
 {
     uint32_t *start = static_cast<uint32_t *>(memory), rank = zeroers.rank;
     size_t head = min(words, (0 - reinterpret_cast<uintptr_t>(start)) % sizeof(uint4) / sizeof *start);
-    for (size_t i = rank; i < (words - head) / 4; i += zeroers.size)
-        reinterpret_cast<uint4 *>(start + head)[i] = {};
+    for (size_t quads = (words - head) / 4, i = rank; i < quads; i += zeroers.size)
+        reinterpret_cast<uint4 *>(start + head)[quads - 1 - i] = {};
     if (rank < head)
         start[rank] = 0;
     if (rank < (words - head) % 4)

@@ -30,11 +30,20 @@ TEST(few_events_do_not_pay_for_a_second_pass)
     assert_int_equal(route(CARD_RTX3060, 1 << 22, 1 << 22), BY_ROWS);
 }
 
+TEST(a_batch_takes_more_windows_than_a_long_stream_would)
+{
+    assert_int_equal(route(CARD_H100, 1 << 18, 1 << 17), BY_OWNERS);
+    assert_int_equal(route(CARD_H100, 1 << 18, 1 << 22), BY_SHARED_MEMORY);
+    assert_int_equal(route(CARD_H100, 1 << 18, 1 << 26), BY_ROWS);
+    assert_int_equal(route(CARD_H100, 1 << 20, 1 << 22), BY_ROWS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_change_where_the_cards_shared_memory_ends),
         cmocka_unit_test(few_events_do_not_pay_for_a_second_pass),
+        cmocka_unit_test(a_batch_takes_more_windows_than_a_long_stream_would),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
