@@ -99,6 +99,29 @@ uint32_t pattern_ragged_runs(struct pattern_place at)
     return random_below(at.index, 500) ? (uint32_t)(key % at.counters) : KEY_MISS;
 }
 
+/* Runs of keys that lie anywhere, by the variant so long that a warp's row has some dozens, about 32, a few or one.
+ * Some are misses, and some are neighbours of the run before. */
+uint32_t pattern_scattered_runs(struct pattern_place at)
+{
+    const uint32_t lengths[] = {14, 33, 200, 3001};
+    uint32_t length = lengths[at.variant % LENGTH(lengths)];
+    uint64_t run = at.index / length + (at.index % length > random_below(at.index / length, length));
+    uint32_t kind = random_below(run, 100);
+    return kind < 5 ? KEY_MISS : kind < 7 ? random_below(run - 1, at.counters) ^ 1 : random_below(run, at.counters);
+}
+
+/* A few round amounts, or thousands, and a code in the last counter. Among them are strays, invalid keys, and runs of a
+ * key that is otherwise unknown. */
+uint32_t pattern_amounts(struct pattern_place at)
+{
+    uint32_t kind = random_below(at.index, 1000), kinds = at.variant % 2 ? 7 : 2000;
+    if (!random_below(at.index / 50, 300))
+        return random_below(at.index / 50, at.counters);
+    if (kind < 8)
+        return pattern_invalid_keys(at);
+    return kind < 200 ? at.counters - 1 : random_below(at.index, kinds) * 50 % at.counters;
+}
+
 static uint32_t bits_of(float value)
 {
     uint32_t bits;
