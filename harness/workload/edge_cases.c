@@ -67,13 +67,19 @@ static void add_case(struct maker *maker, const struct edge *edge, struct worklo
     *APPEND(maker->set->edges, maker->set->count) = (struct edge_case){text_f("%s", edge->name), w, maker->only};
 }
 
+static enum counter_type either_counter_type(const struct maker *maker, struct workload w)
+{
+    bool wide = w.stream.events > UINT32_MAX || random_mix(0, maker->set->count) % 2;
+    w.counter_type = wide ? COUNTER_U64 : COUNTER_U32;
+    return workload_sum_type(&w);
+}
+
 static void add_counter_types(struct maker *maker, const struct edge *edge, struct workload w)
 {
     bool shaped = edge->distributions > 2 * ON_SORTED;
     if (edge->key_types || edge->weight_types || edge->along || shaped) {
-        bool wide = w.stream.events > UINT32_MAX || random_mix(0, maker->set->count) % 2;
-        w.counter_type = wide ? COUNTER_U64 : COUNTER_U32;
-        w.counter_type = workload_sum_type(&w);
+        if (!edge->along)
+            w.counter_type = either_counter_type(maker, w);
         add_case(maker, edge, w);
         return;
     }
@@ -123,9 +129,10 @@ static const struct strategy *router_for(const struct device_limits *limits, con
 
 static void add_turns(struct maker *maker, const struct edge *edge, struct workload w)
 {
+    w.counter_type = either_counter_type(maker, w); /* before the scan, since the turns move with it */
     const struct count_job job = {.events = w.stream.events,
                                   .counters = w.stream.counters,
-                                  .counter_type = workload_sum_type(&w),
+                                  .counter_type = w.counter_type,
                                   .device = *maker->limits,
                                   .key_type = w.key_type,
                                   .range = w.range,
