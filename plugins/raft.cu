@@ -12,8 +12,6 @@
 using namespace raft::stats;
 
 constexpr uint64_t EVENTS_MAX = 1 << 30; // RAFT rounds the length up in an int
-constexpr int TRIALS = 3;
-constexpr float LOADING_MS = 20; // that a first trial may spend on loading its kernel
 
 static struct {
     uint64_t events; // that it was made for; 0 before
@@ -30,6 +28,15 @@ static __global__ void add_loose_keys(memory_source source, uint32_t counters, i
 {
     if (uint32_t key = source.loose_key(threadIdx.x); key < counters)
         atomicAdd(&bins[key], 1);
+}
+
+static __global__ void flag_misses(const uint32_t *keys, uint32_t events, uint32_t counters, uint32_t *found)
+{
+    bool missed = false;
+    for (uint32_t i = whole_grid().rank; i < events; i += whole_grid().size)
+        missed |= keys[i] >= counters;
+    if (__syncthreads_or(missed) && threadIdx.x == 0)
+        atomicOr(found, 1);
 }
 
 // RAFT gets the part of the keys that it can read 16 bytes at a time, which is usually all of them.
@@ -54,12 +61,13 @@ static int count_with(HistType algorithm, bool has_misses, const count_job *job)
 
 static int find_misses(const count_job *job)
 {
-    uint32_t misses;
-    RETURN_IF_ERROR(count_with(HistTypeGmem, true, job));
-    RETURN_IF_ERROR(cudaMemcpyAsync(&misses, static_cast<int *>(job->scratch) + job->counters, sizeof misses,
-                                    cudaMemcpyDeviceToHost, stream_of(job)));
+    uint32_t found, *flag = static_cast<uint32_t *>(job->scratch);
+    RETURN_IF_ERROR(cudaMemsetAsync(flag, 0, sizeof found, stream_of(job)));
+    RETURN_IF_ERROR(launch_kernel(flag_misses, job, {2 * job->device.sm_count, BLOCK_MAX}, job->keys,
+                                  uint32_t(job->events), job->counters, flag));
+    RETURN_IF_ERROR(cudaMemcpyAsync(&found, flag, sizeof found, cudaMemcpyDeviceToHost, stream_of(job)));
     RETURN_IF_ERROR(cudaStreamSynchronize(stream_of(job)));
-    choice.has_misses = misses;
+    choice.has_misses = found;
     return cudaSuccess;
 }
 
@@ -70,21 +78,24 @@ static int find_fastest(const count_job *job, cudaEvent_t start, cudaEvent_t sto
         uint64_t shared_bits; // for each bin
     } candidates[] = {{HistTypeSmem, 32},     {HistTypeSmemMatchAny, 32}, {HistTypeSmemBits16, 16},
                       {HistTypeSmemBits8, 8}, {HistTypeSmemBits4, 4},     {HistTypeSmemBits2, 2},
-                      {HistTypeSmemBits1, 1}, {HistTypeGmem, 0},          {HistTypeSmemHash, 0}};
+                      {HistTypeSmemBits1, 1}, {HistTypeSmemHash, 0},      {HistTypeGmem, 0}};
     float best_ms = INFINITY;
     for (auto [algorithm, shared_bits] : candidates) {
         if ((job->counters + choice.has_misses) * shared_bits > 8u * raft::getSharedMemPerBlock())
             continue;
-        for (int trial = 0; trial < TRIALS; trial++) {
+        // The first trial loads the kernel. The second spares the whole of an algorithm that is hopeless on these keys.
+        for (uint32_t divisor : {1024, 32, 1, 1, 1}) {
+            count_job part = *job;
+            part.events = divide_up(job->events, divisor);
             float ms;
             RETURN_IF_ERROR(cudaEventRecord(start, stream_of(job)));
-            RETURN_IF_ERROR(count_with(algorithm, choice.has_misses, job));
+            RETURN_IF_ERROR(count_with(algorithm, choice.has_misses, &part));
             RETURN_IF_ERROR(cudaEventRecord(stop, stream_of(job)));
             RETURN_IF_ERROR(cudaEventSynchronize(stop));
             RETURN_IF_ERROR(cudaEventElapsedTime(&ms, start, stop));
-            if (ms < best_ms)
+            if (divisor == 1 && ms < best_ms)
                 best_ms = ms, choice.algorithm = algorithm;
-            if (ms > 2 * best_ms + (trial == 0 ? LOADING_MS : 0))
+            if (divisor != 1024 && ms > 2 * best_ms)
                 break;
         }
     }
