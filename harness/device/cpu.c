@@ -104,6 +104,13 @@ static enum status nothing_to_do(void)
     return STATUS_OK;
 }
 
+/* The first round of a replay does it. */
+static enum status warm_cache(const void *memory, size_t bytes)
+{
+    (void)memory, (void)bytes;
+    return STATUS_OK;
+}
+
 static enum status start_timer(void)
 {
     started_ns = clock_now_ns();
@@ -150,6 +157,7 @@ const struct device device_cpu = {
     .compare = compare,
     .checksum = checksum,
     .evict_cache = nothing_to_do,
+    .warm_cache = warm_cache,
     .wait = nothing_to_do,
     .start_timer = start_timer,
     .stop_timer = stop_timer,

@@ -91,10 +91,15 @@ static enum status checksum(const struct count_job *job, uint32_t *sum)
 }
 
 /* By reading: writing would leave dirty lines for the timed kernel to pay for. */
+static enum status warm_cache(const void *memory, size_t bytes)
+{
+    CUDA_TRY(cuda_queue_read(memory, bytes, gpu.eviction));
+    return STATUS_OK;
+}
+
 static enum status evict_cache(void)
 {
-    CUDA_TRY(cuda_queue_read(gpu.eviction, gpu.eviction_bytes));
-    return STATUS_OK;
+    return warm_cache(gpu.eviction, gpu.eviction_bytes);
 }
 
 static enum status wait_for_gpu(void)
@@ -180,6 +185,7 @@ const struct device device_cuda = {
     .compare = compare,
     .checksum = checksum,
     .evict_cache = evict_cache,
+    .warm_cache = warm_cache,
     .wait = wait_for_gpu,
     .start_timer = start_timer,
     .stop_timer = stop_timer,

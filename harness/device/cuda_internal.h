@@ -36,7 +36,7 @@ cudaError_t cuda_queue_generate(enum buffer buffer, const struct count_job *job,
 cudaError_t cuda_queue_compare(const struct count_job *job, const struct expectation *expected,
                                struct difference *difference);
 cudaError_t cuda_queue_checksum(const struct count_job *job, uint32_t *sum);
-cudaError_t cuda_queue_read(void *zeroes, size_t bytes);
+cudaError_t cuda_queue_read(const void *memory, size_t bytes, uint32_t *zero);
 cudaError_t cuda_queue_gate(struct cuda_mailbox *mailbox);
 cudaError_t cuda_queue_clock(struct cuda_mailbox *mailbox);
 

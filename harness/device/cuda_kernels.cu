@@ -53,17 +53,17 @@ static __global__ void harness_checksum(count_job job, key_generator generator, 
     add_from_warp(sum, own);
 }
 
-// The store never happens, but it keeps the loads alive.
-static __global__ void harness_read(uint4 *zeroes, size_t count)
+// The store hardly happens and changes nothing, but it keeps the loads alive.
+static __global__ void harness_read(const uint4 *memory, size_t count, uint32_t *zero)
 {
     uint32_t any = 0;
 #pragma unroll 4
     for (uint64_t i = first_index(); i < count; i += BLOCKS * BLOCK) {
-        uint4 words = zeroes[i];
+        uint4 words = memory[i];
         any |= words.x | words.y | words.z | words.w;
     }
-    if (any)
-        zeroes->x = 0;
+    if (any == 0x5EED5EED)
+        *zero = 0;
 }
 
 static __global__ void harness_gate(cuda_mailbox *mailbox)
@@ -107,9 +107,9 @@ cudaError_t cuda_queue_checksum(const count_job *job, uint32_t *sum)
     return cudaGetLastError();
 }
 
-cudaError_t cuda_queue_read(void *zeroes, size_t bytes)
+cudaError_t cuda_queue_read(const void *memory, size_t bytes, uint32_t *zero)
 {
-    harness_read<<<BLOCKS, BLOCK>>>(static_cast<uint4 *>(zeroes), bytes / sizeof(uint4));
+    harness_read<<<BLOCKS, BLOCK>>>(static_cast<const uint4 *>(memory), bytes / sizeof(uint4), zero);
     return cudaGetLastError();
 }
 

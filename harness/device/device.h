@@ -43,6 +43,7 @@ struct device {
                            struct difference *difference);
     enum status (*checksum)(const struct count_job *job, uint32_t *sum); /* what a ceiling must find */
     enum status (*evict_cache)(void);
+    enum status (*warm_cache)(const void *memory, size_t bytes); /* aligned as by `allocate` */
     enum status (*wait)(void);
     /* The device's time between the two calls, without the host's time in queueing the work. */
     enum status (*start_timer)(void);

@@ -216,6 +216,8 @@ static enum status take_samples(struct trial *t)
         double time_ns;
         if (timing == TIMING_GRAPH) {
             TRY(place_for_graph(t, graph_counts));
+            TRY(t->device->evict_cache());
+            TRY(workspace_warm(t->space, &t->c->workload));
             TRY(replay(t, graph_counts, &time_ns));
         } else {
             TRY(place(t));

@@ -147,6 +147,13 @@ enum status workspace_load(struct workspace *space, const struct bench_case *c, 
     return w->weight_type ? load_buffer(space, BUFFER_WEIGHTS, w, job) : STATUS_OK;
 }
 
+enum status workspace_warm(struct workspace *space, const struct workload *workload)
+{
+    struct needs needs = needs_of(space, workload, 0);
+    TRY(space->device->warm_cache(space->keys.start, needs.keys));
+    return space->device->warm_cache(space->weights.start, needs.weights);
+}
+
 static enum status place(struct workspace *space, char *start, size_t span, size_t bytes, void **buffer)
 {
     char *guard = start + random_next(&space->random) % span / ALIGNMENT * ALIGNMENT;

@@ -33,6 +33,9 @@ struct label workspace_reserve(struct workspace *space, const struct workload *w
 
 /* Brings in the case's input and answer, and points the job at its keys and weights. */
 enum status workspace_load(struct workspace *space, const struct bench_case *c, struct count_job *job);
+/* Leaves the input in the cache, as the kernel that made it would. Running a strategy is not enough: what its streaming
+ * loads bring in is the first to go, so they may never displace what was there before. */
+enum status workspace_warm(struct workspace *space, const struct workload *workload);
 
 /* Points job->totals and job->scratch at new random places, and poisons them and the guard bytes around them.
  * An accumulating job then gets its starting totals. */
