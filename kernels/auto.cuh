@@ -22,7 +22,7 @@ inline route auto_choose(const count_job *job, bool has_scratch = true)
     spread_layout spread = spread_lay_out(job);
     float keys = job->events / job->device.sm_count;
     float global_ns = 1.35f * keys - 300; // between that of scattered keys and that of keys which repeat
-    float rows_ns = 19000 + (slow_to_decode(job->key_type) ? 0.33f : 0.22f) * keys;
+    float rows_ns = 18000 + (slow_to_decode(job->key_type) ? 0.33f : 0.2f) * keys;
     // A few thousand counters are merged by the time that the totals would be zeroed.
     bool spread_pays = named_counters(job) <= 4096 || spread.time_ns < global_ns;
     if (spread.windows_min <= 2 || key_bytes(job->key_type) < sizeof(uint32_t) || keys < 14000)
@@ -66,7 +66,7 @@ int auto_launch(const count_job *job)
     case BY_OWNERS:
         return owners_launch<SOURCES>(job);
     case BY_SHARED_MEMORY:
-        return spread_launch<SOURCES>(job, spread_lay_out(job));
+        return spread_launch<SOURCES>(job, spread_lay_out(job, job->scratch));
     case BY_COMBINING:
         return combine_launch<SOURCES>(job, combine_lay_out(job));
     case BY_ROWS:

@@ -26,7 +26,7 @@ static const char *plan_read(const count_job *job, count_plan *plan)
     plan_shape(job, plan);
     // Short-lived blocks read a little faster than resident ones, as SMs that are served sooner take more of them.
     if (!job->threads && !job->generator)
-        plan->blocks = std::max<uint64_t>(plan->blocks, job->events * key_bytes(job->key_type) / (128 * plan->block));
+        plan->blocks = std::max<uint64_t>(plan->blocks, job->events * key_bytes(job->key_type) / (64 * plan->block));
     plan->scratch_bytes = plan->blocks * sizeof(uint32_t);
     return nullptr;
 }

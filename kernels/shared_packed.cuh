@@ -38,7 +38,7 @@ struct packed_layout {
     count_plan count, sum;
 };
 
-// One block's window. Its words, and the spare row after them, start at zero.
+// One block's window. Its words start at zero, and a spare row follows them.
 class packed_window
 {
   public:
@@ -80,7 +80,7 @@ class packed_window
                 }
     }
 
-    // For the whole block, once it has finished counting.
+    // For the whole block, once it has finished counting. Leaves the words at zero.
     __device__ void save() const
     {
         __shared__ uint32_t turn;
@@ -91,7 +91,7 @@ class packed_window
         auto *saved =
             reinterpret_cast<uint4 *>(layout.words + size_t(window * layout.teams + turn) * layout.window_words);
         for (uint32_t i = threadIdx.x; i < layout.window_words / 4; i += BLOCK_MAX)
-            saved[i] = reinterpret_cast<uint4 *>(words())[i];
+            saved[i] = reinterpret_cast<uint4 *>(words())[i], reinterpret_cast<uint4 *>(words())[i] = {};
     }
 
   private:
@@ -106,7 +106,7 @@ class packed_window
     }
 };
 
-// One team's rows. Zeroes shared memory first, and saves the words last.
+// One team's rows. It finds the counts in shared memory at zero, and leaves them so.
 template <class Source>
 __device__ __forceinline__ void packed_count(const Source &source, const packed_layout &layout, uint32_t team,
                                              const ranged_totals &all_totals)
@@ -115,7 +115,7 @@ __device__ __forceinline__ void packed_count(const Source &source, const packed_
     uint64_t row = team * (BLOCK_MAX / WARP) + warp;
     row_keys keys = {};
     row_loader(source, row).load(keys);
-    zeroed_shared_words(WORDS_AT / sizeof(uint32_t) + layout.window_words + WARP);
+    __syncthreads(); // without it, binning floats spills registers
 
     packed_window packed(layout);
     warp_window window(0, PACKED_WARP_WINDOW, warp);
@@ -146,6 +146,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
                   const __grid_constant__ ranged_totals totals, const way *chosen)
 {
     let_next_kernel_start();
+    zeroed_shared_words(WORDS_AT / sizeof(uint32_t) + layout.window_words + WARP);
     await_earlier_kernel();
     if (passed_over(chosen, way::FIELDS))
         return;

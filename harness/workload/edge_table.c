@@ -26,6 +26,7 @@ struct sizes {
     uint64_t stretched;              /* events that are just too many for a thread each */
     uint64_t tiled;                  /* events that give every SM a tile, and one a second */
     uint64_t routed, filling;        /* that pay for every route; that fill 16-bit fields in every block */
+    uint64_t ticketed;               /* that are shared out by ticket, with some left over */
 };
 
 static void add_rows(struct edge_table *table, const struct edge *rows, size_t count)
@@ -77,6 +78,8 @@ static void add_plain(struct edge_table *table, struct sizes s)
          .period = LONG_PERIOD, .key_offset = 1},
         {"changing often", EDGE_HUGE, {s.parted}, s.tiled / 4, .pattern = pattern_phases, .variants = 4},
         {"changing often", EDGE_HUGE, {s.words + 1}, s.tiled, .pattern = pattern_phases, .variants = 4},
+        {"tiles by ticket", EDGE_HUGE, {4097, s.words - 64, s.words + 1}, s.ticketed, .pattern = pattern_phases,
+         .period = LONG_PERIOD, .key_offset = 1, .for_router = true},
         {"rare carries", EDGE_HUGE, {s.tenths, s.windowed, s.narrowest}, s.filling + 1, .pattern = pattern_rare_carries, .key_offset = 1,
          .for_router = true},
         {"strided", EDGE_HUGE, {s.words + 1, s.tenths, 1 << 22}, s.routed + 1, .pattern = pattern_strided, .variants = 6, .period = PERIOD},
@@ -131,6 +134,8 @@ static void add_typed(struct edge_table *table, struct sizes s)
          .miss_rate = 0.01, .key_offset = 1, .totals_offset = 1},
         {"every route in a graph", EDGE_HUGE, {256, s.words + 1, s.tenths, s.parted, 1 << 24}, 3 * s.routed, ON_ZIPF, OF_TYPE(KEY_I32),
          .miss_rate = 0.01, .in_graph = true},
+        {"tiles by ticket in a graph", EDGE_HUGE, {1, s.words + 1}, s.ticketed, ON_ZIPF, OF_TYPE(KEY_I32), .miss_rate = 0.01,
+         .accumulate = true, .in_graph = true, .totals_offset = 1, .for_router = true},
     };
     add_rows(table, rows, LENGTH(rows));
 }
@@ -222,6 +227,7 @@ struct edge_table edge_table_make(const struct device_limits *limits)
         .tiled = sms * 33334 + 3,
         .routed = sms * 45456 + 1,
         .filling = sms << 18,
+        .ticketed = (sms << 19) + 70003,
     };
     struct edge_table table = {0};
     add_plain(&table, sizes);
