@@ -41,7 +41,8 @@ test-gpu: bench examples $(BUILD)/tests/gpu/library $(BUILD)/tests/gpu/reproduci
 	$(BUILD)/examples/call_auto
 	$(BUILD)/examples/own_kernel
 	compute-sanitizer --tool memcheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
-	compute-sanitizer --tool racecheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
+	$(BUILD)/countbench list | awk '/^[a-z_]+ +gpu(, weights)? +exact / && !seen[$$1]++ { print $$1 }' | xargs -n 1 -P "$$(nproc)" \
+	    compute-sanitizer --tool racecheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick --strategy
 	@$(MAKE) --no-print-directory test-python
 
 test-python: ## install the Python package under build/, and test it as far as the frameworks and GPUs here allow
