@@ -24,23 +24,54 @@ inline bool tickets_pay(const count_job *job, uint32_t windows, size_t shared_by
 #if __CUDA_ARCH__ >= 900
 #define TEAM_OF(blocks) __cluster_dims__(blocks)
 
-// A barrier, after which every block of the team has the `value` of the thread that `tells` in its own *place.
+// Passes each next tile from one thread to its whole team, and keeps the team within half a tile of each other.
 template <uint32_t WINDOWS>
-__device__ __forceinline__ void tell_team(bool tells, uint32_t *place, uint32_t value)
+class tile_relay
 {
-    if (tells)
-        *place = value;
-    if constexpr (WINDOWS == 1)
-        return __syncthreads();
-    if (tells)
-        *static_cast<uint32_t *>(__cluster_map_shared_rank(place, 1)) = value;
-    // Only the warp that wrote pays for a fence, which would wait for the loads in flight.
-    if (__any_sync(ALL_LANES, tells))
-        asm volatile("barrier.cluster.arrive.release.aligned;" ::: "memory");
-    else
-        asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory");
-    asm volatile("barrier.cluster.wait.aligned;" ::: "memory");
-}
+  public:
+    __device__ tile_relay()
+    {
+        if constexpr (WINDOWS > 1) {
+            if (threadIdx.x < 2)
+                places()[threadIdx.x] = 0;
+            __cluster_barrier_arrive(), __cluster_barrier_wait();
+        }
+    }
+
+    // For all threads, like `hear`, which follows it.
+    __device__ void tell(bool tells, uint32_t tile)
+    {
+        uint32_t *place = &places()[turn ^= 1];
+        if (tells)
+            for (uint32_t block = 0; block < WINDOWS; block++)
+                *static_cast<volatile uint32_t *>(block ? __cluster_map_shared_rank(place, block) : place) = tile;
+        if constexpr (WINDOWS > 1)
+            asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory");
+    }
+
+    // A fence across the cluster would wait for the loads in flight. Tiles only rise, so a reader can tell a new one.
+    __device__ uint32_t hear(uint32_t last_tile) const
+    {
+        if constexpr (WINDOWS > 1)
+            asm volatile("barrier.cluster.wait.aligned;" ::: "memory");
+        else
+            __syncthreads();
+        uint32_t tile;
+        do
+            tile = *static_cast<volatile uint32_t *>(&places()[turn]);
+        while (WINDOWS > 1 && __any_sync(ALL_LANES, tile <= last_tile));
+        return tile;
+    }
+
+  private:
+    uint32_t turn = 0;
+
+    static __device__ uint32_t *places()
+    {
+        __shared__ uint32_t in_turn[2];
+        return in_turn;
+    }
+};
 
 // As for_each_quad with a window_team, for a kernel that is declared TEAM_OF(WINDOWS), in blocks of BLOCK_MAX threads.
 // A tile is read in halves, so that one is in flight while the other is counted, and takes longer than a draw.
@@ -48,8 +79,8 @@ template <uint32_t WINDOWS, class Visit>
 __device__ __forceinline__ void for_each_drawn_quad(const memory_source &source, Visit visit, ticket_counter &drawn)
 {
     constexpr uint32_t LOADS = 2 * WINDOWS, HALF_QUADS = LOADS * BLOCK_MAX, TILE_QUADS = 2 * HALF_QUADS;
-    __shared__ uint32_t next[2]; // in turn, as there is one barrier a tile
-    uint32_t teams = gridDim.x / WINDOWS, tiles = source.quads / TILE_QUADS, tile = blockIdx.x / WINDOWS, ticket = 0;
+    uint32_t teams = gridDim.x / WINDOWS, tiles = source.quads / TILE_QUADS, tile = blockIdx.x / WINDOWS;
+    uint32_t ticket = tile - teams; // the first tiles are fixed, while the counter is zeroed
     bool draws = threadIdx.x == blockDim.x - 1 && blockIdx.x % WINDOWS == 0;
     uint4 halves[2][LOADS];
     auto load = [&](uint32_t half) {
@@ -58,19 +89,28 @@ __device__ __forceinline__ void for_each_drawn_quad(const memory_source &source,
         for (uint32_t i = 0; i < LOADS; i++)
             halves[half][i] = __ldcg(first + i * BLOCK_MAX); // the compiler would put a read-only load off
     };
+    auto draw = [&] { ticket = atomicAdd(&drawn[threadIdx.x % 2], 1); };
+    // A block on its own draws as late as it can, which keeps the front narrowest.
+    constexpr bool EARLY = WINDOWS > 1;
+    tile_relay<WINDOWS> relay;
     load(0);
-    // A team's first two tiles are fixed. Meanwhile the counter is zeroed, and its other block is seen to have started.
-    for (uint32_t turn = 0; tile < tiles; turn++) {
+    while (tile < tiles) {
+        if (EARLY)
+            relay.tell(draws, 2 * teams + ticket);
         load(1);
-        if (draws)
+        if (draws) {
             await_earlier_kernel();
+            if (EARLY)
+                draw();
+        }
         for (uint4 quad : halves[0])
             visit(quad);
-        tell_team<WINDOWS>(draws && turn, &next[turn % 2], 2 * teams + ticket);
-        tile = turn ? next[turn % 2] : tile + teams;
+        if (!EARLY)
+            relay.tell(draws, 2 * teams + ticket);
+        tile = relay.hear(tile);
         load(0);
-        if (draws)
-            ticket = atomicAdd(&drawn[threadIdx.x % 2], 1);
+        if (draws && !EARLY)
+            draw();
         for (uint4 quad : halves[1])
             visit(quad);
     }
