@@ -5,17 +5,25 @@
 #include "harness/workload/edge_cases.h"
 #include "kernels/auto.h"
 
+extern const struct strategy strategy_auto;
+
 #define BIT(route) (1u << (route))
 enum { EVERY_ROUTE = BIT(BY_ONE_BLOCK) | BIT(BY_OWNERS) | BIT(BY_SHARED_MEMORY) | BIT(BY_COMBINING) | BIT(BY_ROWS) };
 
+static struct count_job job_of(const struct workload *w, const struct card *card)
+{
+    return (struct count_job){.events = w->stream.events,
+                              .counters = w->stream.counters,
+                              .counter_type = w->counter_type,
+                              .key_type = w->key_type,
+                              .accumulate = w->accumulate,
+                              .device = card->limits};
+}
+
 static enum route route_of(const struct workload *w, const struct card *card)
 {
-    return auto_route(&(struct count_job){.events = w->stream.events,
-                                          .counters = w->stream.counters,
-                                          .counter_type = w->counter_type,
-                                          .key_type = w->key_type,
-                                          .accumulate = w->accumulate,
-                                          .device = card->limits});
+    struct count_job job = job_of(w, card);
+    return auto_route(&job);
 }
 
 /* The routes that the cases take, of each kind. */
@@ -94,11 +102,35 @@ TEST(every_route_is_tried_one_counter_or_event_from_another)
     }
 }
 
+/* In shared memory, only tickets need scratch. */
+TEST(tickets_are_tried_with_one_window_and_with_two_where_a_card_has_them)
+{
+    for (const struct card *card = cards; card < cards + CARDS; card++) {
+        struct edge_set set;
+        bool one_window = false, two_windows = false;
+        edge_set_outline(&set, EDGE_HUGE, &card->limits);
+        for (const struct edge_case *edge = set.edges; edge < set.edges + set.count; edge++) {
+            const struct workload *w = &edge->workload;
+            struct count_job job = job_of(w, card);
+            struct count_plan plan = {0};
+            if (w->weight_type || w->source == SOURCE_GENERATED || !job.events || strategy_auto.plan(&job, &plan) ||
+                auto_route(&job) != BY_SHARED_MEMORY || !plan.scratch_bytes)
+                continue;
+            *(plan.shared_bytes < job.counters * sizeof(uint32_t) ? &two_windows : &one_window) = true;
+        }
+        bool has_tickets = card->limits.compute_capability >= 90;
+        assert_int_equal(one_window, has_tickets);
+        assert_int_equal(two_windows, has_tickets && card->limits.shared_bytes_per_sm > 200 * 1024);
+        edge_set_free(&set);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_job_takes_every_route_that_it_can),
         cmocka_unit_test(every_route_is_tried_one_counter_or_event_from_another),
+        cmocka_unit_test(tickets_are_tried_with_one_window_and_with_two_where_a_card_has_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
