@@ -44,7 +44,7 @@ TEST(healthy_cards_pass_as_a_fleet_and_a_slowed_one_is_named_alone)
 
 TEST(the_benchmark_of_verdicts_replays_the_recorded_runs)
 {
-    const char *output = shell(0, "$BUILD/false_alarms --trials 8 $ROOT/results/reference/*H100* | tee all");
+    const char *output = shell(0, "$BUILD/false_alarms --trials 8 $ROOT/results/reference/*H100* >all && cat all");
     assert_has(output, "| 1% on every case | compare | 2 | 0 | 2 | 0 |");
     assert_has(output, "| 4 | 2 | 2 | 2 | 2 | 2 |");
     assert_string_equal(shell(0, "awk '$2 == \"none\" { print $(NF - 5) }' all"), "0\n0\n"); /* none exits 1 */

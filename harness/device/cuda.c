@@ -90,13 +90,13 @@ static enum status checksum(const struct count_job *job, uint32_t *sum)
     return copy(sum, gpu.checksum, sizeof *sum);
 }
 
-/* By reading: writing would leave dirty lines for the timed kernel to pay for. */
 static enum status warm_cache(const void *memory, size_t bytes)
 {
     CUDA_TRY(cuda_queue_read(memory, bytes, gpu.eviction));
     return STATUS_OK;
 }
 
+/* By reading: writing would leave dirty lines for the timed kernel to pay for. */
 static enum status evict_cache(void)
 {
     return warm_cache(gpu.eviction, gpu.eviction_bytes);

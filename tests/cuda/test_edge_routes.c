@@ -116,7 +116,9 @@ TEST(tickets_are_tried_with_one_window_and_with_two_where_a_card_has_them)
             if (w->weight_type || w->source == SOURCE_GENERATED || !job.events || strategy_auto.plan(&job, &plan) ||
                 auto_route(&job) != BY_SHARED_MEMORY || !plan.scratch_bytes)
                 continue;
-            *(plan.shared_bytes < job.counters * sizeof(uint32_t) ? &two_windows : &one_window) = true;
+            bool holds_all = plan.shared_bytes >= job.counters * sizeof(uint32_t);
+            one_window |= holds_all;
+            two_windows |= !holds_all;
         }
         bool has_tickets = card->limits.compute_capability >= 90;
         assert_int_equal(one_window, has_tickets);
