@@ -16,12 +16,12 @@ if (strstrt(ARG6, 'x') && position_min > 0) {
     set xrange [position_min - 0.3 : position_max + 0.3]
     share(x) = (x - position_min + 0.3) / (position_max - position_min + 0.6)
 }
-# A tick keeps its label only where that has room, and the plot leaves room for the last.
-set xtics () font face . '11'
+# A tick keeps its label only where that has room and a gap, and the plot leaves room for the last.
+set xtics () font face . '10'
 taken = -width
 do for [t = 1:ticks] {
     middle = 400 * share(tick_position(t))
-    half = 3.6 * strlen(tick_label(t))
+    half = 3.3 * strlen(tick_label(t)) + 2
     set xtics add ((middle - half > taken ? literal(tick_label(t)) : '') tick_position(t))
     taken = middle - half > taken ? middle + half : taken
 }
