@@ -140,6 +140,35 @@ TEST(a_run_that_timed_no_strategy_says_so)
                "No strategy was measured");
 }
 
+/* The summary of a run at 1980 MHz, but for its first `slowed` cases. */
+static const char *said_of_clocks(const char *folder, int slowed, int slowed_mhz)
+{
+    struct run run;
+    FILE *file;
+    make_run(folder, "gpu,Card");
+    shell(0,
+          "cd %s && awk 'NR == 1 { print $0 \",sm_clock_mhz\"; next } { print $0 \",\" (NR <= 1 + %d ? %d : 1980) }' "
+          "measurements.csv >clocked && mv clocked measurements.csv",
+          folder, slowed, slowed_mhz);
+    assert_int_equal(run_load(folder, &run), STATUS_OK);
+    assert_int_equal(file_create("summary", &file), STATUS_OK);
+    summary_print(&run, file);
+    fclose(file);
+    run_free(&run);
+    return shell(0, "cat summary");
+}
+
+TEST(a_card_that_throttled_gets_a_warning)
+{
+    const char *warning = "The SM clock moved between 345 and 1980 MHz";
+    assert_has(said_of_clocks("capped", 9, 345), warning);
+    assert_has(shell(0, "cat $(countbench plot capped --out capped-pages)"), warning);
+    assert_has(shell(0, "cat capped-pages/Card/capped/index.html"), warning);
+    assert_lacks(said_of_clocks("dipped", 1, 345), "SM clock");
+    assert_lacks(said_of_clocks("warm", 9, 1755), "SM clock");
+    assert_lacks(said_of_clocks("locked", 99, 345), "SM clock");
+}
+
 TEST(each_run_gets_one_page)
 {
     make_run("left/run", "gpu,Card");
@@ -238,6 +267,7 @@ int main(void)
         cmocka_unit_test(the_first_screen_has_the_verdict_on_the_driver),
         cmocka_unit_test(a_fleets_page_puts_the_slow_card_first),
         cmocka_unit_test(a_run_that_timed_no_strategy_says_so),
+        cmocka_unit_test(a_card_that_throttled_gets_a_warning),
         cmocka_unit_test(each_run_gets_one_page),
         cmocka_unit_test(each_topic_gets_its_picture),
         cmocka_unit_test(names_stay_text_in_every_picture),

@@ -1,5 +1,6 @@
 #include "recommendation_answer.h"
 
+#include "clock_warning.h"
 #include "harness/keys/key_summary.h"
 #include "harness/workload/reference.h"
 
@@ -105,7 +106,10 @@ enum status recommendation_print(const struct question *question)
     if (!answer.choice)
         return FAIL(STATUS_UNJUDGED, "no exact strategy could count this workload within these limits");
     if (prose) {
+        struct label unsteady = clock_warning(question->run);
         print_choice(&answer);
+        if (*unsteady.text)
+            SAY(&answer, "%s", unsteady.text);
         introduce_calls(&answer);
         recommendation_print_calls(answer.workload, question->format);
     }

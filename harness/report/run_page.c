@@ -2,6 +2,7 @@
 
 #include "answer.h"
 #include "charts.h"
+#include "clock_warning.h"
 #include "explanations.h"
 #include "harness/analysis/along.h"
 #include "headline.h"
@@ -25,11 +26,14 @@ void run_page_warn(struct page *page, const struct run *run)
 {
     struct sheet sheet;
     size_t miscounted = count_cases(run, CASE_MISCOUNT), failed = count_cases(run, CASE_FAILED);
-    if (!run_is_on_cpu(run) && !run->incomplete && !miscounted && !failed)
+    struct label unsteady = clock_warning(run);
+    if (!run_is_on_cpu(run) && !*unsteady.text && !run->incomplete && !miscounted && !failed)
         return;
     page_box(page, run->incomplete || miscounted || failed ? "bad" : "doubt");
     if (run_is_on_cpu(run))
         print_paragraph(page->out, FORMAT_HTML, "These are CPU measurements. They say nothing about any GPU.");
+    if (*unsteady.text)
+        print_paragraph(page->out, FORMAT_HTML, "%s", unsteady.text);
     if (run->incomplete)
         print_paragraph(page->out, FORMAT_HTML, "This run is incomplete: %s", run->incomplete);
     trouble_sheet(run, CASE_FAILED, CASE_MISCOUNT, SIZE_MAX, &sheet);

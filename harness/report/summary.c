@@ -1,6 +1,7 @@
 #include "summary.h"
 
 #include "answer.h"
+#include "clock_warning.h"
 #include "explanations.h"
 #include "harness/base/memory.h"
 #include "standing.h"
@@ -109,6 +110,9 @@ void summary_print(const struct run *run, FILE *out)
     else if (whole)
         print_paragraph(out, FORMAT_TEXT, "Fastest exact strategies on %s:", run_setting(run, "gpu"));
     (whole ? print_tables : print_digest)(run, out);
+    struct label unsteady = clock_warning(run);
+    if (*unsteady.text)
+        print_wrapped(out, unsteady.text);
 
     size_t skipped = count_cases(run, CASE_SKIPPED), miscounted = count_cases(run, CASE_MISCOUNT);
     size_t failed = count_cases(run, CASE_FAILED);
