@@ -15,6 +15,7 @@
 
 /* A graph holds enough counts to last this long, beside which its own launch of a few microseconds vanishes. */
 enum { GRAPH_NS = 1000000, GRAPH_COUNTS_MAX = 128, GRAPH_COUNTS_TO_CHECK = 3 };
+enum { SCRATCH_BYTES_ALWAYS = 8 }; /* `--max-scratch 0` is no reason to skip a strategy for one counter */
 
 struct trial {
     struct workspace *space;
@@ -283,7 +284,8 @@ static bool fits(struct trial *t, const struct measure_settings *settings)
     unfit = unfit ? unfit : t->c->strategy->plan(&t->job, &outcome->plan);
     if (unfit)
         TEXT_SET(outcome->note, "%s", unfit);
-    else if (outcome->plan.scratch_bytes > settings->scratch_bytes_max && !case_is_ceiling(t->c))
+    else if (outcome->plan.scratch_bytes > MAX(settings->scratch_bytes_max, SCRATCH_BYTES_ALWAYS) &&
+             !case_is_ceiling(t->c))
         TEXT_SET(outcome->note, "needs %s of scratch memory; --max-scratch is %s",
                  text_bytes((double)outcome->plan.scratch_bytes).text,
                  text_bytes((double)settings->scratch_bytes_max).text);

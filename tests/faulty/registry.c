@@ -77,6 +77,20 @@ static const char *plan_hoard(job_t job, struct count_plan *plan)
 static const struct strategy hoards = {
     .name = "hoards", .family = "faulty", .summary = "", .plan = plan_hoard, .launch = refuses};
 
+static const char *plan_one_counter(job_t job, struct count_plan *plan)
+{
+    plan->scratch_bytes = 8;
+    return cpu_plan_team(job, plan);
+}
+
+static int counts(job_t job, plan_t plan)
+{
+    return count_with_events(job, plan, job->events);
+}
+
+static const struct strategy frugal = {
+    .name = "frugal", .family = "faulty", .summary = "", .plan = plan_one_counter, .launch = counts};
+
 #define FAULTY(function)                                                                                               \
     &(const struct strategy)                                                                                           \
     {                                                                                                                  \
@@ -97,4 +111,5 @@ const struct strategy *const registry_cpu[] = {&strategy_cpu_ceiling,
                                                FAULTY(hangs),
                                                FAULTY(refuses),
                                                &hoards,
+                                               &frugal,
                                                NULL};
