@@ -48,7 +48,10 @@ class key_sample
         uint32_t *keys = reinterpret_cast<uint32_t *>(room), *marks = keys + KEYS;
         for (uint32_t i = threadIdx.x; i < sizeof room / sizeof *room; i += BLOCK_MAX)
             room[i] = {};
-        __syncthreads();
+        // The other ways are at their best on keys that mostly lie close together.
+        bool close = __syncthreads_count(tried.x < among.counters && tried.x - nearby + 128 < 256) >= BLOCK_MAX / 2;
+        if (close && among.fields != among.sort)
+            return among.sort ? way::SORT : way::FIELDS;
         uint32_t repeats = 0;
 #pragma unroll 1
         for (uint32_t i = 0; i < 4; i++)
@@ -62,11 +65,10 @@ class key_sample
             atomics += atomics_for(one_of(tried, i), one_of(tried, i - 1), marks);
         for (uint32_t i = threadIdx.x; i < MARKS / 32; i += BLOCK_MAX)
             distinct += __popc(marks[i]);
-        uint32_t close = tried.x < among.counters && tried.x - nearby + 128 < 256;
-        sum_both<1>(repeats, close), sum_both<2>(atomics, distinct);
+        repeats = block_sum<1>(repeats);
+        sum_both(atomics, distinct);
 
-        // The other ways are at their best on keys that mostly lie close together.
-        if (atomics <= 3 * among.atomics_most && distinct <= among.slots / 2 && close < BLOCK_MAX / 2)
+        if (!close && atomics <= 3 * among.atomics_most && distinct <= among.slots / 2)
             return way::CACHE;
         bool scattered = repeats <= 16 + KEYS * KEYS / 2 / among.counters; // as few repeats as uniform keys would have
         return !among.sort || (among.fields && scattered) ? way::FIELDS : way::SORT;
@@ -79,10 +81,9 @@ class key_sample
     uint32_t nearby; // a key from a little before the tried ones
 
     // Over the block. Both sums are below 2^16.
-    template <int USE>
     static __device__ void sum_both(uint32_t &first, uint32_t &second)
     {
-        uint32_t sums = block_sum<USE>(first << 16 | second);
+        uint32_t sums = block_sum<2>(first << 16 | second);
         first = sums >> 16, second = sums & 0xFFFF;
     }
 

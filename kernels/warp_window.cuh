@@ -44,6 +44,8 @@ class warp_window
         } else if (here < WARP / 4) {
             return true;
         }
+        if (max(here, there) == WARP && takes_all(keys, base))
+            return false;
         uint32_t all = KEY_MISS, *window = counts();
         left = 0;
 #pragma unroll
@@ -81,6 +83,24 @@ class warp_window
 
   private:
     uint32_t at, size; // the size is a multiple of 128
+
+    // Counts the row if all of it is in the window, which takes far fewer instructions, and says whether.
+    __device__ bool takes_all(const row_keys &keys, uint32_t base) const
+    {
+        // From the other end, or the compiler would keep every key's place for leaves_some, and spill.
+        uint32_t minus_end = 0 - base - size, farthest = UINT32_MAX;
+        asm("" : "+r"(minus_end));
+#pragma unroll
+        for (uint32_t key : keys)
+            farthest = min(farthest, key + minus_end);
+        if (__any_sync(ALL_LANES, farthest < 0 - size))
+            return false;
+        uint32_t origin = shared_address(counts()) - base * sizeof(uint32_t);
+#pragma unroll
+        for (uint32_t key : keys)
+            atomicAdd(shared_pointer<uint32_t>(origin + key * uint32_t(sizeof(uint32_t))), 1);
+        return true;
+    }
 
     // A spare counter follows the window, and then this, for which there is no register to spare.
     __device__ uint32_t &first_key() const
