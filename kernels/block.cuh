@@ -55,6 +55,18 @@ __device__ __forceinline__ uint32_t warp_or(uint32_t bits)
 #endif
 }
 
+// Every lane gets the largest.
+__device__ __forceinline__ uint32_t warp_max(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(ALL_LANES, value);
+#else
+    for (uint32_t distance = WARP / 2; distance; distance /= 2)
+        value = max(value, __shfl_xor_sync(ALL_LANES, value, distance));
+    return value;
+#endif
+}
+
 // The sum over this lane and those below it.
 __device__ __forceinline__ uint32_t warp_running_sum(uint32_t value)
 {

@@ -8,9 +8,10 @@
 #include "tickets.cuh"
 #include "typed_source.cuh"
 
+// For a whole block, with its shared memory at zero.
 template <class Source>
-__global__ void __launch_bounds__(BLOCK_MAX)
-    spread_count(Source source, uint32_t windows, uint32_t size, ranged_totals totals)
+__device__ __forceinline__ void spread_share(const Source &source, uint32_t windows, uint32_t size,
+                                             const ranged_totals &totals)
 {
     using Places = std::conditional_t<std::is_same_v<Source, generated_source>, plain_places, spread_places>;
     constexpr int IN_FLIGHT = wide_loads<Source> ? 2 : 4;
@@ -18,11 +19,22 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     spread_window<Places>(read, windows, size, totals);
 }
 
+template <class Source>
+__global__ void __launch_bounds__(BLOCK_MAX)
+    spread_count(Source source, uint32_t windows, uint32_t size, ranged_totals totals)
+{
+    let_next_kernel_start();
+    zeroed_shared_words(size);
+    spread_share(source, windows, size, totals);
+}
+
 template <uint32_t WINDOWS>
 __global__ void __launch_bounds__(BLOCK_MAX, 1) TEAM_OF(WINDOWS)
     spread_by_ticket(memory_source source, uint32_t size, ranged_totals totals, ticket_counter *drawn)
 {
 #if __CUDA_ARCH__ >= 900
+    let_next_kernel_start();
+    zeroed_shared_words(size);
     auto read = [&](auto visit) { for_each_drawn_quad<WINDOWS>(source, visit, *drawn); };
     spread_window<cluster_places>(read, WINDOWS, size, totals);
 #endif
@@ -56,7 +68,7 @@ inline uint32_t named_counters(const count_job *job)
 struct spread_layout {
     uint32_t windows_min, windows, size;
     bool by_lane, by_ticket;
-    float time_ns; // beyond the launch, about
+    float time_ns, reading_ns; // beyond the launch, about; the part of it for each window
     count_plan shape;
 };
 
@@ -67,13 +79,13 @@ inline void spread_choose_windows(const count_job *job, spread_layout &layout)
     uint32_t counters = named_counters(job), words = job->device.shared_bytes_per_block / sizeof(uint32_t);
     bool in_l2 = job->events * key_bytes(job->key_type) <= job->device.l2_bytes * 3ull / 4;
     float key_ns = (in_l2 ? 0.042f : 0.055f) * (slow_to_decode(job->key_type) ? 2 : 1);
-    float reading_ns = key_ns * divide_up(job->events + 1, job->device.sm_count);
+    layout.reading_ns = key_ns * divide_up(job->events + 1, job->device.sm_count);
     float merging_ns = (job->counter_type == COUNTER_U64 ? 0.33f : 0.22f) * counters;
-    uint32_t best = sqrtf(merging_ns / reading_ns) + 0.6f;
+    uint32_t best = sqrtf(merging_ns / layout.reading_ns) + 0.6f;
     layout.windows_min = divide_up(counters, words / WARP * WARP - 2 * WARP); // a spare row, and static memory
     layout.windows = std::max(layout.windows_min, std::min({best, counters / 1024, job->device.sm_count / 6}));
     layout.size = round_up(divide_up(counters, layout.windows), WARP);
-    layout.time_ns = reading_ns * layout.windows + merging_ns / layout.windows;
+    layout.time_ns = layout.reading_ns * layout.windows + merging_ns / layout.windows;
 }
 
 inline spread_layout spread_lay_out(const count_job *job, bool has_scratch = true)

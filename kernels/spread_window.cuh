@@ -44,12 +44,11 @@ __device__ __forceinline__ void merge_rows(const uint32_t *counts, uint32_t size
     }
 }
 
-// The whole of a kernel. read(visit) calls visit(uint4) on this block's share of the keys.
+// For a whole block, with its shared memory at zero. read(visit) calls visit(uint4) on its share of the keys.
 template <class Places, class Read>
 __device__ __forceinline__ void spread_window(Read read, uint32_t windows, uint32_t size, const ranged_totals &totals)
 {
-    let_next_kernel_start();
-    uint32_t first = blockIdx.x % windows * size, *counts = zeroed_shared_words(size);
+    uint32_t first = blockIdx.x % windows * size, *counts = shared_words();
     // Keys outside the window go to the spare row after it.
     auto word_of = [&](uint32_t key) { return Places::word(counts, min(key - first, size)); };
     auto count_four = [&](uint4 quad) {

@@ -122,6 +122,17 @@ uint32_t pattern_amounts(struct pattern_place at)
     return kind < 200 ? at.counters - 1 : random_below(at.index, kinds) * 50 % at.counters;
 }
 
+/* Four bands of keys, of which two touch the ends of the counters. Most keys lie close together, and a few at a band's
+ * edges, which are a power of two apart, from 2^9 by the variant, or one more or less. */
+uint32_t pattern_bands(struct pattern_place at)
+{
+    uint32_t band = (uint32_t)(at.index * 4 / at.length), width = (512u << at.variant) + (band + 1) % 3 - 1;
+    uint32_t lowest = (uint32_t)((uint64_t)(at.counters - 1 - width) * band / 3), kind = random_below(at.index, 400);
+    if (kind < 2)
+        return lowest + kind * width;
+    return kind < 6 ? (kind % 2 ? KEY_MISS : at.counters) : lowest + kind / 2;
+}
+
 static uint32_t bits_of(float value)
 {
     uint32_t bits;

@@ -12,7 +12,8 @@ struct pattern_place {
 typedef uint32_t pattern_fn(struct pattern_place at);
 
 pattern_fn pattern_ascending, pattern_invalid_keys, pattern_one_field, pattern_whole_word, pattern_rare_carries,
-    pattern_changing, pattern_phases, pattern_strided, pattern_ragged_runs, pattern_scattered_runs, pattern_amounts;
+    pattern_changing, pattern_phases, pattern_strided, pattern_ragged_runs, pattern_scattered_runs, pattern_amounts,
+    pattern_bands;
 
 /* The bits of floats: every edge of every bin, its neighbours, and the special values. */
 pattern_fn pattern_bin_edges;

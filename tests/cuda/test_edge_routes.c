@@ -8,7 +8,7 @@
 extern const struct strategy strategy_auto;
 
 #define BIT(route) (1u << (route))
-enum { EVERY_ROUTE = BIT(BY_ONE_BLOCK) | BIT(BY_OWNERS) | BIT(BY_SHARED_MEMORY) | BIT(BY_COMBINING) | BIT(BY_ROWS) };
+enum { EVERY_ROUTE = BIT(BY_ROWS + 1) - 1 };
 
 static struct count_job job_of(const struct workload *w, const struct card *card)
 {
@@ -76,7 +76,7 @@ TEST(every_kind_of_job_takes_every_route_that_it_can)
         for (size_t i = 0; i < LENGTH(everywhere); i++)
             if (everywhere[i] != EVERY_ROUTE)
                 fail_msg("on the %s, kind %zu takes only the routes %#x", card->model, i, everywhere[i]);
-        assert_int_equal(r.key_types[KEY_U16], EVERY_ROUTE & ~BIT(BY_ROWS));
+        assert_int_equal(r.key_types[KEY_U16], EVERY_ROUTE & ~BIT(BY_PROBING) & ~BIT(BY_ROWS));
         assert_int_equal(r.past_2_32, BIT(BY_SHARED_MEMORY) | BIT(BY_ROWS));
         assert_int_equal(reach_of(EDGE_SMALL, card).key_types[KEY_U32], EVERY_ROUTE);
     }
