@@ -2,7 +2,7 @@
 //
 // The host chooses a route by size, against the card's own limits:
 //   a few thousand keys, on few counters                     few_keys.cuh, in one block
-//   the counters take few windows of shared memory           spread.cuh; with several, probe.cuh first looks for order
+//   the counters take few windows of shared memory           spread.cuh; with several, scout.cuh first looks for order
 //   too few keys to pay for those, or for a second pass      few_keys.cuh; past a key a thread, combine.cuh
 //   otherwise                                                by_rows.cuh, which adapts to the keys
 // Each is exact on every input, and none has a stream on which it collapses.
@@ -12,7 +12,7 @@
 #include "by_rows.cuh"
 #include "combine.cuh"
 #include "few_keys.cuh"
-#include "probe.cuh"
+#include "scout.cuh"
 #include "spread.cuh"
 
 // Times are an H100's, in ns beyond the launch, from the keys for each SM. Only their ratios matter.
@@ -21,7 +21,7 @@ inline route auto_choose(const count_job *job, bool has_scratch = true)
     if (one_block_pays(job))
         return BY_ONE_BLOCK;
     spread_layout spread = spread_lay_out(job);
-    route by_windows = probe_pays(job, spread) ? BY_PROBING : BY_SHARED_MEMORY;
+    route by_windows = scout_pays(job, spread) ? BY_SCOUTING : BY_SHARED_MEMORY;
     float keys = job->events / job->device.sm_count;
     float global_ns = 1.35f * keys - 300; // between that of scattered keys and that of keys which repeat
     float rows_ns = 17000 + (slow_to_decode(job->key_type) ? 0.34f : 0.24f) * keys;
@@ -49,8 +49,8 @@ inline const char *auto_plan(const count_job *job, count_plan *plan)
     case BY_SHARED_MEMORY:
         *plan = spread_lay_out(job).shape;
         break;
-    case BY_PROBING:
-        *plan = probe_lay_out(job).shape;
+    case BY_SCOUTING:
+        *plan = scout_lay_out(job).shape;
         break;
     case BY_COMBINING:
         *plan = combine_lay_out(job, job->device.sm_count).shape;
@@ -72,8 +72,8 @@ int auto_launch(const count_job *job)
         return owners_launch<SOURCES>(job);
     case BY_SHARED_MEMORY:
         return spread_launch<SOURCES>(job, spread_lay_out(job, job->scratch));
-    case BY_PROBING:
-        return probe_launch<SOURCES>(job, probe_lay_out(job));
+    case BY_SCOUTING:
+        return scout_launch<SOURCES>(job, scout_lay_out(job));
     case BY_COMBINING:
         return combine_launch<SOURCES>(job, combine_lay_out(job, job->device.sm_count));
     case BY_ROWS:

@@ -65,7 +65,7 @@ inline combine_layout combine_lay_out(const count_job *job, uint32_t blocks, uin
     uint64_t loads = job->events * std::min<size_t>(key_bytes(job->key_type), 4) / sizeof(uint4) + LOOSE_QUADS;
     uint32_t stretch = std::clamp<uint64_t>(round_up(divide_up(loads, blocks), WARP), 128, stretch_max);
     combine_layout layout = {stretch, 13};
-    size_t room = job->device.shared_bytes_per_block - WARP * sizeof(int); // beside the probe's static memory
+    size_t room = job->device.shared_bytes_per_block - WARP * sizeof(int); // beside scout.cuh's static memory
     while (1u << layout.slot_bits >= 4 * stretch || layout.bytes() > room)
         layout.slot_bits--;
     layout.shape = {uint32_t(std::min<uint64_t>(divide_up(loads, layout.stretch), 2 * blocks)),

@@ -76,7 +76,7 @@ TEST(every_kind_of_job_takes_every_route_that_it_can)
         for (size_t i = 0; i < LENGTH(everywhere); i++)
             if (everywhere[i] != EVERY_ROUTE)
                 fail_msg("on the %s, kind %zu takes only the routes %#x", card->model, i, everywhere[i]);
-        assert_int_equal(r.key_types[KEY_U16], EVERY_ROUTE & ~BIT(BY_PROBING) & ~BIT(BY_ROWS));
+        assert_int_equal(r.key_types[KEY_U16], EVERY_ROUTE & ~BIT(BY_SCOUTING) & ~BIT(BY_ROWS));
         assert_int_equal(r.past_2_32, BIT(BY_SHARED_MEMORY) | BIT(BY_ROWS));
         assert_int_equal(reach_of(EDGE_SMALL, card).key_types[KEY_U32], EVERY_ROUTE);
     }

@@ -33,8 +33,8 @@ TEST(few_events_do_not_pay_for_a_second_pass)
 TEST(a_batch_takes_more_windows_than_a_long_stream_would)
 {
     assert_int_equal(route(CARD_H100, 1 << 18, 1 << 17), BY_OWNERS);
-    assert_int_equal(route(CARD_H100, 1 << 18, 1 << 22), BY_PROBING);
-    assert_int_equal(route(CARD_H100, 1 << 18, 1 << 24), BY_PROBING);
+    assert_int_equal(route(CARD_H100, 1 << 18, 1 << 22), BY_SCOUTING);
+    assert_int_equal(route(CARD_H100, 1 << 18, 1 << 24), BY_SCOUTING);
     assert_int_equal(route(CARD_H100, 1 << 19, 1 << 22), BY_ROWS);
     assert_int_equal(route(CARD_H100, 60000, 1 << 24), BY_SHARED_MEMORY);
     assert_int_equal(route(CARD_H100, 1 << 18, 1 << 26), BY_ROWS);
