@@ -49,7 +49,7 @@ TEST(the_benchmark_of_verdicts_replays_the_recorded_runs)
     assert_has(output, "| 4 | 2 | 2 | 2 | 2 | 2 |");
     assert_string_equal(shell(0, "awk '$2 == \"none\" { print $(NF - 5) }' all"), "0\n0\n"); /* none exits 1 */
 
-    /* `cub` with weights is noisy enough to leave one trial in eleven unjudged: see docs/drivers.md. */
+    /* `cub` with weights is noisy enough to leave some trials unjudged: see docs/drivers.md. */
     shell(0, "cp -r $ROOT/results/reference/*H100* quiet; sed -i '/^cub[^,]*weights,/d; /^rows,/d' quiet/*/*.csv");
     assert_has(shell(0, "$BUILD/false_alarms --trials 8 quiet"), "| none | run --baseline | 8 | 8 | 0 | 0 |");
 }
