@@ -51,7 +51,10 @@ TEST(the_benchmark_of_verdicts_replays_the_recorded_runs)
 
     /* `cub` with weights is noisy enough to leave some trials unjudged: see docs/drivers.md. */
     shell(0, "cp -r $ROOT/results/reference/*H100* quiet; sed -i '/^cub[^,]*weights,/d; /^rows,/d' quiet/*/*.csv");
-    assert_has(shell(0, "$BUILD/false_alarms --trials 8 quiet"), "| none | run --baseline | 8 | 8 | 0 | 0 |");
+    /* Of the rest, about 98% pass. Fewer than 60 of 64 would then happen once in 200 recordings. */
+    const char *passed = shell(0, "$BUILD/false_alarms --trials 64 quiet >rest && "
+                                  "awk '$2 == \"none\" && $4 == \"run\" { print $9 }' rest");
+    assert_in_range(strtol(passed, NULL, 10), 60, 64);
 }
 
 int main(void)
