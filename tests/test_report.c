@@ -140,20 +140,25 @@ TEST(a_run_that_timed_no_strategy_says_so)
                "No strategy was measured");
 }
 
+static void write_summary(const struct run *run)
+{
+    FILE *file;
+    assert_int_equal(file_create("summary", &file), STATUS_OK);
+    summary_print(run, file);
+    fclose(file);
+}
+
 /* The summary of a run at 1980 MHz, but for its first `slowed` cases. */
 static const char *said_of_clocks(const char *folder, int slowed, int slowed_mhz)
 {
     struct run run;
-    FILE *file;
     make_run(folder, "gpu,Card");
     shell(0,
           "cd %s && awk 'NR == 1 { print $0 \",sm_clock_mhz\"; next } { print $0 \",\" (NR <= 1 + %d ? %d : 1980) }' "
           "measurements.csv >clocked && mv clocked measurements.csv",
           folder, slowed, slowed_mhz);
     assert_int_equal(run_load(folder, &run), STATUS_OK);
-    assert_int_equal(file_create("summary", &file), STATUS_OK);
-    summary_print(&run, file);
-    fclose(file);
+    write_summary(&run);
     run_free(&run);
     return shell(0, "cat summary");
 }
@@ -206,10 +211,7 @@ TEST(a_recorded_runs_summary_fits_a_screen)
     struct collection runs = {0};
     assert_int_equal(collection_add(&runs, path_join(getenv("ROOT"), "results/reference").text), STATUS_OK);
     for (size_t i = 0; i < runs.count; i++) {
-        FILE *file;
-        assert_int_equal(file_create("summary", &file), STATUS_OK);
-        summary_print(&runs.runs[i], file);
-        fclose(file);
+        write_summary(&runs.runs[i]);
         assert_in_range(strtol(shell(0, "wc -l <summary"), NULL, 10), 10, 23); /* and the folder */
         assert_in_range(strtol(shell(0, "wc -L <summary"), NULL, 10), 40, 100);
         assert_has(shell(0, "cat summary"), "Use auto");

@@ -13,7 +13,7 @@
  */
 struct band band_find(double *values, size_t count, double least_reach, double deviations)
 {
-    statistics_median(values, count);
+    statistics_sort(values, count);
     size_t middle = (count - 1) / 2;
     struct band band = {values[middle], least_reach};
     struct moments taken = {0};

@@ -9,9 +9,14 @@ static int compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-double statistics_median(double *values, size_t count)
+void statistics_sort(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, compare_doubles);
+}
+
+double statistics_median(double *values, size_t count)
+{
+    statistics_sort(values, count);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 

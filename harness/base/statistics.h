@@ -37,5 +37,7 @@ double statistics_t_tails(double t, double degrees_of_freedom);
  * The family may have more members, which were not tested. */
 void statistics_holm(double **p, size_t count, size_t untested);
 
+void statistics_sort(double *values, size_t count);
+
 /* Sorts the values, of which there must be at least one. */
 double statistics_median(double *values, size_t count);

@@ -14,7 +14,7 @@ struct label clock_warning(const struct run *run)
             *APPEND(clocks, count) = r->clock_mhz;
     if (!count)
         return (struct label){0};
-    statistics_median(clocks, count);
+    statistics_sort(clocks, count);
     /* A healthy card dips for a few cases. */
     double low = clocks[count / 20], high = clocks[count - 1 - count / 20];
     free(clocks);
