@@ -13,7 +13,7 @@ static int launch(const count_job *job, const count_plan *plan)
     return job->generator ? auto_launch<GENERATED>(job) : call_library(job, plan);
 }
 
-extern "C" const strategy strategy_auto = auto_strategy(launch);
+extern "C" const strategy strategy_auto = auto_strategy<&strategy_auto>(launch);
 
 static strategy through_library(strategy descriptor)
 {

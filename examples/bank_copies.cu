@@ -37,7 +37,7 @@ extern "C" const strategy strategy_bank_copies = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = checked<plan_copies>,
+    .plan = checked<plan_copies, &strategy_bank_copies>,
     .launch = launch,
 };
 

@@ -7,8 +7,7 @@ examples: $(if $(NVCC),$(addprefix $(EXAMPLES)/,call_auto own_kernel count bank_
 $(EXAMPLES)/%.c.o: private HOST_FLAGS += -Ikernels -Ilib
 $(EXAMPLES)/%.cu.o: private KERNEL_FLAGS += -Ikernels
 
-# The benchmark's strategy_auto stands in for kernels/auto.cu, which would take as long again to compile.
-$(EXAMPLES)/call_auto: $(EXAMPLES)/call_auto.c.o $(BUILD)/bench/auto.cu.o $(BUILD)/kernels/limits.cu.o $(LIBRARY_OBJECTS)
+$(EXAMPLES)/call_auto: $(EXAMPLES)/call_auto.c.o $(BUILD)/kernels/auto.cu.o $(BUILD)/kernels/limits.cu.o
 $(EXAMPLES)/own_kernel: $(EXAMPLES)/own_kernel.cu.o
 $(EXAMPLES)/count: $(EXAMPLES)/library/count.c.o $(STATIC_LIBRARY)
 $(addprefix $(EXAMPLES)/,call_auto own_kernel count):

@@ -6,4 +6,4 @@ static int launch(const count_job *job, const count_plan *)
     return auto_launch<GENERATED | STORED>(job);
 }
 
-extern "C" const strategy strategy_auto = auto_strategy(launch);
+extern "C" const strategy strategy_auto = auto_strategy<&strategy_auto>(launch);

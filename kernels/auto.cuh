@@ -83,6 +83,7 @@ int auto_launch(const count_job *job)
 }
 
 // The descriptor, with a launch that calls auto_launch for the sources that it needs.
+template <const strategy *SELF>
 constexpr strategy auto_strategy(int (*launch)(const count_job *, const count_plan *))
 {
     return {
@@ -92,7 +93,7 @@ constexpr strategy auto_strategy(int (*launch)(const count_job *, const count_pl
         .exactness = EXACT,
         .in_kernel = false,
         .address_sensitive = false,
-        .plan = checked<auto_plan>,
+        .plan = checked<auto_plan, SELF>,
         .launch = launch,
         .short_streams = nullptr,
         .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,

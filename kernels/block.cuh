@@ -1,13 +1,13 @@
-// Steps that a warp or a block takes together.
+// Steps that a warp or a block takes together. A block may have any shape; the sums need it to be whole warps.
 #pragma once
 
 #include "launch.cuh"
 
-// threadIdx.x / WARP, in a form that the compiler knows to be the same for all lanes. What follows from it can then be
-// in the warp's own registers, so long as every branch that splits the warp visibly ends, if need be in __syncwarp.
+// thread_rank() / WARP, in a form that the compiler knows to be the same for all lanes. What follows from it can then
+// be in the warp's own registers, so long as every branch that splits the warp visibly ends, if need be in __syncwarp.
 __device__ __forceinline__ uint32_t warp_rank()
 {
-    return __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0);
+    return __shfl_sync(ALL_LANES, thread_rank() / WARP, 0);
 }
 
 // Every lane gets the sum.
@@ -28,11 +28,11 @@ __device__ __forceinline__ Value warp_sum(Value value)
 template <class Value>
 __device__ __forceinline__ Value tell_block(Value *of_warp, Value value)
 {
-    uint32_t lane = threadIdx.x % WARP;
+    uint32_t lane = thread_rank() % WARP;
     if (lane == 0)
-        of_warp[threadIdx.x / WARP] = value;
+        of_warp[thread_rank() / WARP] = value;
     __syncthreads();
-    return lane < blockDim.x / WARP ? of_warp[lane] : Value(0);
+    return lane < block_size() / WARP ? of_warp[lane] : Value(0);
 }
 
 // Every thread gets the sum. There must be a barrier between two calls that have the same USE.
@@ -73,7 +73,7 @@ __device__ __forceinline__ uint32_t warp_running_sum(uint32_t value)
 #pragma unroll
     for (uint32_t distance = 1; distance < WARP; distance *= 2) {
         uint32_t below = __shfl_up_sync(ALL_LANES, value, distance);
-        value += threadIdx.x % WARP >= distance ? below : 0;
+        value += thread_rank() % WARP >= distance ? below : 0;
     }
     return value;
 }
@@ -82,12 +82,12 @@ __device__ __forceinline__ uint32_t warp_running_sum(uint32_t value)
 __device__ __forceinline__ uint32_t block_sum_before(uint32_t value, uint32_t *all = nullptr)
 {
     __shared__ uint32_t of_warp[WARP];
-    uint32_t lane = threadIdx.x % WARP, warp = threadIdx.x / WARP, running = warp_running_sum(value);
+    uint32_t lane = thread_rank() % WARP, warp = thread_rank() / WARP, running = warp_running_sum(value);
     if (lane == WARP - 1)
         of_warp[warp] = running;
     __syncthreads();
     if (all)
-        *all = warp_sum(lane < blockDim.x / WARP ? of_warp[lane] : 0);
+        *all = warp_sum(lane < block_size() / WARP ? of_warp[lane] : 0);
     return running - value + warp_sum(lane < warp ? of_warp[lane] : 0);
 }
 
@@ -120,10 +120,10 @@ __device__ __forceinline__ Element *shared_at(uint32_t offset_bytes)
 __device__ __forceinline__ uint32_t *zeroed_shared_words(uint32_t words)
 {
     uint32_t *shared = shared_words();
-    for (uint32_t i = threadIdx.x; i < words / 4; i += blockDim.x)
+    for (uint32_t i = thread_rank(); i < words / 4; i += block_size())
         reinterpret_cast<uint4 *>(shared)[i] = {};
-    if (threadIdx.x < words % 4)
-        shared[words - 1 - threadIdx.x] = 0;
+    for (uint32_t i = words / 4 * 4 + thread_rank(); i < words; i += block_size())
+        shared[i] = 0;
     __syncthreads();
     return shared;
 }
@@ -133,7 +133,7 @@ template <class Counter>
 __device__ __forceinline__ void merge_block(const uint32_t *counts, uint32_t counters, Counter *totals)
 {
     __syncthreads();
-    for (uint32_t i = threadIdx.x; i < counters; i += blockDim.x)
+    for (uint32_t i = thread_rank(); i < counters; i += block_size())
         if (uint32_t count = counts[i])
             atomicAdd(&totals[i], Counter(count));
 }

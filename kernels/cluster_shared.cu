@@ -102,6 +102,6 @@ extern "C" const strategy strategy_cluster_shared = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = plan_clusters,
+    .plan = checked<plan_clusters, &strategy_cluster_shared>,
     .launch = launch,
 };

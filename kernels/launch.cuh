@@ -102,6 +102,25 @@ int with_job_types(const count_job *job, Body body)
     });
 }
 
+// The compute capability of the kernel's code on the current device, or 0. Asking takes as long as a launch, so each
+// thread keeps the last answer for each type of kernel.
+template <class Kernel>
+int compiled_for(Kernel *kernel)
+{
+    static thread_local Kernel *known_kernel;
+    static thread_local int known_device, capability;
+    int device;
+    cudaFuncAttributes attributes;
+    if (cudaGetDevice(&device))
+        return 0;
+    if (kernel != known_kernel || device != known_device) {
+        if (cudaFuncGetAttributes(&attributes, kernel))
+            return 0;
+        known_kernel = kernel, known_device = device, capability = attributes.ptxVersion;
+    }
+    return capability;
+}
+
 // Opts in to all the shared memory that the card has. The limit belongs to the kernel, so host threads that each set
 // their own job's size would race.
 template <class... Parameters>
@@ -134,11 +153,12 @@ cudaError_t launch_kernel(void (*kernel)(Parameters...), const count_job *job, c
     return launch_with(nullptr, kernel, job, shape, arguments...);
 }
 
-// For a descriptor: PLAN, for the jobs that make sense.
-template <auto PLAN>
+// For a descriptor: PLAN, for the jobs that make sense and that the descriptor SELF takes. A plug-in may leave SELF
+// out, since its only caller is the benchmark, which asks strategy_refusal itself.
+template <auto PLAN, const strategy *SELF = nullptr>
 const char *checked(const count_job *job, count_plan *plan)
 {
-    const char *obstacle = job_obstacle(job);
+    const char *obstacle = job_refusal(SELF, job);
     return obstacle ? obstacle : PLAN(job, plan);
 }
 

@@ -18,6 +18,6 @@ extern "C" const strategy strategy_partition = {
     .exactness = EXACT,
     .in_kernel = false,
     .address_sensitive = false,
-    .plan = checked<plan_partition>,
+    .plan = checked<plan_partition, &strategy_partition>,
     .launch = launch,
 };

@@ -30,8 +30,8 @@ __device__ __forceinline__ void count_segments(const partition_layout &layout, s
 #pragma unroll
         for (uint32_t i = 0, row = done; i < CHUNKS_IN_FLIGHT; i++, row += WARP) {
             uint32_t ending = warp_or(__funnelshift_lc(0, mine.length != 0, end - row));
-            if (row + lane < all)
-                chunks[i] = __ldg(layout.chunks + (origins[__popc(ending << (WARP - 1 - lane))] + row + lane));
+            if (row + lane < all) // no read-only load: the first pass writes the chunks while this kernel lives
+                chunks[i] = __ldcg(layout.chunks + (origins[__popc(ending << (WARP - 1 - lane))] + row + lane));
             origins += __popc(ending);
         }
 #pragma unroll

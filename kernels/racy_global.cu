@@ -27,7 +27,7 @@ extern "C" const strategy strategy_racy_global = {
     .exactness = RACY,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = checked<plan_without_memory>,
+    .plan = checked<plan_without_memory, &strategy_racy_global>,
     .launch = launch,
     .short_streams = short_streams,
 };

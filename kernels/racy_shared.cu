@@ -25,6 +25,6 @@ extern "C" const strategy strategy_racy_shared = {
     .exactness = RACY,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = checked<plan_shared_copy>,
+    .plan = checked<plan_shared_copy, &strategy_racy_shared>,
     .launch = launch,
 };

@@ -26,7 +26,7 @@ extern "C" const strategy strategy_run_length = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = true,
-    .plan = checked<plan_without_memory>,
+    .plan = checked<plan_without_memory, &strategy_run_length>,
     .launch = launch,
     .short_streams = short_streams,
 };

@@ -30,7 +30,7 @@ extern "C" const strategy strategy_shared_cache = {
     .exactness = EXACT,
     .in_kernel = false,
     .address_sensitive = true,
-    .plan = checked<plan_cache>,
+    .plan = checked<plan_cache, &strategy_shared_cache>,
     .launch = launch,
     .short_streams = short_streams,
 };

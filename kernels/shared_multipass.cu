@@ -30,6 +30,6 @@ extern "C" const strategy strategy_shared_multipass = {
     .exactness = EXACT,
     .in_kernel = false,
     .address_sensitive = false,
-    .plan = checked<plan_windows>,
+    .plan = checked<plan_windows, &strategy_shared_multipass>,
     .launch = launch,
 };

@@ -27,6 +27,6 @@ extern "C" const strategy strategy_shared_packed = {
     .exactness = EXACT,
     .in_kernel = false,
     .address_sensitive = false,
-    .plan = checked<plan_packed>,
+    .plan = checked<plan_packed, &strategy_shared_packed>,
     .launch = launch,
 };

@@ -38,6 +38,6 @@ extern "C" const strategy strategy_shared_windows = {
     .exactness = EXACT,
     .in_kernel = false,
     .address_sensitive = false,
-    .plan = checked<plan_teams>,
+    .plan = checked<plan_teams, &strategy_shared_windows>,
     .launch = launch,
 };

@@ -42,7 +42,7 @@ extern "C" const strategy strategy_sm_slots = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = true,
-    .plan = checked<plan_copies>,
+    .plan = checked<plan_copies, &strategy_sm_slots>,
     .launch = launch,
     .short_streams = short_streams,
 };

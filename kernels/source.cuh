@@ -153,9 +153,21 @@ struct team {
     uint64_t first = 0, end = UINT64_MAX;
 };
 
+// A thread's number in a block of any shape. Warps are made of consecutive ranks.
+__device__ __forceinline__ uint32_t thread_rank()
+{
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+__device__ __forceinline__ uint32_t block_size()
+{
+    return blockDim.x * blockDim.y * blockDim.z;
+}
+
 __device__ __forceinline__ team whole_grid()
 {
-    return {blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x};
+    uint32_t block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    return {block * block_size() + thread_rank(), gridDim.x * gridDim.y * gridDim.z * block_size()};
 }
 
 // Calls visit(uint4) on this thread's share of the stream, with IN_FLIGHT loads issued before the first is used.

@@ -114,7 +114,7 @@ int spread_launch(const count_job *job, const spread_layout &layout)
     ranged_totals totals(job, 0, named_counters(job));
     return with_source<SOURCES>(job, [&]<class Source>(Source source) {
         if constexpr (std::is_same_v<Source, memory_source>)
-            if (layout.by_ticket) {
+            if (layout.by_ticket && compiled_for(spread_by_ticket<1>) >= 90) {
                 RETURN_IF_ERROR(launch_zeroing(job, sizeof(ticket_counter)));
                 return launch_overlapping(layout.windows == 1 ? spread_by_ticket<1> : spread_by_ticket<2>, job,
                                           layout.shape, source, layout.size, totals,

@@ -77,7 +77,7 @@ enum {
     ON_UNSORTED = ON_UNIFORM | ON_ZIPF | ON_HOT,
 };
 
-enum { TAKES_KEY_TYPES = 1, TAKES_ACCUMULATE = 2, TAKES_WEIGHTS = 4 };
+enum { TAKES_KEY_TYPES = 1, TAKES_ACCUMULATE = 2, TAKES_WEIGHTS = 4, TAKES_ONLY_WEIGHTED = 8 };
 
 /* A strategy never allocates, times, verifies, prints or waits for the device. Name its members without a gap: nvcc
  * 12.0 drops whatever follows one. */
@@ -88,7 +88,7 @@ struct strategy {
     enum exactness exactness;
     bool in_kernel;         /* sees each key once and stores none, so it can live inside another kernel */
     bool address_sensitive; /* its time depends on where in global memory the counters lie */
-    /* Fills in the zeroed plan and returns NULL, or returns why the job does not fit. */
+    /* Fills in the zeroed plan and returns NULL, or returns why the job does not fit or is not taken. */
     const char *(*plan)(const struct count_job *job, struct count_plan *plan);
     /* Queues all the work, zeroing included. Returns a cudaError_t (an errno on a CPU). */
     int (*launch)(const struct count_job *job, const struct count_plan *plan);
@@ -96,14 +96,16 @@ struct strategy {
     uint32_t takes;                           /* a set of TAKES_... */
 };
 
-/* Why the job asks for more than the strategy takes, or NULL. Ask before `plan`. */
+/* Why the job asks for more than the strategy takes, or NULL. */
 static inline const char *strategy_refusal(const struct strategy *strategy, const struct count_job *job)
 {
     if (job->key_type != KEY_U32 && !(strategy->takes & TAKES_KEY_TYPES))
         return "takes only u32 keys";
     if (job->accumulate && !(strategy->takes & TAKES_ACCUMULATE))
         return "cannot add to existing totals";
-    return job->weight_type != WEIGHTS_NONE && !(strategy->takes & TAKES_WEIGHTS) ? "takes no weights" : NULL;
+    if (job->weight_type == WEIGHTS_NONE)
+        return strategy->takes & TAKES_ONLY_WEIGHTED ? "needs weights" : NULL;
+    return strategy->takes & TAKES_WEIGHTS ? NULL : "takes no weights";
 }
 
 static inline size_t totals_bytes(const struct count_job *job)

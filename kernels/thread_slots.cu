@@ -26,6 +26,6 @@ extern "C" const strategy strategy_thread_slots = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = checked<plan_thread_slots>,
+    .plan = checked<plan_thread_slots, &strategy_thread_slots>,
     .launch = launch,
 };

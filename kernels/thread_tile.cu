@@ -48,6 +48,6 @@ extern "C" const strategy strategy_thread_tile = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = checked<plan_tile>,
+    .plan = checked<plan_tile, &strategy_thread_tile>,
     .launch = launch,
 };

@@ -94,6 +94,6 @@ extern "C" const strategy strategy_two_pass = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = false,
-    .plan = checked<plan_passes>,
+    .plan = checked<plan_passes, &strategy_two_pass>,
     .launch = launch,
 };

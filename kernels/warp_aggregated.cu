@@ -30,7 +30,7 @@ extern "C" const strategy strategy_warp_aggregated = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = true,
-    .plan = checked<plan_without_memory>,
+    .plan = checked<plan_without_memory, &strategy_warp_aggregated>,
     .launch = launch,
     .short_streams = short_streams,
 };

@@ -39,7 +39,7 @@ extern "C" const strategy strategy_warp_slots = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = true,
-    .plan = checked<plan_copies>,
+    .plan = checked<plan_copies, &strategy_warp_slots>,
     .launch = launch,
     .short_streams = short_streams,
 };

@@ -18,12 +18,15 @@ __device__ __forceinline__ void let_next_kernel_start()
 #endif
 }
 
-// Graphs can capture an overlap from CUDA 12.3 on.
-inline bool can_overlap(const count_job *job)
+// Only a kernel that was compiled for sm_90 or newer waits in await_earlier_kernel, and a plug-in's may be older than
+// the program that describes the device. Graphs can capture an overlap from CUDA 12.3 on.
+template <class Kernel>
+bool can_overlap(Kernel *kernel, const count_job *job)
 {
     int driver = 0;
     cudaDriverGetVersion(&driver);
-    return job->device.compute_capability >= 90 && std::min(driver, CUDART_VERSION) >= 12030;
+    return job->device.compute_capability >= 90 && std::min(driver, CUDART_VERSION) >= 12030 &&
+           compiled_for(kernel) >= 90;
 }
 
 // launch_kernel, but the kernel may start before the one before it ends. That one must be ours: the first of a count is
@@ -34,7 +37,7 @@ cudaError_t launch_overlapping(void (*kernel)(Parameters...), const count_job *j
 {
     cudaLaunchAttribute overlap = {cudaLaunchAttributeProgrammaticStreamSerialization};
     overlap.val.programmaticStreamSerializationAllowed = 1;
-    return launch_with(can_overlap(job) ? &overlap : nullptr, kernel, job, shape, arguments...);
+    return launch_with(can_overlap(kernel, job) ? &overlap : nullptr, kernel, job, shape, arguments...);
 }
 
 // Any alignment of 4 bytes. Backwards, so that what L2 still holds of a large array is the part needed first.
@@ -89,7 +92,7 @@ template <class... Parameters, class... Arguments>
 cudaError_t zero_and_overlap(void (*kernel)(Parameters...), const count_job *job, const count_plan &shape,
                              Arguments... arguments)
 {
-    if (job->accumulate || !can_overlap(job) || totals_bytes(job) > 1 << 20) {
+    if (job->accumulate || !can_overlap(kernel, job) || totals_bytes(job) > 1 << 20) {
         RETURN_IF_ERROR(zero_totals(job));
         return launch_kernel(kernel, job, shape, arguments...);
     }

@@ -8,4 +8,4 @@ static int launch(const count_job *job, const count_plan *)
     return auto_launch<STORED>(job);
 }
 
-const strategy library_stored_auto = auto_strategy(launch);
+const strategy library_stored_auto = auto_strategy<&library_stored_auto>(launch);

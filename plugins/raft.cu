@@ -140,7 +140,7 @@ static const strategy strategy_raft = {
     .exactness = EXACT,
     .in_kernel = false,
     .address_sensitive = false,
-    .plan = checked<plan_raft>,
+    .plan = checked<plan_raft, &strategy_raft>,
     .launch = launch,
 };
 

@@ -32,9 +32,19 @@ $(BUILD)/tests/gpu/library: $(BUILD)/tests/gpu/library.c.o $(STATIC_LIBRARY)
 $(BUILD)/tests/gpu/reproducible: %: %.c.o $(BUILD)/kernels/weights/reproducible.cu.o $(BUILD)/kernels/limits.cu.o
 	@$(CC) $(CFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
 
-test-gpu: bench examples $(BUILD)/tests/gpu/library $(BUILD)/tests/gpu/reproducible ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
+$(BUILD)/tests/gpu/block_shapes: %: %.cu.o
+	@$(CC) $(CFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
+
+# For the oldest card, so that on a newer one the program's kernels are newer than the plug-in's.
+$(BUILD)/tests/gpu/old_plugin.so: tests/gpu/old_plugin.cu $(KERNEL_HEADERS)
+	@mkdir -p $(@D)
+	@$(NVCC) -std=c++20 $(NVCCFLAGS) -arch=compute_75 -shared -Xcompiler -fPIC -Ikernels $< -o $@
+
+test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library reproducible block_shapes old_plugin.so) ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
 	$(BUILD)/countbench verify --device 0
 	$(BUILD)/countbench verify --device 0 --plugin $(BUILD)/examples/bank_copies.so --strategy bank_copies
+	$(BUILD)/countbench verify --device 0 --plugin $(BUILD)/tests/gpu/old_plugin.so --strategy old_plugin
+	$(BUILD)/tests/gpu/block_shapes
 	$(BUILD)/tests/gpu/library
 	$(BUILD)/tests/gpu/reproducible
 	$(BUILD)/examples/count

@@ -1,5 +1,7 @@
 #include "team.h"
 
+#include "kernels/job_check.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <string.h>
@@ -14,6 +16,9 @@ struct member {
 
 const char *cpu_plan_team(const struct count_job *job, struct count_plan *plan)
 {
+    const char *obstacle = job_obstacle(job);
+    if (obstacle)
+        return obstacle;
     plan->blocks = 1;
     plan->block = job->threads ? job->threads : job->device.sm_count;
     return plan->block > THREADS_MAX ? "the CPU runs at most 1024 threads" : NULL;

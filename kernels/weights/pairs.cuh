@@ -259,7 +259,7 @@ int zero_and_sum(const count_job *job, const count_plan *plan, Pick pick, More..
     });
 }
 
-constexpr uint32_t TAKES_ANY_PAIRS = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_WEIGHTS;
+constexpr uint32_t TAKES_ANY_PAIRS = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_WEIGHTS | TAKES_ONLY_WEIGHTED;
 
 // The dynamic shared memory that a block can have, beside what block_sum takes.
 inline size_t shared_room(const count_job *job)

@@ -72,7 +72,7 @@ static const struct strategy *const *strategies_of(const struct count_job *job)
 static bool fits(const struct strategy *strategy, const struct count_job *job, struct count_plan *plan)
 {
     *plan = (struct count_plan){0};
-    return !strategy_refusal(strategy, job) && !strategy->plan(job, plan);
+    return !strategy->plan(job, plan);
 }
 
 static const struct strategy *named(const char *name, const struct count_job *job)
@@ -99,6 +99,32 @@ static void check_limits(const struct card *card, const struct count_job *job)
 TEST(no_plan_exceeds_a_cards_limits)
 {
     for_each_job(check_limits);
+}
+
+static void check_refusals(const struct card *card, const struct count_job *job)
+{
+    struct count_plan plan;
+    for (const struct strategy *const *const *list =
+             (const struct strategy *const *const[]){registry_gpu, registry_weighted, NULL};
+         *list; list++)
+        for (const struct strategy *const *strategy = *list; *strategy; strategy++) {
+            bool typed = job->key_type != KEY_U32 && !((*strategy)->takes & TAKES_KEY_TYPES);
+            bool adds = job->accumulate && !((*strategy)->takes & TAKES_ACCUMULATE);
+            if (typed || adds || *list != strategies_of(job))
+                REQUIRE(!fits(*strategy, job, &plan), card, *strategy, job);
+        }
+}
+
+TEST(a_plan_refuses_what_its_strategy_does_not_take)
+{
+    check_lengths(check_refusals, &cards[CARD_H100], 16);
+    struct count_plan plan = {0};
+    struct count_job job = {.events = 100, .counters = 16, .device = cards[CARD_H100].limits};
+    const struct strategy *strategy = named("auto", &job);
+    job.key_type = (enum key_type)99;
+    assert_has(strategy->plan(&job, &plan), "unknown");
+    job.key_type = KEY_U8, job.generator = &any_generator;
+    assert_has(strategy->plan(&job, &plan), "generated keys are u32");
 }
 
 TEST(every_strategy_fits_a_plain_job_on_every_card_that_has_its_instructions)
@@ -174,6 +200,7 @@ int main(void)
     setenv("CUDA_VISIBLE_DEVICES", "", 1); /* a plan may ask the driver, which would answer for another card */
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_plan_exceeds_a_cards_limits),
+        cmocka_unit_test(a_plan_refuses_what_its_strategy_does_not_take),
         cmocka_unit_test(every_strategy_fits_a_plain_job_on_every_card_that_has_its_instructions),
         cmocka_unit_test(auto_fits_every_job_on_every_card),
         cmocka_unit_test(partition_fits_any_number_of_counters_on_every_card),
