@@ -21,7 +21,7 @@ static const char *compare_edited(int status, const char *script)
 TEST(the_same_passes_with_drivers_and_uuids_first)
 {
     assert_has(shell(0, "countbench compare old same"), "40 same; 1 that never gate");
-    const char *first = shell(0, "countbench compare old same | head -n 2");
+    const char *first = shell(0, "countbench compare old same | sed -n 1,2p");
     assert_has(first, "old: driver 580.95.05, GPU-a");
     assert_has(first, "new: driver 595.45.04, GPU-b");
 }
@@ -37,7 +37,7 @@ TEST(slower_fails_and_is_attributed_and_faster_passes)
     assert_has(shell(0, "countbench compare old slow --threshold 8"), "40 same");
     assert_has(shell(1, "countbench compare old slow --format markdown"), "| slower | +5.");
     assert_string_equal(
-        shell(0, "countbench compare old slow --format csv 2>&- | grep -cE '^c[0-9],slower,true,[45][.]'"), "10\n");
+        shell(1, "countbench compare old slow --format csv 2>&- | grep -cE '^c[0-9],slower,true,[45][.]'"), "10\n");
 }
 
 TEST(a_slowdown_by_clocks_still_fails_and_names_them)

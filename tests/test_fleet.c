@@ -26,7 +26,7 @@ TEST(fleet_names_the_slow_and_the_wrong_gpu)
     assert_has(output, "slower on the family global");
     assert_has(output, "FAIL on 1 of 4 GPUs");
     assert_lacks(output, "GPU-2, Test GPU");
-    output = shell(0, "sed -i '/^c7,/s/,ok,/,miscount,/' fleet/2/m*.csv; countbench fleet fleet 2>&- | awk 'NR > 2 && "
+    output = shell(1, "sed -i '/^c7,/s/,ok,/,miscount,/' fleet/2/m*.csv; countbench fleet fleet 2>&- | awk 'NR > 2 && "
                       "NR < 6 {print $1, $5}'");
     assert_has(output, "FAIL GPU-2\nFAIL GPU-4\nPASS");
     assert_has(shell(3, "countbench fleet fleet/1"), "no exact case has a time to be compared with");

@@ -225,8 +225,7 @@ TEST(a_run_is_u32_unless_told_and_its_baseline_needs_only_the_files)
                          "--processes 1 --out old %s %s",
                          run[0], run[1]),
                    run[3]);
-        shell(0, "countbench run --baseline old/*/* --processes 1 --out new %s >said 2>&1; test $? != 2 || ! cat said",
-              run[0]);
+        shell(0, "countbench run --baseline old/*/* --processes 1 --out new %s" ANY_VERDICT, run[0]);
         assert_has(shell(0, "for run in old new; do cut -d, -f1 $run/*/*/measurements.csv | "
                             "sort -u >$run.names; done; diff old.names new.names && cat new.names"),
                    run[2]);

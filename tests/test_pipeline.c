@@ -78,8 +78,8 @@ TEST(types_weights_and_graphs_reach_the_name_and_a_baseline)
     assert_non_null(run_find(&run, "cpu_private/memory/hot/k300/n999/f64/f32-keys/from-0.1/to0.30000000000000004/"
                                    "f32-weights/accumulate/roundtrip"));
     run_free(&run);
-    assert_string_equal(shell(0, "countbench run --baseline typed/*/* --processes 1 --out again >said 2>&1; "
-                                 "cut -d, -f1 again/*/*/measurements.csv | sort -u >names && "
+    shell(0, "countbench run --baseline typed/*/* --processes 1 --out again" ANY_VERDICT);
+    assert_string_equal(shell(0, "cut -d, -f1 again/*/*/measurements.csv | sort -u >names && "
                                  "cut -d, -f1 typed/*/*/measurements.csv | sort -u | diff - names"),
                         "");
 }

@@ -42,7 +42,7 @@ TEST(a_run_on_a_key_file_in_format_1_is_still_a_baseline_even_if_rounded)
     const char *output =
         shell(0, "cp -r $ROOT/tests/released/runs/keys old && chmod -R u+w old && seq 50 >k.txt && "
                  "sed -i 's/,123456,123456,/,1.23E+05,1.23E+05,/' old/measurements.csv && "
-                 "countbench run --baseline old --keys k.txt --processes 2 --out new >said 2>&1; "
+                 "countbench run --baseline old --keys k.txt --processes 2 --out new >said 2>&1" ANY_VERDICT "; "
                  "cut -d, -f1-18 new/*/*/measurements.csv | sort -u >now && "
                  "cut -d, -f1-18 $ROOT/tests/released/runs/keys/measurements.csv | sort -u | diff - now");
     assert_string_equal(output, "");

@@ -92,7 +92,7 @@ TEST(json_and_junit_parse_and_keep_text_as_text)
         text_f("import json, sys\nprint(%s in [c['case'] for c in eval(sys.argv[1], json.load(sys.stdin))])", name)
             .text);
     assert_string_equal(
-        shell(0, "countbench compare odd/1 odd/2 --format json 2>&- | python3 json_cases.py 'gpus[0][\"cases\"][:3]'"),
+        shell(1, "countbench compare odd/1 odd/2 --format json 2>&- | python3 json_cases.py 'gpus[0][\"cases\"][:3]'"),
         "True\n");
     assert_string_equal(
         shell(0, "countbench compare odd/1 odd/2 --across-models --format json | python3 json_cases.py cases"),
@@ -104,7 +104,7 @@ TEST(json_and_junit_parse_and_keep_text_as_text)
     write_text("junit_failures.py",
                "import sys, xml.etree.ElementTree as E\ns = E.parse(sys.stdin.buffer).find('testsuite')\n"
                "print(s.get('tests'), len(s), s.get('failures'), len(s.findall('*/failure')))");
-    assert_string_equal(shell(0, "countbench compare odd/1 odd/2 --format junit 2>&- | python3 junit_failures.py"),
+    assert_string_equal(shell(1, "countbench compare odd/1 odd/2 --format junit 2>&- | python3 junit_failures.py"),
                         "41 41 4 4\n");
     assert_string_equal(shell(0, "countbench history odd --format junit 2>&- | python3 junit_failures.py"),
                         "3 3 2 2\n");

@@ -13,9 +13,10 @@ const char *shell(int status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
     va_end(arguments);
-    char *merged = text_new("exec 2>&1; %s", command);
+    char *quoted = text_for_shell(command), *merged = text_new("exec bash -e -o pipefail -c %s 2>&1", quoted);
     FILE *pipe = popen(merged, "r");
     free(merged);
+    free(quoted);
     assert_non_null(pipe);
     output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
     int ended = pclose(pipe), actual = WIFEXITED(ended) ? WEXITSTATUS(ended) : 128 + WTERMSIG(ended);

@@ -15,9 +15,12 @@
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
-/* Runs a shell command, which must exit with `status`. Returns its standard output and error together, valid until the
- * next call. */
+/* Runs a bash command, which must exit with `status`. It stops at the first part that fails, also in a pipe, so that no
+ * crash or sanitizer's report is lost. Returns its standard output and error together, valid until the next call. */
 __attribute__((format(printf, 2, 3))) const char *shell(int status, const char *format, ...);
+
+/* Follows a command whose verdict depends on this machine's noise. Any status that is no verdict still fails. */
+#define ANY_VERDICT " || { status=$?; [[ $status == [13] ]] || exit $status; }"
 
 void assert_has(const char *text, const char *part);
 void assert_lacks(const char *text, const char *part);
