@@ -184,8 +184,8 @@ TEST(each_run_gets_one_page)
 
 TEST(each_topic_gets_its_picture)
 {
-    shell(0, "countbench plot $(countbench run --device cpu --processes 1 --events 999 --strategy cpu_atomic "
-             "--sweep key_types,small,streams,weights 2>/dev/null | tail -n 1) --out e");
+    shell(0, "run=$(countbench run --device cpu --processes 1 --events 999 --strategy cpu_atomic "
+             "--sweep key_types,small,streams,weights 2>/dev/null | tail -n 1); countbench plot $run --out e");
     assert_has(shell(0, "cat e/CPU*/*/key_types.svg"), "f32\u00A0keys");
     assert_has(shell(0, "cat e/CPU*/*/small.svg"), "microseconds");
     assert_has(shell(0, "cat e/CPU*/*/streams.svg"), "round_robin");
@@ -260,6 +260,36 @@ TEST(wrapping_keeps_a_remark_of_two_words_on_one_line)
     free(wrapped);
 }
 
+TEST(any_name_leaves_every_picture_and_page_well_formed)
+{
+    static const char *const pieces[] = {"]]>", "]]>", "]", "&", "#x", "<", "\u00E9", "\u00A0", "\u4E2D", "\U0001F600"};
+    uint64_t random = 6;
+    for (int round = 0; round < 4; round++) {
+        char name[400] = "]]>";
+        while (strlen(name) < 300)
+            TEXT_APPEND(name, "%s", round % 2 ? "\u00A0" : pieces[random_next(&random) % LENGTH(pieces)]);
+        make_run("named", "");
+        shell(0,
+              "name='%.*s%s'; printf '%%s\\n' {gpu,host,gpu_uuid,started,driver_version},\"$name\" >>named/e*.csv; "
+              "sed -i 's/,partition,/,a]]>b,/' named/m*.csv; countbench plot named --out named-%d",
+              round / 2, "x", name, round);
+    }
+    shell(0, "python3 -c 'import sys, xml.etree.ElementTree as E; [E.parse(f) for f in sys.argv[1:]]' "
+             "$(find named-? -name '*.svg'); for page in $(find named-? -name '*.html'); do "
+             "iconv -f utf8 -t utf8 $page >copy; done; grep -q 'a]]?b' named-0/*/named/*.svg");
+}
+
+TEST(text_is_cut_between_characters)
+{
+    static const char text[] = "a\u00E9\u4E2D\U0001F600b";
+    static const size_t kept[] = {0, 1, 1, 3, 3, 3, 6, 6, 6, 6, 10, 11, 11};
+    for (size_t bytes = 0; bytes < LENGTH(kept); bytes++)
+        assert_int_equal(strlen(text_cut(text, bytes).text), kept[bytes]);
+    char *wrapped = wrap_text(text, 4);
+    assert_string_equal(wrapped, "a\u00E9\n\u4E2D\n\U0001F600\nb");
+    free(wrapped);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -277,6 +307,8 @@ int main(void)
         cmocka_unit_test(the_readme_and_its_pictures_are_what_the_recorded_runs_give),
         cmocka_unit_test(wrapping_keeps_every_letter_and_no_long_line),
         cmocka_unit_test(wrapping_keeps_a_remark_of_two_words_on_one_line),
+        cmocka_unit_test(any_name_leaves_every_picture_and_page_well_formed),
+        cmocka_unit_test(text_is_cut_between_characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

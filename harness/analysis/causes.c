@@ -258,7 +258,7 @@ struct label causes_slower_pass(const struct change *change)
         double then_ns = kernel_ns(change->before, kernel), now_ns = kernel_ns(change->after, kernel);
         if (now_ns - then_ns > most_ns) {
             most_ns = now_ns - then_ns;
-            pass = text_f("%.200s %s -> %s", kernel, then_ns ? text_duration(then_ns).text : "absent",
+            pass = text_f("%s %s -> %s", text_cut(kernel, 200).text, then_ns ? text_duration(then_ns).text : "absent",
                           text_duration(now_ns).text);
         }
     }

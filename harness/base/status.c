@@ -13,7 +13,7 @@ void failure_set(const char *format, ...)
     char text[sizeof last_failure];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    text_set_va(text, sizeof text, format, arguments);
     va_end(arguments);
     text_make_printable(text);
     memcpy(last_failure, text, strlen(text) + 1);

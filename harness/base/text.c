@@ -4,13 +4,30 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdarg.h>
+#include <sys/param.h>
+
+size_t text_whole_characters(const char *text, size_t bytes)
+{
+    for (size_t back = 1; back <= 3 && back <= bytes; back++) {
+        unsigned char c = (unsigned char)text[bytes - back];
+        size_t needed = c >= 0xF0 ? 4 : c >= 0xE0 ? 3 : c >= 0xC0 ? 2 : 1;
+        if ((c & 0xC0) != 0x80)
+            return needed > back ? bytes - back : bytes;
+    }
+    return bytes;
+}
+
+void text_set_va(char *buffer, size_t size, const char *format, va_list arguments)
+{
+    if (vsnprintf(buffer, size, format, arguments) >= (int)size)
+        buffer[text_whole_characters(buffer, size - 1)] = '\0';
+}
 
 void text_set(char *buffer, size_t size, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(buffer, size, format, arguments);
+    text_set_va(buffer, size, format, arguments);
     va_end(arguments);
 }
 
@@ -19,8 +36,15 @@ struct label text_f(const char *format, ...)
     struct label label;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(label.text, sizeof label.text, format, arguments);
+    text_set_va(label.text, sizeof label.text, format, arguments);
     va_end(arguments);
+    return label;
+}
+
+struct label text_cut(const char *text, size_t bytes)
+{
+    struct label label;
+    text_set(label.text, MIN(bytes + 1, sizeof label.text), "%s", text);
     return label;
 }
 

@@ -1,6 +1,7 @@
 /* Small string jobs. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -22,10 +23,18 @@ static inline bool text_equal(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
-/* snprintf for text that may be cut. */
+/* The length of the first `bytes` bytes, without a UTF-8 character that they hold only the start of. */
+size_t text_whole_characters(const char *text, size_t bytes);
+
+/* snprintf for text that may be cut, which happens between characters. */
+__attribute__((format(printf, 3, 0))) void text_set_va(char *buffer, size_t size, const char *format,
+                                                       va_list arguments);
 __attribute__((format(printf, 3, 4))) void text_set(char *buffer, size_t size, const char *format, ...);
 __attribute__((format(printf, 1, 2))) struct label text_f(const char *format, ...);
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text_new(const char *format, ...);
+
+/* At most so many bytes from the start. A precision in a format would cut inside a character. */
+struct label text_cut(const char *text, size_t bytes);
 
 char *text_trim(char *text);
 struct label text_lower(const char *text);

@@ -12,7 +12,7 @@ void device_fact(struct device_facts *facts, const char *key, const char *format
     TEXT_SET(facts->facts[facts->count].key, "%s", key);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(facts->facts[facts->count++].value, sizeof facts->facts[0].value, format, arguments);
+    text_set_va(facts->facts[facts->count++].value, sizeof facts->facts[0].value, format, arguments);
     va_end(arguments);
 }
 

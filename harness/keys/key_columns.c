@@ -166,7 +166,7 @@ static enum status leave_named_header(const struct key_reader *reader, struct cs
     TRY(look_up(reader, csv, columns, &names));
     const struct value_store *store = first_named(reader, csv);
     if (is_digits(store->column) && store->request->header == HEADER_GUESSED)
-        NOTE(csv, "taking '%.60s' as a header", as_written(csv).text);
+        NOTE(csv, "taking '%s' as a header", text_cut(as_written(csv).text, 60).text);
     TRY(csv_next(csv));
     bool past_first = columns[0] || columns[reader->store_count - 1];
     if (csv->count && (key_columns_filled(csv) > names || (csv->separator == ' ' && past_first && csv->count < names)))
@@ -207,14 +207,15 @@ static enum status leave_any_header(const struct key_reader *reader, struct csv_
     if (!reader->stores->column && csv->separator != ' ' && key_columns_filled(csv) > 1)
         return STATUS_OK; /* the error about several columns should show their names */
     if (header == HEADER_YES && csv->comments.last_above && !looks_like_header(csv, columns[0]))
-        NOTE(csv, "taking '%.60s' as the header, and the line with # above it as a comment", as_written(csv).text);
+        NOTE(csv, "taking '%s' as the header, and the line with # above it as a comment",
+             text_cut(as_written(csv).text, 60).text);
     if (header == HEADER_GUESSED && looks_like_header(csv, columns[0])) {
-        NOTE(csv, "taking '%.60s' as a header (--header no would not)", as_written(csv).text);
+        NOTE(csv, "taking '%s' as a header (--header no would not)", text_cut(as_written(csv).text, 60).text);
         header = HEADER_YES;
     }
     if (header == HEADER_GUESSED && counts_up(csv, 0) && (reader->format != KEYS_TEXT || csv->count > 2))
-        NOTE(csv, "counting the first row, '%.60s', though pandas writes such a header; say --header yes or no",
-             as_written(csv).text);
+        NOTE(csv, "counting the first row, '%s', though pandas writes such a header; say --header yes or no",
+             text_cut(as_written(csv).text, 60).text);
     if (header != HEADER_YES)
         return STATUS_OK;
     TRY(look_up(reader, csv, columns, &(size_t){0}));

@@ -25,7 +25,7 @@ static const char *remedy_for(const struct value_store *store, const char *field
 
 static enum status not_a_number(const struct value_store *store, const char *field)
 {
-    struct label shown = text_f("%.40s", field);
+    struct label shown = text_cut(field, 40);
     text_make_printable(shown.text);
     struct label title =
         text_f(". If the table has a title above it, give its column's name with %s", store->column_flag);
@@ -76,7 +76,8 @@ static enum status add_real(struct number_column *column, const char *field, lon
     if (end == number || *end || strpbrk(field, "xX") || (!store->takes_fractions && !errno && !isfinite(real)))
         return not_a_number(store, field);
     if (errno == ERANGE && (real == 0 || isinf(real)))
-        return FAIL(STATUS_USAGE, "'%.40s' is too large or too small for a float; scale the values", field);
+        return FAIL(STATUS_USAGE, "'%s' is too large or too small for a float; scale the values",
+                    text_cut(field, 40).text);
     return store->add(store, (struct value){true, .real = real});
 }
 

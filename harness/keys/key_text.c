@@ -22,8 +22,9 @@ static enum status add_field(struct table *table, size_t store, size_t position)
 
 static enum status several_columns(const struct csv_reader *csv, const struct value_store *store)
 {
-    return CSV_FAIL(csv, "there are %zu columns (%.100s); choose one with %s NAME or %s NUMBER, %s",
-                    key_columns_filled(csv), key_columns_text(csv, " | ").text, store->column_flag, store->column_flag,
+    return CSV_FAIL(csv, "there are %zu columns (%s); choose one with %s NAME or %s NUMBER, %s",
+                    key_columns_filled(csv), text_cut(key_columns_text(csv, " | ").text, 100).text, store->column_flag,
+                    store->column_flag,
                     text_equal(store->noun, "key")
                         ? "put each key on a line of its own, or count the file's bytes with --key-format u8"
                         : "or put each weight on a line of its own");

@@ -27,7 +27,7 @@ static const struct {
 
 static struct label card_name(const struct run *run)
 {
-    return text_f("%s %.12s", run_setting(run, "host"), run_setting(run, "gpu_uuid"));
+    return text_f("%s %s", run_setting(run, "host"), text_cut(run_setting(run, "gpu_uuid"), 12).text);
 }
 
 /* The geometric mean change from the median card; NAN if the card has no such case. */

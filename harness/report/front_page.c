@@ -96,8 +96,9 @@ static void write_gpu(struct page *page, const struct run_page *shown, const str
     if (fleet)
         write_fleet_verdict(page, fleet, run);
     run_page_answer(page, run);
-    page_link(page, page_file(shown, "index.html").text,
-              text_f("The whole run: %s, %.10s", run_setting(run, "host"), run_setting(run, "started")).text);
+    page_link(
+        page, page_file(shown, "index.html").text,
+        text_f("The whole run: %s, %s", run_setting(run, "host"), text_cut(run_setting(run, "started"), 10).text).text);
     page_box_end(page);
     page_box_end(page);
 }
@@ -112,7 +113,7 @@ static void write_runs(struct page *page, const struct run_page *pages, size_t c
         sheet_add(&sheet, "%s", chart_device_caption(own->run).text);
         sheet_link(&sheet, page_file(own, "index.html").text);
         sheet_add(&sheet, "%s", run_setting(own->run, "host"));
-        sheet_add(&sheet, "%.10s", run_setting(own->run, "started"));
+        sheet_add(&sheet, "%s", text_cut(run_setting(own->run, "started"), 10).text);
         sheet_add(&sheet, "%zu%s%s", own->run->count, own->run->incomplete ? ", incomplete" : "",
                   miscounted ? text_f(", %zu MISCOUNTED", miscounted).text : "");
     }

@@ -81,7 +81,8 @@ static enum status run_gnuplot(const struct figure *figure, char **command)
 }
 
 /* gnuplot copies bytes and entities such as &#x41; into the SVG as they come, and a bad one would spoil the whole
- * picture. It also expands escapes such as \U+41, and takes a leading dash for an option of its own. */
+ * picture, as would ]]>, which XML forbids in text. It also expands escapes such as \U+41, and takes a leading dash for
+ * an option of its own. */
 static char *plain_argument(const char *text)
 {
     char *copy = text_new("%s%s", *text == '-' ? " " : "", text);
@@ -89,7 +90,7 @@ static char *plain_argument(const char *text)
         if (strncmp(c, "\xC2\xA0", 2) == 0)
             c++;
         else if ((unsigned char)*c < ' ' || (unsigned char)*c > '~' || *c == '\\' ||
-                 (c > copy && strncmp(c - 1, "&#", 2) == 0))
+                 (c > copy && strncmp(c - 1, "&#", 2) == 0) || (c > copy + 1 && strncmp(c - 2, "]]>", 3) == 0))
             *c = '?';
     }
     return copy;

@@ -22,7 +22,7 @@ static void print_eras(const struct timeline *timeline, FILE *out, enum format f
         sheet_add(&sheet, "%zu", stage->tally[VERDICT_SLOWER]);
         sheet_add(&sheet, "%zu", stage->tally[VERDICT_FASTER]);
         sheet_add(&sheet, "%s", differences_text(stage->differences).text);
-        sheet_add(&sheet, "%.12s", era_setting(stage->era, "gpu_uuid"));
+        sheet_add(&sheet, "%s", text_cut(era_setting(stage->era, "gpu_uuid"), 12).text);
         sheet_add(&sheet, "%s", stage->reason);
     }
     sheet_finish(&sheet, out, format);

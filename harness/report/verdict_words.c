@@ -72,7 +72,8 @@ struct sentence pairing_without_baseline(const struct pairing *pairing)
             unnamed++;
     }
     if (count)
-        TEXT_SET(all.text, "%zu skipped in the old run%s: %s%s", count, *why ? text_f(" (%.250s)", why).text : "",
-                 names.text, unnamed ? text_f(", and %zu more", unnamed).text : "");
+        TEXT_SET(all.text, "%zu skipped in the old run%s: %s%s", count,
+                 *why ? text_f(" (%s)", text_cut(why, 250).text).text : "", names.text,
+                 unnamed ? text_f(", and %zu more", unnamed).text : "");
     return all;
 }

@@ -1,8 +1,7 @@
 #include "wrap.h"
 
 #include "harness/base/memory.h"
-
-#include <string.h>
+#include "harness/base/text.h"
 
 char *wrap_text(const char *text, size_t columns)
 {
@@ -12,7 +11,9 @@ char *wrap_text(const char *text, size_t columns)
         const char *before = space ? memrchr(text, ' ', (size_t)(space - text)) : NULL;
         if (before && before[1] == '(' && space[-1] != ')') /* a remark such as "(no GPU)" stays together */
             space = before;
-        size_t length = space ? (size_t)(space - text) : columns;
+        size_t length = space ? (size_t)(space - text) : text_whole_characters(text, columns);
+        if (!space && !length) /* one character is longer than a line */
+            length = columns;
         end = stpcpy(mempcpy(end, text, length), "\n");
         text += length + (space != NULL);
     }

@@ -145,12 +145,14 @@ static enum status read_axis(const struct table *table, int position, struct wor
         bool readable =
             ((rest = axis_scan(workload, axis, text)) && !*rest) || table_number(table, position, &value) == STATUS_OK;
         return readable ? STATUS_OK
-                        : CSV_FAIL(&table->csv, "%s is '%.40s', which is not hexadecimal", row->column, text);
+                        : CSV_FAIL(&table->csv, "%s is '%s', which is not hexadecimal", row->column,
+                                   text_cut(text, 40).text);
     }
     TRY(row->names ? table_choice(table, position, row->names, &name)
                    : table_number_from(table, position, fmin(row->least, 0), &value));
     if (value > row->most)
-        return CSV_FAIL(&table->csv, "%s is '%.40s'; the valid values are %s", row->column, text, row->valid);
+        return CSV_FAIL(&table->csv, "%s is '%s'; the valid values are %s", row->column, text_cut(text, 40).text,
+                        row->valid);
     axis_set(workload, axis, row->names ? name : value);
     return STATUS_OK;
 }

@@ -106,8 +106,8 @@ enum status table_number_from(const struct table *table, int column, double leas
         *comma = '.';
     double number = strtod(digits, &end);
     if ((size_t)(end - digits) != strlen(text) || !isfinite(number) || number < least || number > FLT_MAX)
-        return CSV_FAIL(&table->csv, "%s is '%.40s', which is not a plain number of %g or more%s", name, text, least,
-                        comma ? "; save it without thousands separators" : "");
+        return CSV_FAIL(&table->csv, "%s is '%s', which is not a plain number of %g or more%s", name,
+                        text_cut(text, 40).text, least, comma ? "; save it without thousands separators" : "");
     *value = number;
     return STATUS_OK;
 }
@@ -117,6 +117,6 @@ enum status table_choice(const struct table *table, int column, const char *cons
     for (*choice = 0; choices[*choice]; ++*choice)
         if (strcasecmp(choices[*choice], table_text(table, column)) == 0)
             return STATUS_OK;
-    return CSV_FAIL(&table->csv, "%s is '%.40s'; it must be one of %s", table->columns[column].name,
-                    table_text(table, column), text_joined(choices).text);
+    return CSV_FAIL(&table->csv, "%s is '%s'; it must be one of %s", table->columns[column].name,
+                    text_cut(table_text(table, column), 40).text, text_joined(choices).text);
 }
