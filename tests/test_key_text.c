@@ -109,8 +109,8 @@ TEST(bad_text_is_refused_with_its_line)
         {"1\n2.5\n", NULL, "k.csv:2: '2.5' is fractional"},
         {"1\n1.000\n", NULL, "thousands separator"},
         {"1\n\nabc\n", NULL, "k.csv:3: 'abc' is not an integer"},
-        {"NaN\n1\n", NULL, "k.csv:1: 'NaN'"},
-        {"1\n#N/A\n2\n", NULL, "k.csv:2: '#N/A'"},
+        {"NaN\n1\n", NULL, "k.csv:1: the key is missing ('NaN')"},
+        {"1\n#N/A\n2\n", NULL, "k.csv:2: the key is missing ('#N/A')"},
         {"1\n0x10\n", NULL, "not an integer"},
         {"a,b\n1,2\n", NULL, "k.csv:1: there are 2 columns (a | b); choose one with --column"},
         {"1\n2 3\n", NULL, "k.csv:2: there are 2 columns"},
@@ -136,7 +136,7 @@ TEST(bad_text_is_refused_with_its_line)
         {"a,b\n1,2\n#x,3,4\n", "b", "k.csv:3: the row has 3 fields"},
         {"1 2 3\n4 5 6\n", NULL, "k.csv:1: there are 3 columns"},
         {"1,2.5,3\n4,5,6\n", NULL, "k.csv:1: there are 3 columns"},
-        {"#a,#N/A\nb,2\n", "2", "k.csv:1: '#N/A'"},
+        {"#a,#N/A\nb,2\n", "2", "k.csv:1: the key is missing ('#N/A')"},
         {"#a,\"\"\nb,2\n", "2", "k.csv:1: the key is missing"},
         {"[5\n6\n", NULL, "k.csv:1: '[5'"},
         {"# key\n1 2\n", "key", "no column is named 'key'"},
@@ -238,6 +238,43 @@ TEST(any_float_survives_nine_digits)
     key_array_free(&array);
 }
 
+TEST(a_missing_key_is_a_miss_where_there_are_misses)
+{
+    static const char *const spellings[] = {"", "\"\"", "NA", "n/a", "#N/A", "<NA>", "NaN", "NULL", "\\N", "None"};
+    static const char *const places[][3] = {
+        {"name,key\na,1\nb,", "\nc,2\n", "key"},
+        {"key;name\n1;a\n", ";b\n2;c", "key"},
+        {"a\t1\r\nb\t", "\r\nc\t2\r\n", "2"},
+        {"#a,1\nb,", "\nc,2\n", "2"},
+    };
+    for (size_t s = 0; s < LENGTH(spellings); s++)
+        for (size_t p = 0; p < LENGTH(places); p++) {
+            const char *column = places[p][2];
+            write_text("k.csv", text_f("%s%s%s", places[p][0], spellings[s], places[p][1]).text);
+            assert_string_equal(load(REQUEST("k.csv", .column = column, .range.high = 4)), "1 nan 2 ");
+            assert_string_equal(load(REQUEST("k.csv", .column = column, .counters = 4)), "1 4294967295 2 ");
+            assert_has(load(REQUEST("k.csv", .column = column)), "give --counters K or --range");
+        }
+    write_text("k.csv", "name,mass\na,1.5\nb,\nc,1.5\nd,NA\n");
+    const char *output = shell(0, "countbench keys k.csv --column mass --range 0,2 --counters 4");
+    assert_has(output, "events,4\ncounters,4\ndistinct,1\ntop_key,3\ntop_count,2\nmisses,2\n");
+    assert_has(output, "2 of 4 keys are missing");
+    for (const char *const *command = (const char *const[]){"run", "advise", NULL}; *command; command++)
+        assert_has(shell(0,
+                         "countbench %s --device cpu --processes 1 --events 99 --keys k.csv --column mass --range 0,2",
+                         *command),
+                   "2 of 4 keys are missing");
+
+    write_text("k.csv", "key,w\n1,5\nNA,NA\nNA,7\n");
+    assert_has(shell(0, "countbench keys k.csv --column key --weight-column w --counters 2"),
+               "misses,2\nweight_sum,5\n");
+    assert_has(shell(2, "countbench keys k.csv --column key --counters 256 --key-type u8"), "no value left for a miss");
+    assert_has(shell(2, "printf '1\\n#DIV/0!\\n' | countbench keys - --counters 2"), "'#DIV/0!' is not an integer");
+    write_npy("k.npy", "<f8", "2,", (double[]){3, NAN}, 16);
+    assert_string_equal(load(REQUEST("k.npy", .types = 1u << KEY_I32, .counters = 4)), "3 -1 ");
+    assert_has(load(REQUEST("k.npy", .types = 1u << KEY_I32)), "give --counters K");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +287,7 @@ int main(void)
         cmocka_unit_test(a_decimal_mark_is_proven_by_its_column_or_refused),
         cmocka_unit_test(a_random_table_gives_back_its_keys_and_weights),
         cmocka_unit_test(any_float_survives_nine_digits),
+        cmocka_unit_test(a_missing_key_is_a_miss_where_there_are_misses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -238,6 +238,11 @@ const char *csv_unguard(const char *field)
     return field + (*field == '\'' && needs_guard(field));
 }
 
+bool csv_is_missing(const char *field)
+{
+    return !*field || text_listed("na,<na>,n/a,#n/a,nan,nat,null,\\n,none", text_lower(field).text);
+}
+
 bool csv_could_be_grouped(const char *text)
 {
     size_t before = strspn(text, "0123456789");

@@ -41,5 +41,8 @@ void csv_write_text(FILE *file, const char *text, char after);
 /* The text without that apostrophe. */
 const char *csv_unguard(const char *field);
 
+/* Empty, or what R, pandas, a database or a spreadsheet writes for a value that is missing. */
+bool csv_is_missing(const char *field);
+
 /* 1,234 or 1.234: a fraction in one country and a thousand in the next. */
 bool csv_could_be_grouped(const char *field);

@@ -1,5 +1,6 @@
 #include "csv_comments.h"
 
+#include "csv.h"
 #include "text.h"
 
 #include <ctype.h>
@@ -72,6 +73,9 @@ struct row_shape csv_comments_shape(const char *line, char separator)
         bool bad_number = (*field == '#' && is_error_value(field, separator)) || (length == 2 && *field == '"');
         if (shape.fields < 64 && (bad_number || is_number(field, length)))
             shape.numbers |= (uint64_t)1 << shape.fields;
+        if (shape.fields < 64 && (length || separator != ' ') &&
+            csv_is_missing(text_f("%.*s", (int)length, field).text))
+            shape.missing |= (uint64_t)1 << shape.fields;
         shape.fields += length || separator != ' ';
         if (ends_line(*line))
             return shape;
@@ -88,8 +92,8 @@ static bool stands_apart(const char *hash)
 /* Only the first row of a table without a header can be data here, and it must be shaped like the others. */
 static bool is_comment_above(const struct csv_comments *comments, const char *line, struct row_shape shape)
 {
-    return stands_apart(line) || !shape.numbers || shape.numbers != comments->model.numbers ||
-           shape.fields != comments->model.fields;
+    uint64_t unlike = (shape.numbers ^ comments->model.numbers) & ~(shape.missing | comments->model.missing);
+    return stands_apart(line) || !shape.numbers || unlike || shape.fields != comments->model.fields;
 }
 
 /* With one value a line, a lone word such as #12, #ff0000 or #### may be what became of one. #remark and #--- are not.

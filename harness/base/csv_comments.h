@@ -8,6 +8,7 @@
 struct row_shape {
     size_t fields;
     uint64_t numbers; /* a bit for each of the first fields that is one, or stands for a bad one */
+    uint64_t missing; /* likewise, for each that holds no value */
 };
 
 struct csv_comments {

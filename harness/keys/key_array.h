@@ -19,7 +19,7 @@ struct key_array {
     struct key_array *next; /* the same keys in another type, which share the weights */
 
     /* Sentences for the user, or "": how a file's values came to have their type, and what else loading did to them. */
-    char type_notes[320], value_notes[512];
+    char type_notes[320], value_notes[640];
 };
 
 /* Key i of an integer type. */

@@ -20,8 +20,8 @@ struct label key_columns_text(const struct csv_reader *csv, const char *between)
 bool key_columns_could_be_name(const char *field)
 {
     bool unicode_minus = strncmp(field, "\xE2\x88\x92", 3) == 0, calc_error = strncmp(field, "Err:", 4) == 0;
-    return *field && !strchr("0123456789+-.#", *field) && !unicode_minus && !calc_error &&
-           !text_listed("nan,na,<na>,nat,n/a,null,\\n,none,inf,infinity,true,false", text_lower(field).text) &&
+    return *field && !strchr("0123456789+-.#", *field) && !unicode_minus && !calc_error && !csv_is_missing(field) &&
+           !text_listed("inf,infinity,true,false", text_lower(field).text) &&
            !(strchr("'=([$", *field) && isdigit((unsigned char)field[1]));
 }
 

@@ -18,8 +18,10 @@ static const char *remedy_for(const struct value_store *store, const char *field
         return "write numbers in plain ASCII, without units, brackets or thousands separators";
     if (text_equal(store->noun, "weight"))
         return "correct it, or choose another --weight-column";
+    if (store->request->nonzero)
+        return "correct it, or choose another --column";
     return store->takes_fractions
-               ? "correct it (nan is a miss), or choose another --column"
+               ? "correct it (an empty field or NA is a miss), or choose another --column"
                : "number the keys from 0, choose another --column, or count the file's bytes with --key-format u8";
 }
 
@@ -30,8 +32,11 @@ static enum status not_a_number(const struct value_store *store, const char *fie
     struct label title =
         text_f(". If the table has a title above it, give its column's name with %s", store->column_flag);
     const char *hint = !store->count && !store->column ? title.text : "";
-    if (!*field)
-        return FAIL(STATUS_USAGE, "the %s is missing; fill it in or remove the row%s", store->noun, hint);
+    bool could_be_miss = text_equal(store->noun, "key") && !store->request->nonzero;
+    if (csv_is_missing(field))
+        return FAIL(STATUS_USAGE, "the %s is missing%s; fill it in or remove the row%s%s", store->noun,
+                    *field ? text_f(" ('%s')", shown.text).text : "",
+                    could_be_miss ? ", or give --counters K or --range LOW,HIGH, which make it a miss" : "", hint);
     return FAIL(STATUS_USAGE, "'%s' is not %s; %s%s", shown.text, store->takes_fractions ? "a number" : "an integer",
                 remedy_for(store, field), hint);
 }
@@ -92,6 +97,8 @@ enum status key_number_add(struct number_column *column, const char *field, long
         return column->store->add(column->store, (struct value){.integer = *field == '-' ? -magnitude : magnitude});
     if (!length && (strcasecmp(field, "true") == 0 || strcasecmp(field, "false") == 0))
         return column->store->add(column->store, (struct value){.integer = strcasecmp(field, "true") == 0});
+    if (!length && column->store->takes_missing && csv_is_missing(field))
+        return column->store->add(column->store, (struct value){true, .real = NAN});
     return add_real(column, field, line);
 }
 

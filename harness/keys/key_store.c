@@ -39,6 +39,7 @@ static void begin(struct value_store *store)
     enum key_type own = key_request_has_range(request) ? KEY_F32 : own_type(store->source, request);
     unsigned wanted = request->types ? request->types : 1u << (request->own_type || own == KEY_F32 ? own : KEY_U32);
     store->takes_fractions = wanted == 1u << KEY_F32 || request->nonzero;
+    store->takes_missing = !request->nonzero && (store->takes_fractions || request->counters);
     for (struct key_array *array = store->array; wanted; array = array->next) {
         array->type = (enum key_type)__builtin_ctz(wanted);
         wanted &= wanted - 1;
@@ -48,12 +49,23 @@ static void begin(struct value_store *store)
         store->plain_keys = (uint64_t)MIN(types[store->array->type].most, COUNTERS_MAX - 1) + 1;
 }
 
+static bool is_missing(const struct value_store *store, struct value value)
+{
+    return store->takes_missing && value.is_real && isnan(value.real);
+}
+
 static enum status whole_key(const struct value_store *store, struct value value, int64_t *key)
 {
     if (store->request->nonzero) {
         *key = value_real(value) != 0 ? 0 : -1;
         return STATUS_OK;
     }
+    if (is_missing(store, value)) {
+        *key = -1;
+        return STATUS_OK;
+    }
+    if (value.is_real && isnan(value.real))
+        return FAIL(STATUS_USAGE, "the key is NaN; give --counters K, which makes it a miss");
     if (value.is_real && (!isfinite(value.real) || value.real != floor(value.real)))
         return FAIL(STATUS_USAGE,
                     "'%s' is %s; to count floats in even bins, give --key-type f32 or --range LOW,HIGH, and --counters",
@@ -88,7 +100,7 @@ static enum status put_integer(struct value_store *store, const struct key_array
 {
     int64_t key, most = types[array->type].most;
     TRY(whole_key(store, value, &key));
-    store->saw_negative |= key < 0;
+    store->saw_negative |= key < 0 && !is_missing(store, value);
     if (key < types[array->type].least || key > most) {
         int64_t counters = store->request->counters ? store->request->counters : store->request->nonzero;
         if (!counters || counters > most)
@@ -103,7 +115,7 @@ static enum status put_integer(struct value_store *store, const struct key_array
 
 static enum status put_float(struct value_store *store, const struct key_array *array, struct value value)
 {
-    store->saw_fraction |= value.is_real && value.real != floor(value.real);
+    store->saw_fraction |= value.is_real && !isnan(value.real) && value.real != floor(value.real);
     if (key_request_has_range(store->request) && value.is_real && isinf((float)value.real)) /* outside any range */
         value.real = (float)value.real;
     return value_store_round(store, value, (float *)array->typed_keys + store->count);
@@ -118,6 +130,7 @@ __attribute__((noinline)) static enum status add_any(struct value_store *store, 
     }
     for (const struct key_array *array = store->array; array; array = array->next)
         TRY(array->type == KEY_F32 ? put_float(store, array, value) : put_integer(store, array, value));
+    store->missing += is_missing(store, value);
     store->count++;
     return STATUS_OK;
 }
@@ -180,6 +193,9 @@ static void write_notes(const struct value_store *store)
     const struct key_request *request = store->request;
     struct key_array *array = store->array;
     TEXT_SET(array->type_notes, "%s", type_note(store).text);
+    if (store->missing)
+        TEXT_JOIN(array->value_notes, " ", "%" PRIu64 " of %" PRIu64 " keys are missing or NaN, and so are misses.",
+                  store->missing, store->count);
     if (store->rounded)
         TEXT_JOIN(array->value_notes, " ",
                   "%" PRIu64 " of %" PRIu64 " keys are rounded to f32, which can move one across the edge of a bin.",

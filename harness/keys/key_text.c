@@ -16,7 +16,10 @@ struct table {
 static enum status add_field(struct table *table, size_t store, size_t position)
 {
     const struct csv_reader *csv = &table->csv;
-    enum status status = key_number_add(&table->columns[store], csv->fields[position], csv->line);
+    const char *field = csv->fields[position];
+    if (store && csv_is_missing(field) && csv_is_missing(csv->fields[table->positions[0]]))
+        field = "0"; /* the weight of a miss, which is never added */
+    enum status status = key_number_add(&table->columns[store], field, csv->line);
     return status == STATUS_OK ? status : FAIL(status, "%s:%ld: %s", csv->name, csv->line, failure_text());
 }
 

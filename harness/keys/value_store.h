@@ -32,9 +32,10 @@ struct value_store {
     struct element_type source;
     struct label fortran_shape; /* set by the reader, if the elements come column by column */
     bool takes_fractions;       /* set by `begin` */
+    bool takes_missing;         /* likewise: there are misses, and a missing value is one */
     uint64_t plain_keys;        /* an integer from 0 up to this, exclusive, is stored as it is */
     bool saw_negative, saw_fraction;
-    uint64_t count, capacity, rounded;
+    uint64_t count, capacity, rounded, missing;
 };
 
 /* The keys. No value changes its counter when it changes its type: it is kept, stays a miss, or is refused. */
