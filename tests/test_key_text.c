@@ -275,6 +275,56 @@ TEST(a_missing_key_is_a_miss_where_there_are_misses)
     assert_has(load(REQUEST("k.npy", .types = 1u << KEY_I32)), "give --counters K");
 }
 
+TEST(a_decimal_comma_is_never_taken_for_a_separator)
+{
+    static const char *const doubtful[] = {"1,5\n2,25\n", "mass\n1,5\n2,25\n", "1,50\r\n2,25",
+                                           "1,0\n2,25\n", "1,5E-03\n2,25\n",   "1,5 3,5\n2,25 4,5\n"};
+    static const char *const columns[] = {"a,b\n1,5\n2,25\n",    "1,5\n2,20\n",     "1,5\n2,x\n",  "1, 5\n2, 25\n",
+                                          "\"1\",\"5\"\n2,25\n", "1,5,0\n2,25,0\n", "1,0.5\n2,1\n"};
+    for (size_t i = 0; i < LENGTH(doubtful); i++)
+        assert_has(load_text(doubtful[i], "1"), "may be one number or two columns");
+    for (size_t i = 0; i < LENGTH(columns); i++)
+        assert_keys(columns[i], "1", "1 2 ");
+    assert_has(load_text(doubtful[1], "mass"), "sep=;");
+    assert_has(load_text(doubtful[0], NULL), "sep=;");
+    assert_keys(doubtful[0], "2", "5 25 ");
+    assert_has(shell(0, "countbench keys k.csv --column 1 --key-format csv"), "events,2\ncounters,3\n");
+    assert_has(shell(2, "seq 2 | countbench keys - --weight-file k.csv --weight-column 1"), "--weight-format csv");
+    write_text("k.csv", "sep=;\n1,5\n2,25\n");
+    assert_string_equal(load(REQUEST("k.csv", .column = "1", .range.high = 4)), "1.5 2.25 ");
+}
+
+TEST(a_stray_quote_swallows_no_row)
+{
+    static const char *const faults[][2] = {
+        {"a\t1\n\"b\t2\nc\t3\nd\"\t4\n", "k.csv:2: a quote makes one field of the rows up to line 4"},
+        {"a\t1\t\"\nb\t2\t\"\nc\t3\tx\n", "k.csv:1: a quote makes one field of the rows up to line 2"},
+        {"a,1\n\"b,2\n5\" pipe,3\n", "k.csv:2: a quote makes one field of the rows up to line 3"},
+        {"a;1\n\"b;2\n\"c\";3\n", "k.csv:2: a quote makes one field"},
+        {"a\t1\n\"b\t2\n", "k.csv:2: a quote is never closed; unless the file is truncated, remove the quote"},
+    };
+    for (size_t i = 0; i < LENGTH(faults); i++)
+        assert_has(load_text(faults[i][0], "2"), faults[i][1]);
+    assert_keys("5\" 3\t1\nb 4\t2\n", "2", "1 2 ");
+    assert_keys("\"two\nlines\"\t1\n\"a\ttab\"\t2\n", "2", "1 2 ");
+    assert_keys("a,1\n\"one, two\nthree, four\" ,2\n", "2", "1 2 ");
+}
+
+TEST(a_first_line_with_the_number_of_rows_gets_its_remedy)
+{
+    static const char *const tables[][2] = {{"3\n7,1\n0,1\n0,1\n", "1"},
+                                            {"3\na 7\nb 0\nc 0\n", "2"},
+                                            {"3;\na;7\nb;0\nc;0\n", "2"},
+                                            {"100000000\n7\n0\n0\n"}};
+    for (size_t i = 0; i < LENGTH(tables); i++) {
+        assert_has(load_text(tables[i][0], tables[i][1]), "If line 1 holds only the number of rows, add --header yes");
+        assert_has(shell(0, "countbench keys k.csv --header yes --key-format csv %s%s", tables[i][1] ? "--column " : "",
+                         tables[i][1] ? tables[i][1] : ""),
+                   "events,3\ncounters,8\n");
+    }
+    assert_lacks(load_text("2\n-1\n", NULL), "--header");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -288,6 +338,9 @@ int main(void)
         cmocka_unit_test(a_random_table_gives_back_its_keys_and_weights),
         cmocka_unit_test(any_float_survives_nine_digits),
         cmocka_unit_test(a_missing_key_is_a_miss_where_there_are_misses),
+        cmocka_unit_test(a_decimal_comma_is_never_taken_for_a_separator),
+        cmocka_unit_test(a_stray_quote_swallows_no_row),
+        cmocka_unit_test(a_first_line_with_the_number_of_rows_gets_its_remedy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

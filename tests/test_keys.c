@@ -232,6 +232,24 @@ TEST(a_run_is_u32_unless_told_and_its_baseline_needs_only_the_files)
     }
 }
 
+TEST(another_format_under_a_raw_name_is_refused)
+{
+    for (enum key_format format = KEYS_U8; format <= KEYS_TSV; format++) {
+        struct label path = text_f("saved.%s", key_format_names[format]);
+        write_npy(path.text, "<u2", "2,", (uint16_t[]){1, 2}, 4);
+        assert_has(load(REQUEST(path.text, .counters = 4)), format == KEYS_NPY ? "1 2 " : "give --key-format npy");
+    }
+    assert_has(shell(2, "countbench keys - --key-format u16 <saved.npy"), "this is a .npy file");
+    assert_has(shell(2, "countbench keys saved.npy --weight-file saved.u16"), "give --weight-format npy");
+    assert_has(shell(0, "countbench keys saved.u16 --key-format npy"), "events,2\n");
+    assert_has(shell(0, "countbench keys saved.u8 --key-format u8"), "events,72\n");
+    write_file("k.u16", "PK\3\4\0", 6);
+    assert_has(load(REQUEST("k.u16")), "a zip archive");
+    assert_has(shell(0, "countbench keys k.u16 --key-format u16"), "events,3\n");
+    write_file("k.u16", "\x1F\x8B", 2);
+    assert_string_equal(load(REQUEST("k.u16")), "35615 ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +266,7 @@ int main(void)
         cmocka_unit_test(keys_describes_standard_input),
         cmocka_unit_test(real_files_give_numpys_answers),
         cmocka_unit_test(a_run_is_u32_unless_told_and_its_baseline_needs_only_the_files),
+        cmocka_unit_test(another_format_under_a_raw_name_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

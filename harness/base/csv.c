@@ -10,6 +10,7 @@
 enum { BLOCK_BYTES = 1 << 16 };
 
 #define NUL_BYTE "there is a NUL byte: the file is binary, damaged or UTF-16"
+#define STRAY_QUOTE "remove the quote, or double it and put its field in quotes"
 
 static int peek(struct csv_reader *reader)
 {
@@ -56,7 +57,7 @@ static char guess_separator(const char *text, bool informal)
     const char *best = NULL;
     const char *line = text;
     for (bool quoted = false; *text; text++) {
-        quoted ^= *text == '"';
+        quoted ^= *text == '"' && (quoted || text == line || strchr("\t;, \"", text[-1])); /* not the one in 5" */
         line = *text == '\n' || *text == '\r' ? text + 1 : line;
         if (!quoted && informal && csv_comments_could_start(line, text))
             text += strcspn(text, "\r\n") - 1;
@@ -79,8 +80,6 @@ enum status csv_open(struct csv_reader *reader, FILE *file, const char *name, bo
     peek(reader);
     if (strncmp(reader->next, "\xFF\xFE", 2) == 0 || strncmp(reader->next, "\xFE\xFF", 2) == 0)
         return CSV_FAIL(reader, "the file is UTF-16; save it as UTF-8");
-    if (strncmp(reader->next, "\x93NUMPY", 6) == 0)
-        return CSV_FAIL(reader, "this is a .npy file, not text; pass --key-format npy");
     if (strncmp(reader->next, "\xEF\xBB\xBF", 3) == 0)
         reader->next += 3;
     if (strncmp(reader->next, "sep=", 4) == 0 && reader->next[4]) { /* Excel's hint */
@@ -145,14 +144,22 @@ static inline bool read_plain_field(struct csv_reader *reader, char **cursor, in
     return true;
 }
 
+/* A quoted field may hold line ends. But one that goes on after its closing quote began with a stray one, and so did
+ * one that also holds tabs in a table of tabs, which most programs write without any quoting. */
+static enum status swallowed_rows(const struct csv_reader *reader, long last_line)
+{
+    return CSV_FAIL(reader, "a quote makes one field of the rows up to line %ld; " STRAY_QUOTE, last_line);
+}
+
 /* Copies a field to *cursor, and leaves in *after the character that ended it. *filled: it counts even if empty. */
 static enum status read_field(struct csv_reader *reader, char **cursor, int *after, bool *filled)
 {
     char *out = *cursor, *kept = out, *limit = reader->record + CSV_RECORD_BYTES_MAX - 2;
     int c = take(reader);
+    reader->bare &= c != '"' && !is_padding(reader, c);
     while (is_padding(reader, c))
         c = take(reader);
-    bool quoted = c == '"';
+    bool quoted = c == '"', spans_lines = false;
     *filled = quoted && reader->informal;
     if (quoted)
         c = take(reader);
@@ -160,11 +167,16 @@ static enum status read_field(struct csv_reader *reader, char **cursor, int *aft
         if (c == '#' && !quoted && reader->informal && starts_comment(reader, *cursor, out))
             break;
         if (c == EOF)
-            return CSV_FAIL(reader, "a quote is never closed; is the file truncated?");
+            return CSV_FAIL(reader, "a quote is never closed; unless the file is truncated, " STRAY_QUOTE);
         if (c == '\0')
             return CSV_FAIL(reader, NUL_BYTE);
         if (out >= limit)
-            return CSV_FAIL(reader, "the row is longer than 1 MiB");
+            return CSV_FAIL(reader, "%s",
+                            quoted ? "a quote is not closed within 1 MiB; " STRAY_QUOTE
+                                   : "the row is longer than 1 MiB");
+        spans_lines |= c == '\n';
+        if (spans_lines && !quoted && !is_padding(reader, c))
+            return swallowed_rows(reader, reader->next_line);
         if (quoted && c == '"') {
             quoted = peek(reader) == '"';
             if (!quoted)
@@ -176,6 +188,8 @@ static enum status read_field(struct csv_reader *reader, char **cursor, int *aft
             kept = out;
     }
     *kept = '\0';
+    if (spans_lines && reader->informal && reader->separator == '\t' && strchr(*cursor, '\t'))
+        return swallowed_rows(reader, reader->next_line - (c == '\n'));
     *cursor = kept + 1;
     *after = c;
     return STATUS_OK;
@@ -188,6 +202,7 @@ enum status csv_next(struct csv_reader *reader)
         if (reader->next == reader->end && peek(reader) == EOF)
             return ferror(reader->file) ? CSV_FAIL(reader, "cannot read: %s", strerror(errno)) : STATUS_OK;
         reader->line = reader->next_line;
+        reader->bare = true;
         char *cursor = reader->record;
         int after;
         do {

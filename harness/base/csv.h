@@ -17,6 +17,7 @@ struct csv_reader {
     size_t count;     /* of fields; 0 at the end of the file */
     char **fields;    /* valid until the next record */
     char separator;
+    bool bare; /* no field of the record has quotes, or a space in front */
 
     FILE *file;
     bool informal;

@@ -1,4 +1,5 @@
 /* Elements of a fixed size: raw files, and the body of a .npy. */
+#include "key_foreign.h"
 #include "key_reader.h"
 
 #include <endian.h>
@@ -38,6 +39,14 @@ static struct value decode(const unsigned char *element, struct element_type typ
                                                           : twice.real};
 }
 
+/* Naming the format overrules another signature, but only u8, which counts the bytes of any file, overrules NumPy's. */
+static enum status check_is_raw(const struct key_reader *reader, const char *start)
+{
+    if (!reader->format_named)
+        TRY(key_foreign_among_raw(reader->name, start));
+    return reader->format_named && reader->format == KEYS_U8 ? STATUS_OK : key_check_not_npy(reader, start);
+}
+
 enum status key_read_elements(const struct key_reader *reader, struct element_type type, uint64_t offset,
                               uint64_t *bytes)
 {
@@ -46,12 +55,15 @@ enum status key_read_elements(const struct key_reader *reader, struct element_ty
     struct value_store *store = reader->stores;
     value_store_begin(store, type);
     *bytes = 0;
-    for (size_t got; (got = fread(block, 1, BLOCK_BYTES, reader->file)); *bytes += got)
+    for (size_t got; (got = fread(block, 1, BLOCK_BYTES, reader->file)); *bytes += got) {
+        if (offset + *bytes == 0)
+            TRY(check_is_raw(reader, (const char *)block));
         for (size_t at = 0; at + type.bytes <= got; at += type.bytes) {
             enum status status = store->add(store, decode(block + at, type));
             if (status != STATUS_OK)
                 return FAIL(status, "%s: offset %" PRIu64 ": %s", reader->name, offset + *bytes + at, failure_text());
         }
+    }
     return ferror(reader->file) ? FAIL(STATUS_USAGE, "cannot read %s: %s", reader->name, strerror(errno)) : STATUS_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "key_columns.h"
 
 #include "harness/base/memory.h"
+#include "key_commas.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -172,8 +173,9 @@ static enum status leave_named_header(const struct key_reader *reader, struct cs
     if (csv->count && (key_columns_filled(csv) > names || (csv->separator == ' ' && past_first && csv->count < names)))
         return CSV_FAIL(csv,
                         "the row has %zu fields and the header %zu, so '%s' may stand over another column; choose it "
-                        "with %s NUMBER, counting this row's fields from 1",
-                        csv->count, names, store->column, store->column_flag);
+                        "with %s NUMBER, counting this row's fields from 1%s",
+                        csv->count, names, store->column, store->column_flag,
+                        key_commas_could_be_decimal(csv) ? ". " KEY_COMMAS_REMEDY : "");
     return STATUS_OK;
 }
 

@@ -46,9 +46,10 @@ static enum status read_stores(const struct key_reader *reader)
 
 static enum status read_file(const char *path, enum key_format format, struct value_store *stores, size_t count)
 {
+    bool named = format != KEYS_BY_EXTENSION;
     TRY(choose_format(path, stores, &format));
     bool piped = text_equal(path, "-");
-    struct key_reader reader = {name_of(path), piped ? stdin : fopen(path, "re"), format, stores, count};
+    struct key_reader reader = {name_of(path), piped ? stdin : fopen(path, "re"), format, stores, count, named};
     if (!reader.file)
         return FAIL(STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
     enum status status = read_stores(&reader);

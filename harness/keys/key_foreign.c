@@ -58,3 +58,11 @@ enum status key_foreign_by_content(const char *name, const char *start)
             return refuse(name, format);
     return STATUS_OK;
 }
+
+enum status key_foreign_among_raw(const char *name, const char *start)
+{
+    for (const struct foreign *format = formats; format < formats + LENGTH(formats); format++)
+        if (format->magic && strlen(format->magic) >= 4 && strncmp(start, format->magic, strlen(format->magic)) == 0)
+            return refuse(name, format);
+    return STATUS_OK;
+}

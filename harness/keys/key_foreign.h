@@ -7,3 +7,6 @@ enum status key_foreign_by_extension(const char *path);
 
 /* `start` is the file's first bytes, ending with a NUL. */
 enum status key_foreign_by_content(const char *name, const char *start);
+
+/* Likewise, but only for a signature so long that raw numbers do not have it by chance. */
+enum status key_foreign_among_raw(const char *name, const char *start);

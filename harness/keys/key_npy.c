@@ -10,6 +10,8 @@
 
 enum { HEADER_BYTES_MAX = 1 << 16 };
 
+static const char magic[] = "\x93NUMPY";
+
 #define BAD_HEADER(reader, problem)                                                                                    \
     FAIL(STATUS_USAGE, "%s: offset 0: %s; save the array again with numpy.save", (reader)->name, problem)
 
@@ -65,7 +67,7 @@ static enum status read_header(const struct key_reader *reader, char *header, ui
     unsigned char start[12] = {0};
     size_t got = fread(start, 1, 10, reader->file);
     TRY(key_foreign_by_content(reader->name, (const char *)start));
-    if (memcmp(start, "\x93NUMPY", 6) != 0)
+    if (memcmp(start, magic, strlen(magic)) != 0)
         return FAIL(STATUS_USAGE,
                     "%s: offset 0: this is %s, not a .npy file; save one array with numpy.save, or name "
                     "the format with --%s-format",
@@ -84,6 +86,15 @@ static enum status read_header(const struct key_reader *reader, char *header, ui
     header[length] = '\0';
     *offset = got + length;
     return STATUS_OK;
+}
+
+enum status key_check_not_npy(const struct key_reader *reader, const char *start)
+{
+    if (strncmp(start, magic, strlen(magic)) != 0)
+        return STATUS_OK;
+    return FAIL(STATUS_USAGE,
+                "%s: this is a .npy file, and reading it as %s would count its header; give --%s-format npy",
+                reader->name, key_format_names[reader->format], reader->stores->noun);
 }
 
 enum status key_read_npy(const struct key_reader *reader)

@@ -1,5 +1,6 @@
 /* One number a line, one line of numbers, or columns of a table. */
 #include "key_columns.h"
+#include "key_commas.h"
 #include "key_foreign.h"
 #include "key_number.h"
 
@@ -11,6 +12,7 @@ struct table {
     size_t positions[STORES_MAX]; /* of each store's column */
     struct number_column columns[STORES_MAX];
     size_t width; /* of the first row of values */
+    struct comma_evidence commas;
 };
 
 static enum status add_field(struct table *table, size_t store, size_t position)
@@ -25,12 +27,13 @@ static enum status add_field(struct table *table, size_t store, size_t position)
 
 static enum status several_columns(const struct csv_reader *csv, const struct value_store *store)
 {
-    return CSV_FAIL(csv, "there are %zu columns (%s); choose one with %s NAME or %s NUMBER, %s",
+    return CSV_FAIL(csv, "there are %zu columns (%s); choose one with %s NAME or %s NUMBER, %s%s",
                     key_columns_filled(csv), text_cut(key_columns_text(csv, " | ").text, 100).text, store->column_flag,
                     store->column_flag,
                     text_equal(store->noun, "key")
                         ? "put each key on a line of its own, or count the file's bytes with --key-format u8"
-                        : "or put each weight on a line of its own");
+                        : "or put each weight on a line of its own",
+                    key_commas_could_be_decimal(csv) ? ". " KEY_COMMAS_REMEDY : "");
 }
 
 static enum status add_row(struct table *table)
@@ -105,6 +108,8 @@ static enum status read_rows(struct table *table, bool headless)
             hash_noted = true;
         }
         TRY(add_row(table));
+        if (!table->commas.separate)
+            key_commas_weigh(&table->commas, csv);
         TRY(csv_next(csv));
         if (first_words && has_number_under(csv, first_words)) /* a header such as "id,2024" shows only here */
             KEY_NOTE(csv->name, first_line, "%s",
@@ -113,11 +118,49 @@ static enum status read_rows(struct table *table, bool headless)
     return STATUS_OK;
 }
 
-static enum status read_table(struct table *table)
+/* Only the first column alone can be the whole part of a number: to ask for another is to say that there are several.
+ */
+static bool commas_need_proof(const struct table *table)
+{
+    const struct key_reader *reader = table->reader;
+    return reader->store_count == 1 && reader->stores->column && text_equal(reader->stores->column, "1") &&
+           !(reader->format_named && reader->format == KEYS_CSV);
+}
+
+/* From the first row on. */
+static enum status read_values(struct table *table)
 {
     const struct key_reader *reader = table->reader;
     struct csv_reader *csv = &table->csv;
     enum header header = reader->stores->request->header;
+    long first_line = csv->line;
+    size_t first_width = csv->count;
+    if (header != HEADER_YES && could_be_list(table))
+        TRY(read_list(table));
+    if (csv->count)
+        TRY(key_columns_find(reader, csv, table->positions));
+    long values_line = csv->line;
+    table->commas.separate = !csv->count || !commas_need_proof(table) || (values_line > first_line && first_width > 1);
+    struct label first_values = key_columns_text(csv, ",");
+    TRY(read_rows(table, header == HEADER_GUESSED && values_line == first_line));
+    if (!table->commas.separate)
+        return FAIL(STATUS_USAGE,
+                    "%s:%ld: '%s' may be one number or two columns, and no row settles it. " KEY_COMMAS_REMEDY
+                    "; if it separates columns, give --%s-format csv",
+                    csv->name, values_line, text_cut(first_values.text, 40).text, reader->stores->noun);
+    return STATUS_OK;
+}
+
+static bool could_be_row_count(const struct csv_reader *csv)
+{
+    return key_columns_filled(csv) == 1 && !csv->fields[0][strspn(csv->fields[0], "0123456789")];
+}
+
+static enum status read_table(struct table *table)
+{
+    const struct key_reader *reader = table->reader;
+    struct csv_reader *csv = &table->csv;
+    TRY(key_check_not_npy(reader, csv->next));
     TRY(key_foreign_by_content(reader->name, csv->next));
     for (size_t i = 0; i < reader->store_count; i++) {
         value_store_begin(&reader->stores[i], (struct element_type){.kind = ELEMENT_TEXT});
@@ -125,11 +168,13 @@ static enum status read_table(struct table *table)
     }
     TRY(csv_next(csv));
     long first_line = csv->line;
-    if (header != HEADER_YES && could_be_list(table))
-        TRY(read_list(table));
-    if (csv->count)
-        TRY(key_columns_find(reader, csv, table->positions));
-    TRY(read_rows(table, header == HEADER_GUESSED && csv->line == first_line));
+    bool counted = reader->stores->request->header == HEADER_GUESSED && could_be_row_count(csv);
+    enum status status = read_values(table);
+    bool wider_below = reader->stores->count <= 1 && csv->count > table->width;
+    if (status != STATUS_OK && counted && (csv->line == first_line || wider_below))
+        return FAIL(status, "%s. If line %ld holds only the number of rows, add --header yes", failure_text(),
+                    first_line);
+    TRY(status);
     for (size_t i = 0; i < reader->store_count; i++)
         TRY(key_number_finish(&table->columns[i], csv->name));
     return STATUS_OK;
