@@ -173,10 +173,10 @@ TEST(the_whole_memory_decides_what_is_skipped)
 
 TEST(verify_says_what_a_lack_of_free_memory_left_unchecked)
 {
-    assert_has(shell(0, "ASAN_OPTIONS=$ASAN_OPTIONS:max_allocation_size_mb=100 "
+    assert_has(shell(3, "ASAN_OPTIONS=$ASAN_OPTIONS:max_allocation_size_mb=100 "
                         "countbench-faulty verify --device cpu --quick --strategy hoards 2>/dev/null"),
                "cases were skipped only because the device has too little free memory");
-    assert_lacks(shell(0, "countbench-faulty verify --device cpu --quick --strategy hoards --max-scratch 1000"),
+    assert_lacks(shell(3, "countbench-faulty verify --device cpu --quick --strategy hoards --max-scratch 1000"),
                  "free memory");
 }
 

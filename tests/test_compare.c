@@ -142,8 +142,10 @@ TEST(filters_choose_the_cases_to_judge)
 {
     assert_has(shell(0, "countbench compare old slow --strategy s20,s21"), "2 same; 39 left out by the options");
     assert_has(shell(1, "countbench compare old slow --strategy s2,s21 --suite counting"), "1 slower, 1 same");
-    assert_has(shell(2, "countbench compare old slow --strategy s2,typo"), "'typo' is not in the strategy column");
-    assert_has(shell(2, "countbench compare old slow --accumulate"), "no case of these results matches");
+    assert_has(shell(2, "countbench compare old slow --strategy s2,typo"), "'typo' is in no case of these results");
+    assert_has(shell(2, "countbench compare old slow --strategy s2,s21 --case c2"),
+               "'s21' is in no case that the other");
+    assert_has(shell(2, "countbench compare old slow --accumulate"), "--accumulate: 'true' is in no case");
     const char *rows = shell(3, "run=$ROOT/tests/released/runs/gpu; countbench compare $run $run --counters 256 "
                                 "--distribution hot --format csv");
     assert_has(rows, "\nglobal_atomic/memory/hot/k256/");

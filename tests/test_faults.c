@@ -44,11 +44,11 @@ TEST(other_cases_outlive_a_crash_and_a_hang)
 
 TEST(what_does_not_fit_is_skipped_with_the_reason)
 {
-    assert_has(shell(0, "countbench " SMALL "--processes 1 --max-scratch 0 --strategy cpu_private"),
+    assert_has(shell(3, "countbench " SMALL "--processes 1 --max-scratch 0 --strategy cpu_private"),
                "--max-scratch is 0 B");
     assert_lacks(shell(0, "countbench-faulty " SMALL "--processes 1 --max-scratch 0 --strategy frugal"), "skipped");
-    assert_has(shell(0, "countbench " SMALL "--processes 1 --events 2^32 --source generated"), "could wrap");
-    assert_has(shell(0, "countbench " SMALL "--processes 1 --threads 1e7"), "at most 1024 threads");
+    assert_has(shell(3, "countbench " SMALL "--processes 1 --events 2^32 --source generated"), "could wrap");
+    assert_has(shell(3, "countbench " SMALL "--processes 1 --threads 1e7"), "at most 1024 threads");
 }
 
 static void assert_partial_run(const char *folder)

@@ -89,9 +89,12 @@ TEST(what_cannot_be_is_skipped_or_refused_with_the_reason)
     const char *skipped[][2] = {{"--key-type i64 --source generated --counters 8", "only u32 keys"},
                                 {"--key-type u8 --counters 256 --hit-rate 0.5", "none can be a miss"},
                                 {"--key-type f32 --counters 2^20 --range 1000,1001", "narrower than"}};
-    for (size_t i = 0; i < LENGTH(skipped); i++)
-        assert_has(shell(0, ONCE "%s --out no%zu >said 2>&1; grep ,skipped, no%zu/*/*/meas*", skipped[i][0], i, i),
-                   skipped[i][1]);
+    for (size_t i = 0; i < LENGTH(skipped); i++) {
+        assert_has(shell(3, ONCE "%s --out no%zu", skipped[i][0], i), "every strategy was skipped");
+        assert_has(shell(0, "grep ,skipped, no%zu/*/*/meas*", i), skipped[i][1]);
+    }
+    shell(3, "countbench run --baseline no0/*/* --out still-no");
+    shell(0, ONCE TINY "--strategy ceiling --out only-ceiling");
     assert_has(shell(2, ONCE "--counters 8 --range 0,2"), "--key-type f32");
     assert_has(shell(2, ONCE "--weights u32 --counter-type u32"), "summed in u64");
     assert_has(shell(2, ONCE "--counter-type f64"), "weights in f64");
@@ -140,6 +143,29 @@ TEST(only_a_machine_with_no_sign_of_a_gpu_falls_back_to_the_cpu)
     assert_has(target_sign_of_gpu("root").text, "PCI bus at 0000:3b:00.0");
 }
 
+TEST(a_filter_value_that_matches_nothing_is_refused)
+{
+    static const char *const stored[][2] = {{"counters", "12345"},   {"events", "7"},         {"distribution", "hot"},
+                                            {"source", "generated"}, {"counter-type", "u64"}, {"key-type", "u8"},
+                                            {"weights", "f32"},      {"hit-rate", "0.5"},     {"threads", "3"},
+                                            {"block", "64"},         {"timing", "wall"},      {"sweep", "small"},
+                                            {"suite", "hazards"},    {"strategy", "cub"},     {"case", "c"}};
+    shell(0, ONCE TINY "--out one");
+    for (size_t i = 0; i < LENGTH(stored); i++) {
+        struct label refusal = text_f("--%s: '%s' is in no case", stored[i][0], stored[i][1]);
+        assert_has(shell(2, "countbench compare one one --%s %s", stored[i][0], stored[i][1]), refusal.text);
+        assert_has(shell(2, "countbench run --baseline one/*/* --%s %s", stored[i][0], stored[i][1]), refusal.text);
+    }
+    assert_has(shell(2, "countbench compare one one --counters 8,12345"), "--counters: '12345' is in no case");
+    shell(0, ONCE TINY "--counters 9 --out two; cp -R one/*/* two/older; sed -i s/^started,2/started,1/ two/older/e*");
+    assert_has(shell(2, "countbench compare two two --counters 8,9"), "newest run of each GPU, --counters: '8'");
+
+    assert_has(shell(2, ONCE "--sweep small --key-type i64,u8"), "--key-type: 'u8' is in no case");
+    assert_has(shell(2, ONCE "--sweep small,events --key-type u8"), "--sweep: 'small' is in no case");
+    assert_has(shell(2, "countbench advise --device cpu --counters 8 --strategy cpu_atomic,cpu_racy"), "'cpu_racy'");
+    shell(0, ONCE TINY "--sweep counters,events --out repeated"); /* the second has only the cases of the first */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -151,6 +177,7 @@ int main(void)
         cmocka_unit_test(without_gnuplot_the_results_are_kept),
         cmocka_unit_test(text_from_results_stays_text),
         cmocka_unit_test(only_a_machine_with_no_sign_of_a_gpu_falls_back_to_the_cpu),
+        cmocka_unit_test(a_filter_value_that_matches_nothing_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -135,7 +135,7 @@ TEST(a_fleets_page_puts_the_slow_card_first)
 
 TEST(a_run_that_timed_no_strategy_says_so)
 {
-    assert_has(shell(0, "countbench run --device cpu --processes 1 --source memory --counters 4096 --events 99 "
+    assert_has(shell(3, "countbench run --device cpu --processes 1 --source memory --counters 4096 --events 99 "
                         "--strategy cpu_slots --max-scratch 1"),
                "No strategy was measured");
 }

@@ -79,6 +79,9 @@ static enum status advise(const struct options *options, const char *parent, str
     keep_relevant(&recording->list, one.in_kernel);
     if (!recording->list.count)
         return FAIL(STATUS_USAGE, "these options leave no exact strategy to rank");
+    if (cases_check(&(struct filter){.strategies = one.strategies, .axes = one.axes}, &recording->list) != STATUS_OK)
+        return FAIL(STATUS_USAGE, "advise ranks only exact strategies%s: %s",
+                    one.in_kernel ? " that can live in a kernel" : "", failure_text());
     if (one.format == FORMAT_CSV) /* the other formats say this themselves */
         prepare_report_keys(recording);
     TRY(recording_start(recording, parent));

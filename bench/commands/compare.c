@@ -3,10 +3,12 @@
 #include "harness/report/comparison_report.h"
 #include "harness/report/ratio_report.h"
 
-static enum status keep_newest(struct collection sides[2])
+static enum status keep_newest(struct collection sides[2], const struct filter *filter)
 {
     TRY(collection_keep_newest(&sides[0]));
-    return collection_keep_newest(&sides[1]);
+    TRY(collection_keep_newest(&sides[1]));
+    enum status status = filter_check(filter, sides, 2);
+    return status == STATUS_OK ? status : FAIL(status, "in the newest run of each GPU, %s", failure_text());
 }
 
 static enum status give_ratios(const struct options *options, const struct collection sides[2])
@@ -29,7 +31,7 @@ static enum status compare(const struct options *options, struct collection side
     struct filter filter = options_filter(options);
     TRY(filter_apply(&filter, sides, 2));
     if (!two_runs)
-        TRY(keep_newest(sides));
+        TRY(keep_newest(sides, &filter));
     if (options->across_models)
         return give_ratios(options, sides);
     if (two_runs)

@@ -46,6 +46,23 @@ static enum status measure(struct job *job)
     return recording_complete(recording);
 }
 
+/* A ceiling counts only in a run that has nothing else. */
+static enum status check_something_was_measured(const struct run *run)
+{
+    bool only_ceilings = true;
+    for (const struct record *r = run->records; r < run->records + run->count; r++)
+        only_ceilings &= record_is_ceiling(r);
+    const char *reason = "";
+    for (const struct record *r = run->records; r < run->records + run->count; r++) {
+        if (record_is_ceiling(r) && !only_ceilings)
+            continue;
+        if (r->status != CASE_SKIPPED)
+            return STATUS_OK;
+        reason = *reason ? reason : r->note;
+    }
+    return FAIL(STATUS_UNJUDGED, "every strategy was skipped (%s); change the workload or the strategies", reason);
+}
+
 static enum status conclude(struct job *job)
 {
     enum status status = STATUS_OK;
@@ -56,6 +73,8 @@ static enum status conclude(struct job *job)
         summary_print(&job->finished, stdout);
         status = supervise_exit_status(job->recording.worst);
     }
+    if (status == STATUS_OK)
+        status = check_something_was_measured(&job->finished);
     puts(job->finished.folder);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include "bench/planning/cases.h"
 #include "bench/preparation.h"
 #include "bench/strategies.h"
 #include "harness/base/memory.h"
@@ -13,6 +14,7 @@ struct tally {
     const struct case_list *list;
     enum case_status *statuses; /* of each case */
     enum case_status worst;
+    size_t checked;
     size_t crowded_out; /* cases that would fit, had the device more memory free */
     struct progress progress;
 };
@@ -21,6 +23,7 @@ static enum status count_outcome(void *context, const struct bench_case *c, cons
 {
     struct tally *tally = context;
     tally->statuses[c - tally->list->cases] = outcome->status;
+    tally->checked += outcome->status != CASE_SKIPPED;
     tally->crowded_out += text_equal(outcome->note, NOTE_NO_FREE_MEMORY);
     if (outcome->status > tally->worst)
         tally->worst = outcome->status;
@@ -126,14 +129,16 @@ enum status command_verify(const struct options *options)
 
     struct edge_set edges;
     struct case_list list = {0};
-    struct reference_set references;
+    struct reference_set references = {0};
     bool huge = options->full || target_is_gpu(&target);
     edge_set_make(&edges, options->quick ? EDGE_SMALL : huge ? EDGE_HUGE : EDGE_LARGE, &limits);
     list_cases(options, &target, &edges, &list);
     struct tally tally = {.list = &list, .statuses = memory_zeroed(list.count, sizeof *tally.statuses)};
     fprintf(stderr, "Checking %zu cases on %s.\n", list.count, device_fact_value(&target.facts, "gpu"));
 
-    enum status status = references_make(&references, &list, target.facts.memory_bytes);
+    enum status status = cases_check(&(struct filter){.strategies = options->strategies, .axes = options->axes}, &list);
+    if (status == STATUS_OK)
+        status = references_make(&references, &list, target.facts.memory_bytes);
     if (status == STATUS_OK) {
         progress_start(&tally.progress, list.count);
         progress_pass(&tally.progress, "checking");
@@ -145,6 +150,10 @@ enum status command_verify(const struct options *options)
         print_tally(&tally, &target);
         status = supervise_exit_status(tally.worst);
     }
+    if (status == STATUS_OK && !tally.checked)
+        status =
+            FAIL(STATUS_UNJUDGED,
+                 "nothing was checked, as no case fits; raise --max-scratch, or name another --strategy or --device");
     references_free(&references);
     edge_set_free(&edges);
     free(tally.statuses);

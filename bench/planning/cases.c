@@ -17,8 +17,9 @@ struct chooser {
     const struct sweep *sweeps;
     enum effort effort;
     struct case_list *list;
-    struct bin_range range; /* of generated floats */
-    void *names;            /* a search tree of the cases so far */
+    struct bin_range range;   /* of generated floats */
+    void *names;              /* a search tree of the cases so far */
+    struct case_list offered; /* those cases, and any that a later sweep repeats */
 };
 
 static int compare_names(const void *a, const void *b)
@@ -29,6 +30,7 @@ static int compare_names(const void *a, const void *b)
 static void add_unless_present(struct chooser *chooser, const struct bench_case *c)
 {
     char *name = text_new("%s", case_name(c).text);
+    *APPEND(chooser->offered.cases, chooser->offered.count) = *c;
     if (*(char **)memory_checked(tsearch(name, &chooser->names, compare_names)) == name)
         *APPEND(chooser->list->cases, chooser->list->count) = *c;
     else
@@ -239,6 +241,37 @@ static bool has_floats(const struct case_list *list)
     return false;
 }
 
+enum status cases_check(const struct filter *filter, const struct case_list *list)
+{
+    struct run run = {.records = memory_zeroed(list->count + 1, sizeof *run.records)};
+    for (const struct bench_case *c = list->cases; c < list->cases + list->count; c++)
+        run.records[run.count++] = (struct record){.suite = case_suite(c),
+                                                   .sweep = c->sweep.text,
+                                                   .strategy = c->strategy->name,
+                                                   .workload = case_ranked_workload(c)};
+    enum status status = filter_check(filter, &(struct collection){&run, 1}, 1);
+    free(run.records);
+    return status;
+}
+
+static enum status add_cases(struct chooser *chooser)
+{
+    const struct options *options = chooser->options;
+    const struct key_array *file = chooser->file;
+    if (!options->suites || text_listed(options->suites, "counting"))
+        TRY(file ? add_key_file(chooser) : add_sweeps(chooser));
+    if (wants_probes(chooser)) {
+        probes_choose(options->suites, options->sweeps, options->strategies, chooser->list);
+        probes_choose(options->suites, options->sweeps, options->strategies, &chooser->offered);
+    }
+    if (options->range && !file && !has_floats(chooser->list))
+        return FAIL(STATUS_USAGE, "--range gives the bins of floats; add --key-type f32");
+    if (!chooser->list->count)
+        return FAIL(STATUS_USAGE, "these options leave nothing to measure; leave some out");
+    struct filter filter = options_filter(options);
+    return cases_check(&filter, &chooser->offered);
+}
+
 enum status cases_choose(const struct options *options, const struct target *target, const struct key_array *file,
                          struct case_list *list)
 {
@@ -253,19 +286,14 @@ enum status cases_choose(const struct options *options, const struct target *tar
                                               : DEFAULT,
                               list,
                               workload_default().range,
-                              NULL};
+                              NULL,
+                              {0}};
     *list = (struct case_list){0};
     TRY(check_names(&chooser));
     if (options->range && !file)
         TRY(key_range_parse(options->range, &chooser.range));
-    if (!options->suites || text_listed(options->suites, "counting")) {
-        enum status status = file ? add_key_file(&chooser) : add_sweeps(&chooser);
-        tdestroy(chooser.names, free);
-        TRY(status);
-    }
-    if (wants_probes(&chooser))
-        probes_choose(options->suites, options->sweeps, options->strategies, list);
-    if (options->range && !file && !has_floats(list))
-        return FAIL(STATUS_USAGE, "--range gives the bins of floats; add --key-type f32");
-    return list->count ? STATUS_OK : FAIL(STATUS_USAGE, "these options leave nothing to measure");
+    enum status status = add_cases(&chooser);
+    tdestroy(chooser.names, free);
+    free(chooser.offered.cases);
+    return status;
 }

@@ -43,27 +43,58 @@ static bool passes(const struct record *record, const void *context)
     return true;
 }
 
-static bool occurs(const char *name, const struct name_list *list, const struct collection *collections, size_t count)
+static enum status make_sieve(const struct filter *filter, struct sieve *sieve)
+{
+    *sieve = (struct sieve){.lists = {{"case", filter->cases, offsetof(struct record, name)},
+                                      {"strategy", filter->strategies, offsetof(struct record, strategy)},
+                                      {"sweep", filter->sweeps, offsetof(struct record, sweep)},
+                                      {"suite", filter->suites, offsetof(struct record, suite)}}};
+    for (enum axis axis = 0; axis < AXES; axis++)
+        if (filter->axes[axis])
+            TRY(axis_parse(axis, filter->axes[axis], &sieve->axes[axis]));
+    return STATUS_OK;
+}
+
+static bool any_passes(const struct sieve *sieve, const struct collection *collections, size_t count)
 {
     for (const struct collection *runs = collections; runs < collections + count; runs++)
         for (const struct run *run = runs->runs; run < runs->runs + runs->count; run++)
             for (size_t i = 0; i < run->count; i++)
-                if (text_equal(name_in(&run->records[i], list), name))
+                if (passes(&run->records[i], sieve))
                     return true;
     return false;
 }
 
-/* A misspelt name would quietly leave its cases unjudged. */
-static enum status check_names(const struct name_list *list, const struct collection *collections, size_t count)
+static enum status unmatched(const char *flag, const char *value, bool unfiltered)
 {
-    char *copy = text_new("%s", list->names), *rest = copy;
-    enum status status = STATUS_OK;
-    for (char *name; status == STATUS_OK && (name = strsep(&rest, ","));)
-        if (!occurs(name, list, collections, count))
-            status =
-                FAIL(STATUS_USAGE, "--%s: '%s' is not in the %s column of these results", list->flag, name, list->flag);
-    free(copy);
-    return status;
+    return FAIL(STATUS_USAGE, "--%s: '%s' %s", flag, value,
+                unfiltered ? "is in no case of these results; correct it or leave it out"
+                           : "is in no case that the other arguments choose; leave it out, or change them");
+}
+
+/* `unfiltered`: the cases are all that there are. */
+static enum status check_values(const struct sieve *sieve, const struct collection *collections, size_t count,
+                                bool unfiltered)
+{
+    for (const struct name_list *list = sieve->lists; list < sieve->lists + NAME_LISTS; list++) {
+        char *copy = list->names ? text_new("%s", list->names) : NULL, *rest = copy;
+        enum status status = STATUS_OK;
+        for (char *name; status == STATUS_OK && (name = strsep(&rest, ","));)
+            if (!any_passes(&(struct sieve){.lists = {{list->flag, name, list->offset}}}, collections, count))
+                status = unmatched(list->flag, name, unfiltered);
+        free(copy);
+        TRY(status);
+    }
+    for (enum axis axis = 0; axis < AXES; axis++)
+        for (size_t i = 0; i < sieve->axes[axis].count; i++) {
+            struct sieve one = {0};
+            struct workload shown = {0};
+            one.axes[axis] = (struct axis_values){1, {sieve->axes[axis].values[i]}};
+            axis_set(&shown, axis, one.axes[axis].values[0]);
+            if (!any_passes(&one, collections, count))
+                return unmatched(axis_table[axis].flag, axis_words(&shown, axis).text, unfiltered);
+        }
+    return STATUS_OK;
 }
 
 bool filter_is_set(const struct filter *filter)
@@ -78,21 +109,18 @@ enum status filter_apply(const struct filter *filter, const struct collection *c
 {
     if (!filter_is_set(filter))
         return STATUS_OK;
-    struct sieve sieve = {.lists = {{"case", filter->cases, offsetof(struct record, name)},
-                                    {"strategy", filter->strategies, offsetof(struct record, strategy)},
-                                    {"sweep", filter->sweeps, offsetof(struct record, sweep)},
-                                    {"suite", filter->suites, offsetof(struct record, suite)}}};
-    for (size_t i = 0; i < NAME_LISTS; i++)
-        if (sieve.lists[i].names)
-            TRY(check_names(&sieve.lists[i], collections, count));
-    for (enum axis axis = 0; axis < AXES; axis++)
-        if (filter->axes[axis])
-            TRY(axis_parse(axis, filter->axes[axis], &sieve.axes[axis]));
-    size_t kept = 0;
+    struct sieve sieve;
+    TRY(make_sieve(filter, &sieve));
+    TRY(check_values(&sieve, collections, count, true));
     for (const struct collection *runs = collections; runs < collections + count; runs++)
-        for (struct run *run = runs->runs; run < runs->runs + runs->count; run++) {
+        for (struct run *run = runs->runs; run < runs->runs + runs->count; run++)
             run_keep(run, passes, &sieve);
-            kept += run->count;
-        }
-    return kept ? STATUS_OK : FAIL(STATUS_USAGE, "no case of these results matches all the options that choose cases");
+    return check_values(&sieve, collections, count, false);
+}
+
+enum status filter_check(const struct filter *filter, const struct collection *collections, size_t count)
+{
+    struct sieve sieve;
+    TRY(make_sieve(filter, &sieve));
+    return check_values(&sieve, collections, count, false);
 }
