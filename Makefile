@@ -22,7 +22,7 @@ CU_SOURCES := $(if $(NVCC),$(filter-out kernels/auto.cu,$(wildcard lib/*.cu benc
 KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.* lib/*.c lib/*.cu bench/*.cu))
 KERNEL_HEADERS := $(wildcard kernels/*.h kernels/*.cuh kernels/weights/*.cuh)
 PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css scripts/palette.txt)
-DISTRIBUTED := Makefile toolkit.mk README.md run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
+DISTRIBUTED := Makefile toolkit.mk $(wildcard *.md) run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
                harness kernels lib plugins python scripts tests $(wildcard results/reference)
 OBJECTS := $(CU_SOURCES:%=$(BUILD)/%.o) $(C_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
 LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(BUILD)/kernels/weights/auto.cu.o,$(OBJECTS))
