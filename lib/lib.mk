@@ -35,11 +35,13 @@ $(BUILD)/lib/%: lib/%.in Makefile $(BUILD)/kernel.flags
 	@mkdir -p $(@D)
 	@sed 's|@VERSION@|$(VERSION)|; s|@SONAME@|$(SONAME)|; s|@STATIC_LIBS@|$(strip $(STATIC_LIBS))|' $< >$@
 
-install-library: library $(addprefix $(BUILD)/lib/countbench,.pc -config.cmake -config-version.cmake)
+install-library: library $(addprefix $(BUILD)/lib/countbench,.pc -link.pc -config.cmake -config-version.cmake)
 	install -D -m 644 -t "$(INSTALLED)/include" lib/countbench.h
 	install -D -m 644 -t "$(INSTALLED)/lib" $(SHARED_LIBRARY) $(STATIC_LIBRARY)
 	ln -sf $(notdir $(SHARED_LIBRARY)) "$(INSTALLED)/lib/$(SONAME)"
 	ln -sf $(SONAME) "$(INSTALLED)/lib/libcountbench.so"
+	install -d "$(INSTALLED)/lib/countbench/static"
+	ln -sf ../../$(notdir $(STATIC_LIBRARY)) "$(INSTALLED)/lib/countbench/static"
 	install -D -m 644 -t "$(INSTALLED)/lib/pkgconfig" $(filter %.pc,$^)
 	install -D -m 644 -t "$(INSTALLED)/lib/cmake/countbench" $(filter %.cmake,$^)
 

@@ -64,9 +64,12 @@ TEST(programs_and_a_plugin_build_against_an_installed_copy_that_has_moved)
     install_with_cuda();
     shell(0, "$ROOT/tests/installed.sh moved");
     assert_has(shell(0, "moved/bin/countbench list --plugin bank_copies.so"), "\nbank_copies ");
-    for (const char *const *name = (const char *const[]){"count", "cmake/count", "cmake/count_static", NULL}; *name;
-         name++)
+    for (const char *const *name =
+             (const char *const[]){"count", "count_static", "cmake/count", "cmake/count_static", NULL};
+         *name; name++)
         assert_has(shell(4, "CUDA_VISIBLE_DEVICES= ./%s", *name), "count: cannot use the current device: ");
+    assert_has(shell(0, "readelf -d count"), "libcountbench.so");
+    assert_lacks(shell(0, "readelf -d count_static cmake/count_static"), "libcountbench.so");
 }
 
 int main(void)
