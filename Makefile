@@ -25,7 +25,7 @@ PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css scripts/palette.txt)
 DISTRIBUTED := Makefile toolkit.mk $(wildcard *.md) run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
                harness kernels lib plugins python scripts tests $(wildcard results/reference)
 OBJECTS := $(CU_SOURCES:%=$(BUILD)/%.o) $(C_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
-LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(BUILD)/kernels/weights/auto.cu.o,$(OBJECTS))
+LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(BUILD)/kernels/weights/auto.cu.o $(BUILD)/kernels/weights/reproducible.cu.o,$(OBJECTS))
 INSTALLED = $(DESTDIR)$(PREFIX)
 include scripts/code_hashes.mk
 

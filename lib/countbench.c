@@ -5,8 +5,15 @@
 
 enum { SCRATCH_ALIGNMENT = 256 }; /* as from cudaMalloc, which the kernels count on */
 
-static const struct strategy *strategy_for(const struct count_job *job)
+static bool sums_exactly(const struct countbench_job *job)
 {
+    return job->flags & COUNTBENCH_REPRODUCIBLE && job->weight_type == COUNTBENCH_F32;
+}
+
+static const struct strategy *strategy_for(const struct countbench_job *job)
+{
+    if (sums_exactly(job))
+        return &strategy_weighted_reproducible;
     return job->weight_type ? &strategy_weighted_auto : &library_stored_auto;
 }
 
@@ -18,19 +25,38 @@ static enum countbench_status find_limits(const struct device_limits *given, str
     return COUNTBENCH_OK;
 }
 
+/* Exact sums cannot do with less, so they also ask for what aligning may lose. */
+static enum countbench_status find_scratch_bytes(const struct countbench_job *given, const struct count_job *job,
+                                                 size_t *bytes)
+{
+    struct count_plan plan = {0};
+    const char *obstacle = job->events ? strategy_for(given)->plan(job, &plan) : NULL;
+    if (obstacle)
+        return library_refuse("%s", obstacle);
+    *bytes = plan.scratch_bytes + (plan.scratch_bytes && sums_exactly(given) ? SCRATCH_ALIGNMENT - 1 : 0);
+    return COUNTBENCH_OK;
+}
+
 enum countbench_status countbench_scratch_bytes(const struct countbench_job *given, size_t *bytes)
 {
     struct count_job job;
-    struct count_plan plan = {0};
     if (!bytes)
         return library_refuse("there is no place for the scratch size");
     *bytes = 0;
     RETURN_UNLESS_OK(library_read_job(given, &job));
     RETURN_UNLESS_OK(find_limits(NULL, &job));
-    const char *obstacle = job.events ? strategy_for(&job)->plan(&job, &plan) : NULL;
-    if (obstacle)
-        return library_refuse("%s", obstacle);
-    *bytes = plan.scratch_bytes;
+    return find_scratch_bytes(given, &job, bytes);
+}
+
+/* In pieces, each sum would be rounded more than once. */
+static enum countbench_status require_all_scratch(const struct countbench_job *given, const struct count_job *job)
+{
+    size_t needed = 0;
+    RETURN_UNLESS_OK(find_scratch_bytes(given, job, &needed));
+    if (given->scratch_bytes < needed)
+        return library_refuse("job.scratch_bytes is %zu, and COUNTBENCH_REPRODUCIBLE needs all %zu that "
+                              "countbench_scratch_bytes gives",
+                              given->scratch_bytes, needed);
     return COUNTBENCH_OK;
 }
 
@@ -49,10 +75,12 @@ enum countbench_status library_count(const struct countbench_job *given, const s
     RETURN_UNLESS_OK(library_check_layout(&job, given->scratch_bytes));
     RETURN_UNLESS_OK(find_limits(limits, &job));
     RETURN_UNLESS_OK(library_check_reach(&job, given->scratch_bytes));
+    if (sums_exactly(given))
+        RETURN_UNLESS_OK(require_all_scratch(given, &job));
     if (!job.events && !job.accumulate)
         return library_cuda_result("zero the totals", cudaMemsetAsync(job.totals, 0, totals_bytes(&job), job.stream));
     size_t scratch_bytes = align_scratch(&job, given->scratch_bytes);
-    return library_queue_pieces(strategy_for(&job), &job, scratch_bytes);
+    return library_queue_pieces(strategy_for(given), &job, scratch_bytes);
 }
 
 enum countbench_status countbench_count(const struct countbench_job *job)

@@ -40,8 +40,11 @@ enum countbench_type {
 };
 
 enum countbench_flag {
-    COUNTBENCH_ACCUMULATE = 1, /* add to the totals that are there, instead of overwriting them */
-    COUNTBENCH_FLOAT_EDGES = 2 /* work out the bins' edges in float, as NumPy does when it finds the range itself */
+    COUNTBENCH_ACCUMULATE = 1,  /* add to the totals that are there, instead of overwriting them */
+    COUNTBENCH_FLOAT_EDGES = 2, /* work out the bins' edges in float, as NumPy does when it finds the range itself */
+    /* The same bits on every run: the f32 weights of each total are summed exactly, and rounded once. That needs all
+     * the scratch that countbench_scratch_bytes gives. Counts and u32 weights are reproducible without it. */
+    COUNTBENCH_REPRODUCIBLE = 4
 };
 
 /* Start from zeroes. Fields are only ever added at the end, and zero means what the job did without them.
@@ -64,7 +67,7 @@ struct countbench_job {
     double low, high;
 
     void *scratch;        /* any contents and alignment; in use until the stream has done the count */
-    size_t scratch_bytes; /* less than countbench_scratch_bytes gives, even 0, only costs time */
+    size_t scratch_bytes; /* less than countbench_scratch_bytes gives, even 0, only costs time; but see the flags */
     void *stream;         /* a cudaStream_t */
 };
 

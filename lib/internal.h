@@ -31,16 +31,17 @@ struct countbench_job library_public_job(const struct count_job *job, size_t scr
 enum countbench_status library_check_layout(const struct count_job *job, size_t scratch_bytes);
 enum countbench_status library_check_reach(const struct count_job *job, size_t scratch_bytes);
 
-/* pieces.c. A strategy that asks for scratch must also manage with NULL. */
+/* pieces.c. A strategy that asks for scratch must also manage with NULL, unless it is given all of it. */
 enum countbench_status library_queue_pieces(const struct strategy *strategy, const struct count_job *job,
                                             size_t scratch_bytes);
 
 /* device.cu. Returns a cudaError_t. */
 int library_device_limits(struct device_limits *limits);
 
-/* `auto` for stored keys: stored.cu, and kernels/weights/auto.cu. */
+/* What counts stored keys: stored.cu, and auto.cu and reproducible.cu in kernels/weights. */
 extern const struct strategy library_stored_auto;
 extern const struct strategy strategy_weighted_auto;
+extern const struct strategy strategy_weighted_reproducible;
 
 #ifdef __cplusplus
 }

@@ -55,7 +55,7 @@ enum countbench_status library_read_job(const struct countbench_job *given, stru
         return library_refuse("job.total_type must be COUNTBENCH_U32, _U64 or _F64");
     if (weight_type < 0)
         return library_refuse("job.weight_type must be COUNTBENCH_NONE, _U32 or _F32");
-    if (own.flags & ~(uint32_t)(COUNTBENCH_ACCUMULATE | COUNTBENCH_FLOAT_EDGES))
+    if (own.flags & ~(uint32_t)(COUNTBENCH_ACCUMULATE | COUNTBENCH_FLOAT_EDGES | COUNTBENCH_REPRODUCIBLE))
         return library_refuse("job.flags has a bit that libcountbench %s does not know", countbench_version());
     if (key_type != KEY_F32 && (own.low != 0 || own.high != 0))
         return library_refuse("job.low and job.high are for f32 keys; an integer key names its counter");

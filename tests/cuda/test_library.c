@@ -35,7 +35,7 @@ TEST(a_job_that_contradicts_itself_or_a_limit_is_refused)
     ASSERT_REFUSED("job.key_type", job.key_type = COUNTBENCH_F64);
     ASSERT_REFUSED("job.total_type", job.total_type = COUNTBENCH_I64);
     ASSERT_REFUSED("job.weight_type", job.weight_type = 99);
-    ASSERT_REFUSED("job.flags", job.flags = 4);
+    ASSERT_REFUSED("job.flags", job.flags = 8);
     ASSERT_REFUSED("need u64 totals", job.weight_type = COUNTBENCH_U32);
     ASSERT_REFUSED("need f64 totals", job.weight_type = COUNTBENCH_F32);
     ASSERT_REFUSED("need f64 totals", job.total_type = COUNTBENCH_F64);
@@ -74,6 +74,27 @@ TEST(a_caller_with_a_longer_job_is_served_unless_it_uses_the_new_fields)
     assert_int_equal(library_read_job(&grown.job, &read), COUNTBENCH_INVALID);
     assert_has(countbench_message(), "newer than libcountbench");
     ASSERT_REFUSED("job.size is 0", job.size = 0);
+}
+
+TEST(exact_sums_are_refused_without_all_their_scratch)
+{
+    const struct device_limits h100 = {90, 132, 0, 0, 2048, 227 << 10, 228 << 10, 50 << 20};
+    static char scratch[1024];
+    static float reals[LENGTH(keys)];
+    struct countbench_job job = good;
+    job.weights = reals;
+    job.weight_type = COUNTBENCH_F32;
+    job.total_type = COUNTBENCH_F64;
+    job.flags = COUNTBENCH_REPRODUCIBLE;
+    assert_int_equal(library_count(&job, &h100), COUNTBENCH_INVALID);
+    assert_has(countbench_message(), "job.scratch_bytes is 0, and COUNTBENCH_REPRODUCIBLE needs all ");
+
+    size_t needed = strtoul(strstr(countbench_message(), "all ") + strlen("all "), NULL, 10);
+    assert_in_range(needed, 1, sizeof scratch);
+    job.scratch = scratch;
+    job.scratch_bytes = needed - 1;
+    assert_int_equal(library_count(&job, &h100), COUNTBENCH_INVALID);
+    assert_has(countbench_message(), "COUNTBENCH_REPRODUCIBLE needs all ");
 }
 
 TEST(the_released_plan_refuses_the_same_jobs)
@@ -134,6 +155,7 @@ int main(void)
         cmocka_unit_test(a_job_that_contradicts_itself_or_a_limit_is_refused),
         cmocka_unit_test(arrays_that_are_missing_misaligned_or_overlapping_are_refused),
         cmocka_unit_test(a_caller_with_a_longer_job_is_served_unless_it_uses_the_new_fields),
+        cmocka_unit_test(exact_sums_are_refused_without_all_their_scratch),
         cmocka_unit_test(the_released_plan_refuses_the_same_jobs),
         cmocka_unit_test(with_less_scratch_it_works_in_pieces_and_with_too_little_without_any),
     };

@@ -175,6 +175,61 @@ static void every_type_and_size(void)
     }
 }
 
+static void the_reproducible_flag_serves_every_job(void)
+{
+    const struct countbench_job jobs[] = {
+        {.counters = 255, .key_type = COUNTBENCH_U8, .total_type = COUNTBENCH_U32},
+        {.counters = 255, .key_type = COUNTBENCH_I32, .total_type = COUNTBENCH_U64, .weight_type = COUNTBENCH_U32},
+        {.counters = 255, .key_type = COUNTBENCH_F32, .total_type = COUNTBENCH_F64, .weight_type = COUNTBENCH_F32},
+        {.counters = 60001, .key_type = COUNTBENCH_I64, .total_type = COUNTBENCH_F64, .weight_type = COUNTBENCH_F32},
+    };
+    for (size_t i = 0; i < LENGTH(jobs); i++) {
+        struct countbench_job job = jobs[i];
+        job.events = MANY / 8;
+        job.flags = COUNTBENCH_REPRODUCIBLE;
+        struct trial t = trial_new(job);
+        trial_give_scratch(&t);
+        t.job.scratch = t.scratch + 1;
+        count_in_a_graph(&t.job);
+        t.job.flags |= COUNTBENCH_ACCUMULATE;
+        REQUIRE(!countbench_count(&t.job));
+        trial_check(&t, 2);
+
+        bool needs_scratch = job.weight_type == COUNTBENCH_F32;
+        t.job.flags = COUNTBENCH_REPRODUCIBLE;
+        t.job.scratch_bytes = needs_scratch ? t.wanted_bytes - 1 : 0;
+        REQUIRE(countbench_count(&t.job) == (needs_scratch ? COUNTBENCH_INVALID : COUNTBENCH_OK));
+        trial_check(&t, needs_scratch ? 2 : 1);
+
+        t.job.events = t.job.scratch_bytes = 0;
+        REQUIRE(!countbench_count(&t.job));
+        trial_check(&t, 0);
+        trial_free(&t);
+    }
+}
+
+/* Large weights that cancel hide the small ones from any sum that rounds on the way. */
+static void reproducible_sums_are_rounded_once(void)
+{
+    static uint8_t keys[3 * FEW];
+    static float weights[LENGTH(keys)];
+    for (size_t i = 0; i < LENGTH(keys); i++)
+        weights[i] = i < FEW ? 0x1p100f : i < LENGTH(keys) - FEW ? 1 : -0x1p100f;
+    struct trial t = trial_new((struct countbench_job){.events = LENGTH(keys),
+                                                       .counters = 1,
+                                                       .key_type = COUNTBENCH_U8,
+                                                       .total_type = COUNTBENCH_F64,
+                                                       .weight_type = COUNTBENCH_F32,
+                                                       .flags = COUNTBENCH_REPRODUCIBLE});
+    REQUIRE(!cudaMemcpyAsync((void *)t.job.keys, keys, sizeof keys, cudaMemcpyHostToDevice, t.job.stream));
+    REQUIRE(!cudaMemcpyAsync((void *)t.job.weights, weights, sizeof weights, cudaMemcpyHostToDevice, t.job.stream));
+    t.expected[0] = FEW;
+    trial_give_scratch(&t);
+    REQUIRE(!countbench_count(&t.job));
+    trial_check(&t, 1);
+    trial_free(&t);
+}
+
 static void it_keeps_the_callers_error_and_refuses_host_memory(int device)
 {
     struct trial t = trial_new(
@@ -236,6 +291,8 @@ int main(void)
     for (int device = 0; device < devices; device++) {
         REQUIRE(!cudaSetDevice(device));
         every_type_and_size();
+        the_reproducible_flag_serves_every_job();
+        reproducible_sums_are_rounded_once();
         it_keeps_the_callers_error_and_refuses_host_memory(device);
     }
     threads_do_not_disturb_each_other(devices);
