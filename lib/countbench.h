@@ -68,7 +68,7 @@ struct countbench_job {
 
     void *scratch;        /* any contents and alignment; in use until the stream has done the count */
     size_t scratch_bytes; /* less than countbench_scratch_bytes gives, even 0, only costs time; but see the flags */
-    void *stream;         /* a cudaStream_t */
+    void *stream;         /* a cudaStream_t. 0 is always the legacy stream; name cudaStreamPerThread for that one */
 };
 
 /* The scratch with which the job is fastest; often 0. It depends on none of the job's pointers. */

@@ -4,6 +4,7 @@
 
 #include "harness/device/cuda_counter_choice.h"
 #include "harness/device/cuda_identity.h"
+#include "lib/internal.h"
 
 #include <dlfcn.h>
 
@@ -52,6 +53,21 @@ TEST(a_slice_has_its_own_processes_and_its_cards_settings)
                         "400 W, MIG on, 2 computing, 0 drawing");
     assert_string_equal(nvml_facts("GPU-unheard-of").text,
                         "unknown W, MIG unknown, unknown computing, unknown drawing");
+}
+
+TEST(the_library_says_which_driver_or_build_is_needed)
+{
+    struct countbench_job job = {
+        .size = sizeof job, .key_type = COUNTBENCH_U8, .total_type = COUNTBENCH_U32, .counters = 1};
+    assert_int_equal(countbench_scratch_bytes(&job, &job.scratch_bytes), COUNTBENCH_CUDA_ERROR);
+    assert_has(countbench_message(), "the driver supports CUDA 11.4");
+    assert_has(countbench_message(), text_f("install a driver for CUDA %d.0 or newer", CUDART_VERSION / 1000).text);
+    assert_has(countbench_message(), "an older toolkit (CUDA_HOME)");
+
+    library_cuda_result("queue the count", cudaErrorUnsupportedPtxVersion);
+    assert_has(countbench_message(), "or newer, or build the library with this GPU in CUDA_ARCH");
+    library_cuda_result("queue the count", cudaErrorIllegalAddress);
+    assert_lacks(countbench_message(), "driver");
 }
 
 #ifdef WITH_RANGE_PROFILER
@@ -110,6 +126,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_slice_has_its_own_identity_whichever_uuid_the_runtime_gives),
         cmocka_unit_test(a_slice_has_its_own_processes_and_its_cards_settings),
+        cmocka_unit_test(the_library_says_which_driver_or_build_is_needed),
 #ifdef WITH_RANGE_PROFILER
         cmocka_unit_test(a_chip_keeps_the_counters_that_it_has),
         cmocka_unit_test(root_is_advised_only_where_it_may_help),

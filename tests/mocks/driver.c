@@ -16,6 +16,13 @@ static struct mock devices[] = {
     {"MIG-a2a2a2a2-a2a2-a2a2-a2a2-a2a2a2a2a2a2", &divided, 0, 0, 0, 0},
 };
 
+/* Older than any toolkit that can build the project. */
+int cuDriverGetVersion(int *version)
+{
+    *version = 11040;
+    return SUCCESS;
+}
+
 int cuDeviceGet(int *device, int index)
 {
     *device = index;
