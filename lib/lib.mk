@@ -27,7 +27,7 @@ $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
 	$(call SEAL)
 
 # With its own CUDA runtime, so that python/CMakeLists.txt needs no toolkit.
-$(BUILD)/python/libnative.a: $(if $(NVCC),$(LIBRARY_OBJECTS) $(BUILD)/python/native/arrays.cu.o)
+$(BUILD)/python/libnative.a: $(if $(NVCC),$(LIBRARY_OBJECTS) $(patsubst %,$(BUILD)/%.o,$(wildcard python/native/*.cu)))
 	$(if $(NVCC),,$(error the Python package needs the CUDA Toolkit to build: put nvcc on the PATH, or set CUDA_HOME))
 	$(call SEAL,$(addprefix -L,$(CUDA_LIBRARY)) -lcudart_static)
 

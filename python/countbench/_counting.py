@@ -1,22 +1,20 @@
 """What bincount and histogram share: their weights, their `out`, and the count."""
 
+import warnings
 from typing import Any, NamedTuple, TypeVar
 
 from . import _native
-from ._dtypes import COUNTS, EXACT_IN_FLOAT32, FLOATS, HALVES, INTEGERS
-from ._frameworks import Framework
+from ._dtypes import COUNTS, EXACT_IN_FLOAT32, FLOATS, HALVES, INTEGERS, UNSIGNED
+from ._frameworks import REQUIRED, Framework
 from ._native import Array
 
 ArrayT = TypeVar("ArrayT")
 
 
 class EvenBins(NamedTuple):
-    low: float = 0.0
-    high: float = 0.0
-    in_float: bool = False  # the edges are worked out in float32
-
-
-NO_BINS = EvenBins()
+    low: float
+    high: float
+    in_float: bool  # the edges are worked out in float32
 
 
 def read_weights(framework: Framework, first: Array, weights: Any) -> Array:
@@ -29,7 +27,7 @@ def read_weights(framework: Framework, first: Array, weights: Any) -> Array:
 
 
 def read_out(framework: Framework, first: Array, weights: Array | None, out: Any, dtype: str) -> Array:
-    """It may have the dtype that the result would have, or another that sums are kept in."""
+    """It may have the `dtype` that a result with weights would have, or another that sums are kept in."""
     array = framework.read_beside(first, out, "out")
     if array.native is not out or out.ndim != 1:
         raise ValueError("`out` must be contiguous, with one dimension")
@@ -53,6 +51,17 @@ def takes_float_keys(weights: Array | None) -> bool:
     return not weights or weights.dtype in ("float32", "uint32", *HALVES)
 
 
+def _refuse_to_reproduce(weights: str, asked: bool, determinism: int) -> None:
+    """Where only PyTorch's mode asks, it does as PyTorch's own operations do."""
+    cause = f"countbench cannot sum {weights} weights reproducibly; convert them to float32 or int32"
+    if asked:
+        raise TypeError(cause)
+    message = f"{cause}, or turn off torch.use_deterministic_algorithms"
+    if determinism == REQUIRED:
+        raise RuntimeError(message)
+    warnings.warn(message, stacklevel=5)
+
+
 def count(
     framework: Framework,
     keys: Array,
@@ -60,23 +69,35 @@ def count(
     size: int,
     dtype: str,
     out: Array | None,
-    bins: EvenBins = NO_BINS,
-) -> Any:
+    reproducible: bool,
+    bins: EvenBins | None = None,
+) -> Array:
     """Returns `size` new totals of that dtype, or adds them to `out` and returns it."""
-    summed_in = "int64"
-    if weights and dtype in FLOATS and weights.dtype != "uint32":
-        summed_in = "float64"
-        if weights.dtype in EXACT_IN_FLOAT32:
-            weights = framework.converted(weights, "float32")
-    stream = framework.stream(keys.device)
-    if out and (not weights or out.dtype == summed_in):
-        _native.count(keys, weights, out, True, bins, stream, framework.empty)
-        return out.native
-
-    totals = framework.empty(size, summed_in, keys.device)
-    _native.count(keys, weights, totals, False, bins, stream, framework.empty)
+    summed_in, exactly = "int64", False
+    if weights:
+        given, determinism = weights.dtype, REQUIRED if reproducible else framework.determinism()
+        # Sums of integers do not depend on their order, and 64 bits leave those of 32-bit weights room.
+        if dtype in INTEGERS or given == "uint32" or (determinism and given == "int32"):
+            summed_in = "uint64" if given in UNSIGNED else "int64"
+        elif given in EXACT_IN_FLOAT32:
+            summed_in, exactly = "float64", determinism > 0
+            if given != "float32":
+                weights = framework.converted(weights, "float32")
+        else:
+            summed_in = "float64"
+            if determinism:
+                _refuse_to_reproduce(given, reproducible, determinism)
+    device = keys.device
+    stream = framework.stream(device)
     if out:
-        sums = out.native
-        sums += framework.cast(totals.native, out.dtype)
-        return sums
-    return totals.native if dtype == summed_in else framework.cast(totals.native, dtype)
+        framework.mark_changed(out.native)
+        if not weights or out.dtype == summed_in:
+            _native.count(keys, weights, out, True, exactly, bins, stream, framework)
+            return out
+
+    totals = framework.empty(size, summed_in, device)
+    _native.count(keys, weights, totals, False, exactly, bins, stream, framework)
+    if out:
+        _native.convert(totals, out, True, stream)
+        return out
+    return totals if dtype == summed_in else framework.converted(totals, dtype)

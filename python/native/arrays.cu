@@ -1,63 +1,12 @@
-#include "arrays.h"
+#include "elements.cuh"
 
 #include "kernels/zeroing.cuh"
-#include "lib/internal.h"
 
+#include <cfloat>
 #include <mutex>
 #include <vector>
 
-constexpr uint32_t BLOCK = 512, BLOCKS_MAX = 1024, EACH_THREAD = 8, SHARED_SUMS = 4096;
-
-#pragma nv_exec_check_disable // the body may be for either side
-template <class Body>
-__host__ __device__ static auto with_elements(array elements, Body body)
-{
-    switch (elements.type) {
-    case U8:
-        return body(static_cast<const uint8_t *>(elements.data));
-    case I8:
-        return body(static_cast<const int8_t *>(elements.data));
-    case U16:
-        return body(static_cast<const uint16_t *>(elements.data));
-    case I16:
-        return body(static_cast<const int16_t *>(elements.data));
-    case U32:
-        return body(static_cast<const uint32_t *>(elements.data));
-    case I32:
-        return body(static_cast<const int32_t *>(elements.data));
-    case U64:
-        return body(static_cast<const uint64_t *>(elements.data));
-    case I64:
-        return body(static_cast<const int64_t *>(elements.data));
-    case F32:
-        return body(static_cast<const float *>(elements.data));
-    default:
-        return body(static_cast<const double *>(elements.data));
-    }
-}
-
-template <class T>
-__device__ static T element_at(array elements, uint64_t i)
-{
-    return with_elements(elements, [i](auto *data) { return T(data[i]); });
-}
-
-static uint32_t blocks_for(uint64_t elements, uint32_t each_thread = EACH_THREAD)
-{
-    return std::clamp<uint64_t>(divide_up(elements, BLOCK * each_thread), 1, BLOCKS_MAX);
-}
-
-static const char *text_of(cudaError_t error)
-{
-    return error ? cudaGetErrorString(error) : nullptr;
-}
-
-template <class... Parameters, class... Arguments>
-static const char *queue(void (*kernel)(Parameters...), uint32_t blocks, void *stream, Arguments... arguments)
-{
-    cudaLaunchConfig_t configuration = {blocks, BLOCK, 0, static_cast<cudaStream_t>(stream)};
-    return text_of(cudaLaunchKernelEx(&configuration, kernel, arguments...));
-}
+constexpr uint32_t SHARED_SUMS = 4096;
 
 bool countbench_python_is_capturing(void *stream)
 {
@@ -146,43 +95,88 @@ const char *countbench_python_extent(array values, extent *ends, void *stream)
     return nullptr;
 }
 
-// NumPy rounds after each operation, so none may be fused.
-__global__ static void linspace(array edges, extent ends, double step, bool in_float)
+// NumPy rounds after each operation, so a product may not be fused with the sum that follows.
+template <class Real>
+__host__ __device__ static Real rounded_product(Real a, Real b)
 {
-    for (uint64_t i = whole_grid().rank; i < edges.size; i += whole_grid().size) {
-        double edge = i == edges.size - 1 ? ends.most
-                      : in_float          ? __fadd_rn(__fmul_rn(float(i), float(step)), float(ends.least))
-                                          : __dadd_rn(__dmul_rn(double(i), step), ends.least);
-        if (edges.type == F32)
-            static_cast<float *>(edges.data)[i] = float(edge);
+#ifdef __CUDA_ARCH__
+    return sizeof(Real) == sizeof(float) ? __fmul_rn(a, b) : __dmul_rn(a, b);
+#else
+    volatile Real product = a * b;
+    return product;
+#endif
+}
+
+// As numpy.linspace has them.
+struct even_edges {
+    extent ends;
+    uint64_t bins;
+    bool in_float, as_float;
+    double step = in_float ? (float(ends.most) - float(ends.least)) / float(bins) : (ends.most - ends.least) / bins;
+
+    __host__ __device__ double operator[](uint64_t i) const
+    {
+        double edge = i == bins  ? ends.most
+                      : in_float ? rounded_product<float>(i, step) + float(ends.least)
+                                 : rounded_product<double>(i, step) + ends.least;
+        return as_float ? float(edge) : edge;
+    }
+};
+
+bool countbench_python_edges_increase(extent ends, uint64_t bins, bool in_float, bool as_float)
+{
+    even_edges edges = {ends, bins, in_float, as_float};
+    // Rounding a normal step, a product and a sum moves an edge by less than 4 epsilons of the largest one.
+    bool narrow = in_float || as_float;
+    double largest = std::max(-ends.least, ends.most), error = 4 * (narrow ? FLT_EPSILON : DBL_EPSILON) * largest;
+    if (edges.step > 2 * error && edges.step >= (narrow ? FLT_MIN : DBL_MIN) && (!narrow || largest <= FLT_MAX))
+        return true;
+    for (uint64_t i = 0; i < bins; i++)
+        if (edges[i] >= edges[i + 1])
+            return false;
+    return true;
+}
+
+__global__ static void linspace(void *filled, even_edges edges)
+{
+    for (uint64_t i = whole_grid().rank; i <= edges.bins; i += whole_grid().size) {
+        if (edges.as_float)
+            static_cast<float *>(filled)[i] = float(edges[i]);
         else
-            static_cast<double *>(edges.data)[i] = edge;
+            static_cast<double *>(filled)[i] = edges[i];
     }
     await_earlier_kernel(); // later work waits only for this kernel
 }
 
-const char *countbench_python_linspace(array edges, extent ends, bool in_float, bool behind_count, void *stream)
+const char *countbench_python_linspace(array filled, extent ends, bool in_float, bool behind_count, void *stream)
 {
-    uint64_t bins = edges.size - 1;
-    double step = in_float ? (float(ends.most) - float(ends.least)) / float(bins) : (ends.most - ends.least) / bins;
-    uint32_t blocks = blocks_for(edges.size, 1);
+    even_edges edges = {ends, filled.size - 1, in_float, filled.type == F32};
+    uint32_t blocks = blocks_for(filled.size, 1);
     count_job job = {};
     job.stream = stream;
     if (!behind_count || library_device_limits(&job.device))
-        return queue(linspace, blocks, stream, edges, ends, step, in_float);
-    return text_of(launch_overlapping(linspace, &job, {blocks, BLOCK}, edges, ends, step, in_float));
+        return queue(linspace, blocks, stream, filled.data, edges);
+    return text_of(launch_overlapping(linspace, &job, {blocks, BLOCK}, filled.data, edges));
+}
+
+__device__ static bool is_kept(array values, uint64_t i, kept_integers kept)
+{
+    if (kept.least == 0 && kept.most == UINT64_MAX)
+        return true;
+    uint64_t rank = static_cast<const uint64_t *>(values.data)[i] ^ uint64_t(values.type == I64) << 63;
+    return rank >= kept.least && rank <= kept.most;
 }
 
 // Tries the bin that even edges would give, and bisects if that is not it.
 template <class Edge>
-__global__ static void find_bins(array values, const Edge *edges, uint32_t bins, uint32_t *keys)
+__global__ static void find_bins(array values, const Edge *edges, uint32_t bins, kept_integers kept, uint32_t *keys)
 {
     Edge low = edges[0], high = edges[bins];
     double per_unit = bins / (double(high) - double(low));
     for (uint64_t i = whole_grid().rank; i < values.size; i += whole_grid().size) {
         Edge value = element_at<Edge>(values, i);
         uint32_t bin = min(__double2uint_rd((double(value) - double(low)) * per_unit), bins - 1);
-        if (!(value >= low && value <= high)) {
+        if (!(value >= low && value <= high && is_kept(values, i, kept))) {
             bin = KEY_MISS;
         } else if (value < edges[bin] || value >= edges[bin + 1]) {
             bin = 0;
@@ -193,11 +187,11 @@ __global__ static void find_bins(array values, const Edge *edges, uint32_t bins,
     }
 }
 
-const char *countbench_python_find_bins(array values, array edges, array keys, void *stream)
+const char *countbench_python_find_bins(array values, array edges, kept_integers kept, array keys, void *stream)
 {
     auto find = [&]<class Edge>(Edge) {
         return queue(find_bins<Edge>, blocks_for(values.size, 1), stream, values, static_cast<const Edge *>(edges.data),
-                     uint32_t(edges.size - 1), static_cast<uint32_t *>(keys.data));
+                     uint32_t(edges.size - 1), kept, static_cast<uint32_t *>(keys.data));
     };
     return edges.type == I64 ? find(int64_t()) : edges.type == U64 ? find(uint64_t()) : find(double());
 }

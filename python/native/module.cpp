@@ -16,9 +16,6 @@ using namespace nb::literals;
 namespace
 {
 
-// Beyond it the library works in pieces, which are then long enough to lose little.
-constexpr size_t SCRATCH_BYTES_MAX = size_t(1) << 30;
-
 struct dtype_facts {
     std::string_view name;
     element type;
@@ -37,9 +34,11 @@ constexpr dtype_facts DTYPES[] = {
     {"uint32", U32, 4, COUNTBENCH_U32, COUNTBENCH_U32},
     {"uint16", U16, 2, COUNTBENCH_U16, COUNTBENCH_NONE},
     {"uint8", U8, 1, COUNTBENCH_U8, COUNTBENCH_NONE},
-    {"bool", U8, 1, COUNTBENCH_U8, COUNTBENCH_NONE},
+    {"bool", BOOL, 1, COUNTBENCH_U8, COUNTBENCH_NONE},
     {"float64", F64, 8, COUNTBENCH_NONE, COUNTBENCH_F64},
     {"float32", F32, 4, COUNTBENCH_F32, COUNTBENCH_NONE},
+    {"float16", F16, 2, COUNTBENCH_NONE, COUNTBENCH_NONE},
+    {"bfloat16", BF16, 2, COUNTBENCH_NONE, COUNTBENCH_NONE},
     {"", OTHER_ELEMENT, 1, COUNTBENCH_NONE, COUNTBENCH_NONE},
 };
 
@@ -96,7 +95,7 @@ countbench_type weight_type(const held_array &weights, const held_array &totals)
 }
 
 void count(const held_array &keys, const held_array *weights, const held_array &totals, bool accumulate,
-           std::tuple<double, double, bool> bins, uintptr_t stream, nb::handle empty)
+           bool reproducible, nb::handle bins, uintptr_t stream, nb::handle framework)
 {
     if (!totals.size)
         return;
@@ -112,7 +111,7 @@ void count(const held_array &keys, const held_array *weights, const held_array &
     job.weight_type = weights ? weight_type(*weights, totals) : COUNTBENCH_NONE;
     job.stream = as_stream(stream);
 
-    bool library_takes = !weights || job.weight_type, float_edges;
+    bool library_takes = !weights || job.weight_type, float_edges = false;
     if (!accumulate && (!library_takes || job.counters < totals.size)) {
         check(countbench_python_zero(totals.data, totals.size * totals.facts->bytes, job.stream));
         accumulate = true;
@@ -120,14 +119,17 @@ void count(const held_array &keys, const held_array *weights, const held_array &
     if (!library_takes)
         return check(countbench_python_add_weights(keys, *weights, totals, job.stream));
 
-    std::tie(job.low, job.high, float_edges) = bins;
-    job.flags = (accumulate ? COUNTBENCH_ACCUMULATE : 0) | (float_edges ? COUNTBENCH_FLOAT_EDGES : 0);
+    if (!bins.is_none())
+        std::tie(job.low, job.high, float_edges) = nb::cast<std::tuple<double, double, bool>>(bins);
+    job.flags = (accumulate ? COUNTBENCH_ACCUMULATE : 0) | (float_edges ? COUNTBENCH_FLOAT_EDGES : 0) |
+                (reproducible ? COUNTBENCH_REPRODUCIBLE : 0);
     check(countbench_scratch_bytes(&job, &job.scratch_bytes));
     nb::object scratch; // both frameworks hand freed memory only to later work on the same stream
     if (job.scratch_bytes) {
-        job.scratch_bytes = std::min(job.scratch_bytes, SCRATCH_BYTES_MAX);
-        scratch = empty(job.scratch_bytes, "uint8", keys.device);
-        job.scratch = nb::cast<const held_array &>(scratch).data;
+        scratch = framework.attr("scratch")(job.scratch_bytes, reproducible, keys.device);
+        const array &granted = nb::cast<const held_array &>(scratch);
+        job.scratch = granted.data;
+        job.scratch_bytes = granted.size;
     }
     nb::gil_scoped_release unlocked; // a launch waits when the driver's queue is full
     check(countbench_count(&job));
@@ -156,16 +158,26 @@ NB_MODULE(_native, module)
         .def_ro("device", &held_array::device)
         .def("overlaps", &held_array::overlaps);
 
-    module.def("count", count, "keys"_a, "weights"_a.none(), "totals"_a, "accumulate"_a, "bins"_a, "stream"_a,
-               "empty"_a);
+    module.def("count", count, "keys"_a, "weights"_a.none(), "totals"_a, "accumulate"_a, "reproducible"_a,
+               "bins"_a.none(), "stream"_a, "framework"_a);
     module.def("extent", find_extent);
     module.def("is_capturing", [](uintptr_t stream) { return countbench_python_is_capturing(as_stream(stream)); });
     module.def("linspace", [](const held_array &edges, double low, double high, bool in_float, bool behind_count,
                               uintptr_t stream) {
         check(countbench_python_linspace(edges, {low, high}, in_float, behind_count, as_stream(stream)));
     });
-    module.def("find_bins",
-               [](const held_array &values, const held_array &edges, const held_array &keys, uintptr_t stream) {
-                   check(countbench_python_find_bins(values, edges, keys, as_stream(stream)));
-               });
+    module.def("edges_increase", [](double low, double high, bool in_float, uint64_t bins, bool as_float) {
+        return countbench_python_edges_increase({low, high}, bins, in_float, as_float);
+    });
+    module.def("find_bins", [](const held_array &values, const held_array &edges, uint64_t least, uint64_t most,
+                               const held_array &keys, uintptr_t stream) {
+        check(countbench_python_find_bins(values, edges, {least, most}, keys, as_stream(stream)));
+    });
+    module.def("convert", [](const held_array &from, const held_array &to, bool add, uintptr_t stream) {
+        check(countbench_python_convert(from, to, add, as_stream(stream)));
+    });
+    module.def("density", [](const held_array &counts, const held_array &edges, const held_array &parts,
+                             const held_array &densities, uintptr_t stream) {
+        check(countbench_python_density(counts, edges, parts, densities, as_stream(stream)));
+    });
 }

@@ -9,11 +9,16 @@ hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def torch():
-    module = pytest.importorskip("torch")
-    if not module.cuda.is_available():
+def any_torch():
+    """With or without a GPU."""
+    return pytest.importorskip("torch")
+
+
+@pytest.fixture(scope="session")
+def torch(any_torch):
+    if not any_torch.cuda.is_available():
         pytest.skip("PyTorch sees no GPU")
-    return module
+    return any_torch
 
 
 @pytest.fixture(scope="session")

@@ -124,6 +124,85 @@ def test_such_integers_are_held_against_a_range_exactly(gpu):
     gpu.same(countbench.histogram(gpu.put(times), 4, span)[0], np.histogram(times, 4, span)[0])
 
 
+@pytest.mark.parametrize("dtype", ["int64", "uint64"])
+@pytest.mark.parametrize(
+    "span",
+    [
+        (0, 2**63),
+        (-(2**63), 2**63 - 1),
+        (-(2**64), 2**64),
+        (2**62 + 1, 2**63 - 2),
+        (2**63 + 1, 2**64 - 2),
+        (2**63, 2**70),
+    ],
+)
+def test_a_range_may_reach_beyond_the_values_type(gpu, dtype, span):
+    """NumPy overflows on some of these ranges, so it gets the edges, and the values that are in the range."""
+    near = [end + step for end in (-(2**63), 0, 2**62, 2**63, 2**64) for step in range(-3, 4)]
+    values = [value for value in near if np.iinfo(dtype).min <= value <= np.iinfo(dtype).max]
+    edges = np.linspace(*map(float, span), 5)
+    expected, _ = np.histogram([float(value) for value in values if span[0] <= value <= span[1]], edges)
+    got, got_edges = countbench.histogram(gpu.put(np.array(values, dtype)), 4, span)
+    gpu.same(got, expected)
+    gpu.same(got_edges, edges)
+
+
+@pytest.mark.parametrize("edges", [[0, 2**63, 2**64 - 1], [2**63, 2**63 + 2, 2**64 - 1], [-1, 5, 2**63]])
+def test_listed_edges_may_be_too_large_for_int64(gpu, edges):
+    values = np.uint64([0, 7, 2**63, 2**63 + 1, 2**63 + 2, 2**64 - 1])
+    for got, expected in zip(countbench.histogram(gpu.put(values), edges), np.histogram(values, edges), strict=True):
+        gpu.same(got, expected)
+
+
+@pytest.mark.parametrize("dtype", [*INTEGERS, "float16", "float32", "float64"])
+def test_densities_over_edges_of_any_type(gpu, dtype):
+    values, edges = np.arange(120.0) ** 0.9, np.array([1, 2, 7, 50, 101], dtype)
+    got, _ = countbench.histogram(gpu.put(values), gpu.put(edges), density=True)
+    gpu.same(got, np.histogram(values, edges, density=True)[0])
+
+
+@pytest.mark.parametrize("dtype", [*INTEGERS, "bool", "float16", "float32", "float64"])
+@pytest.mark.parametrize("bins", [3, 9000])
+def test_a_histogram_with_weights_of_any_type_can_be_added_to(gpu, dtype, bins):
+    values, weights = np.linspace(0, 1, 2 * bins, dtype="float32"), (np.arange(2 * bins) % 5).astype(dtype)
+    expected, _ = np.histogram(values, bins, (0, 1), weights=weights.astype("float64"))
+    sums, _ = countbench.histogram(gpu.put(values), bins, (0, 1), weights=gpu.put(weights))
+    gpu.same(sums, expected.astype(dtype))
+    wide = gpu.put(expected)
+    for out in sums, wide:
+        assert countbench.histogram(gpu.put(values), range=(0, 1), weights=gpu.put(weights), out=out)[0] is out
+    gpu.same(sums, (2 * expected).astype(dtype))
+    gpu.same(wide, 2 * expected)
+
+
+def test_unsigned_sums_may_be_too_large_for_int64(gpu):
+    keys, sums = gpu.put([0, 0]), gpu.put([0.0])
+    countbench.histogram(keys, range=(0, 1), weights=gpu.put(np.uint64([2**63, 2**62])), out=sums)
+    gpu.same(sums, np.float64([3 * 2**62]))
+    countbench.bincount(keys, gpu.put(np.uint32([2**31, 2**31])), out=sums)
+    gpu.same(sums, np.float64([3 * 2**62 + 2**32]))
+
+
+def test_subnormal_floats_are_not_flushed_to_zero(gpu):
+    tiny = np.float32(1.4e-45)
+    values, edges = np.float32([-tiny, 0, 0, tiny, 2 * tiny]), np.float32([-1, -tiny, 0, tiny, 1])
+    for arguments in {}, {"density": True}, {"weights": np.full(5, tiny)}:
+        expected, _ = np.histogram(values, edges, **arguments)
+        arguments = {name: gpu.put(value) if name == "weights" else value for name, value in arguments.items()}
+        gpu.same(countbench.histogram(gpu.put(values), gpu.put(edges), **arguments)[0], expected)
+    gpu.same(countbench.histogram(gpu.put(values), 3)[0], np.int64([1, 2, 2]))
+
+
+def test_bins_of_no_width_are_refused_and_the_narrowest_others_are_not(gpu):
+    values = np.float32([-1, 0.3, 1])
+    with pytest.raises(ValueError, match="Too many bins"):
+        countbench.histogram(gpu.put(values), 20_000_000)
+    arguments = 20_000_000, (-1, 1)
+    got = countbench.histogram(gpu.put(values), *arguments)
+    for part, expected in zip(got, np.histogram(values, *arguments), strict=True):
+        gpu.same(part, expected)
+
+
 def test_edges_may_be_infinite(gpu):
     values, edges = np.float32([-np.inf, -3, 0, 0.5, 1, np.inf, np.nan]), [-np.inf, 0, 1, np.inf]
     gpu.same(countbench.histogram(gpu.put(values), edges)[0], np.histogram(values, edges)[0])

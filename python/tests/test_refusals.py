@@ -36,6 +36,8 @@ REFUSALS = [
     (ValueError, "needs a `range`", lambda put: histogram(put(FLOATS), out=put(IDS))),
     (ValueError, "3 bins", lambda put: histogram(put(FLOATS), 3, (0, 1), out=put(IDS))),
     (ValueError, "densities", lambda put: histogram(put(FLOATS), 4, (0, 1), True, out=put(IDS))),
+    (TypeError, "float64 weights reproducibly", lambda put: bincount(put(IDS), put(IDS * 1.0), reproducible=True)),
+    (TypeError, "int64 weights reproducibly", lambda put: bincount(put(IDS), put(IDS), reproducible=True)),
 ]
 
 

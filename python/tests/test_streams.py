@@ -84,6 +84,16 @@ def test_it_follows_cupys_stream_into_a_graph(cupy):
         assert counts.tolist() == [0, 2000]
 
 
+def test_cupy_can_capture_a_range_of_large_integers(cupy):
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        values, counts = cupy.asarray([2**60, 2**60 + 1, 2**61]), cupy.zeros(2, "int64")
+        stream.begin_capture()
+        countbench.histogram(values, range=(2**60 + 1, 2**61), out=counts)
+        graph = stream.end_capture()
+        graph.launch()
+        assert counts.tolist() == [1, 1]
+
+
 def test_the_keys_are_not_copied_and_the_result_is_pytorchs(torch):
     ids = torch.zeros(1 << 22, dtype=torch.int64, device="cuda")
     torch.cuda.reset_peak_memory_stats()
