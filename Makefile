@@ -17,30 +17,33 @@ include toolkit.mk
 ALL_C := $(wildcard bench/*.c bench/*/*.c harness/*/*.c kernels/*.c kernels/*/*.c lib/*.c)
 CUDA_C := $(wildcard harness/device/cuda*.c lib/*.c)
 C_SOURCES := $(if $(NVCC),$(ALL_C),$(filter-out $(CUDA_C),$(ALL_C)))
-# The slowest to compile stand first. kernels/auto.cu is for users' own builds; here lib/ and bench/auto.cu share its work.
-CU_SOURCES := $(if $(NVCC),$(filter-out kernels/auto.cu,$(wildcard lib/*.cu bench/*.cu kernels/*.cu kernels/*/*.cu harness/device/*.cu)))
-KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.* lib/*.c lib/*.cu bench/*.cu))
-KERNEL_HEADERS := $(wildcard kernels/*.h kernels/*.cuh kernels/weights/*.cuh)
+# The slowest to compile stand first.
+CU_SOURCES := $(if $(NVCC),$(wildcard kernels/*.cu kernels/*/*.cu lib/*.cu bench/*.cu harness/device/*.cu))
+KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.* kernels/*/*/*.* lib/*.c lib/*.cu bench/*.cu))
+DEVICE_HEADERS := $(wildcard kernels/countbench/*.cuh)
+AUTHOR_HEADERS := $(addprefix kernels/,strategy.h plugin.h block.cuh source.cuh launch.cuh) $(wildcard kernels/input/*)
+KERNEL_HEADERS := $(filter %.h %.cuh,$(KERNEL_FILES))
 PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css scripts/palette.txt)
 DISTRIBUTED := Makefile toolkit.mk $(wildcard *.md) run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
-               harness kernels lib plugins python scripts tests $(wildcard results/reference)
+               harness kernels lib plugins python scripts tests tools $(wildcard results/reference)
 OBJECTS := $(CU_SOURCES:%=$(BUILD)/%.o) $(C_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
-LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(BUILD)/kernels/weights/auto.cu.o $(BUILD)/kernels/weights/reproducible.cu.o,$(OBJECTS))
+LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(patsubst %,$(BUILD)/kernels/%.cu.o,auto weights/auto weights/reproducible),$(OBJECTS))
 INSTALLED = $(DESTDIR)$(PREFIX)
 include scripts/code_hashes.mk
 
-HOST_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(CUDA_CPPFLAGS) -pthread -Wall -Wextra $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
+HOST_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(CUDA_CPPFLAGS) -pthread -Wall -Wextra -Werror=switch $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
 KERNEL_FLAGS := $(strip -std=c++20 $(NVCCFLAGS) $(GENCODE))
-KERNEL_WARNINGS := -Xcompiler -Wall,-Wextra,-Wno-missing-field-initializers $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror)
+KERNEL_WARNINGS := -Xcompiler -Wall,-Wextra,-Werror=switch,-Wno-missing-field-initializers $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror)
 HOST_LIBS := -pthread -ldl -lm
 
-.PHONY: bench reference install dist clean help FORCE
+.PHONY: bench reference install install-device-headers dist clean help FORCE
 
 bench: $(BUILD)/countbench ## build build/countbench
 	$(if $(NVCC),,@echo "No CUDA Toolkit (nvcc) in use: built the CPU part only. Set CUDA_HOME to measure a GPU.")
 
 $(BUILD)/countbench: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
+	@echo "link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
 
 $(BUILD)/%.c.o: %.c $(BUILD)/host.flags
 	@mkdir -p $(@D)
@@ -71,14 +74,20 @@ $(BUILD)/host.flags $(BUILD)/kernel.flags: $(BUILD)/%.flags:
 	@mkdir -p $(@D)
 	@echo '$($*_command)' >$@
 
-install: bench $(if $(NVCC),install-library) $(BUILD)/lib/countbench-plugin.pc ## put the program, the library, the kernels and the manual under $(DESTDIR)$(PREFIX)
+install: bench install-device-headers $(if $(NVCC),install-library) $(BUILD)/lib/countbench-plugin.pc ## put the program, the library, the kernels and the manual under $(DESTDIR)$(PREFIX)
 	install -D -m 644 -t "$(INSTALLED)/lib/pkgconfig" $(filter %.pc,$^)
-	for header in $(patsubst kernels/%,%,$(KERNEL_HEADERS)); do \
+	for header in $(patsubst kernels/%,%,$(AUTHOR_HEADERS)); do \
 	    install -D -m 644 kernels/$$header "$(INSTALLED)/include/countbench/$$header" || exit; done
 	install -D -m 755 $(BUILD)/countbench "$(INSTALLED)/bin/countbench"
 	install -D -m 755 scripts/fleet.sbatch "$(INSTALLED)/share/countbench/scripts/fleet.sbatch"
-	cp -R README.md docs examples kernels "$(INSTALLED)/share/countbench"
+	cp -R README.md CHANGELOG.md docs examples kernels "$(INSTALLED)/share/countbench"
 	chmod -R a+rX "$(INSTALLED)/share/countbench"
+
+# <countbench/NAME.cuh> must be found both from PREFIX/include and, by plug-ins, from PREFIX/include/countbench.
+install-device-headers:
+	install -D -m 644 -t "$(INSTALLED)/include/countbench" $(DEVICE_HEADERS)
+	install -d "$(INSTALLED)/include/countbench/countbench"
+	ln -sf $(DEVICE_HEADERS:kernels/countbench/%=../%) "$(INSTALLED)/include/countbench/countbench"
 
 dist: ## pack the sources as build/countbench-VERSION.tar.gz
 	@mkdir -p $(BUILD)
@@ -101,7 +110,7 @@ help: ## list the targets
 include lib/lib.mk
 include plugins/plugins.mk
 include examples/examples.mk
-include scripts/slow_streams/slow_streams.mk
-include scripts/false_alarms/false_alarms.mk
+include tools/slow_streams/slow_streams.mk
+include tools/false_alarms/false_alarms.mk
 include tests/tests.mk
 -include $(OBJECTS:.o=.d)

@@ -1,24 +1,22 @@
 // The benchmark's `auto` rows. Stored keys go through libcountbench's call, so they time what its users get.
-#include "kernels/auto.cuh"
 #include "lib/internal.h"
 
+template <const strategy *DIRECT>
 static int call_library(const count_job *job, const count_plan *plan)
 {
+    if (job->generator)
+        return DIRECT->launch(job, plan);
     countbench_job call = library_public_job(job, plan->scratch_bytes);
-    return library_count(&call, &job->device) == COUNTBENCH_OK ? cudaSuccess : library_last_cuda_error();
+    return library_count(&call, job) == COUNTBENCH_OK ? 0 : library_last_cuda_error();
 }
 
-static int launch(const count_job *job, const count_plan *plan)
+template <const strategy *DIRECT>
+static strategy through_library()
 {
-    return job->generator ? auto_launch<GENERATED>(job) : call_library(job, plan);
-}
-
-extern "C" const strategy strategy_auto = auto_strategy<&strategy_auto>(launch);
-
-static strategy through_library(strategy descriptor)
-{
-    descriptor.launch = call_library;
+    strategy descriptor = *DIRECT;
+    descriptor.launch = call_library<DIRECT>;
     return descriptor;
 }
 
-extern "C" const strategy strategy_weighted_library = through_library(strategy_weighted_auto);
+extern "C" const strategy strategy_library = through_library<&strategy_auto>();
+extern "C" const strategy strategy_weighted_library = through_library<&strategy_weighted_auto>();

@@ -1,9 +1,48 @@
-// `auto` as a strategy, for keys of every source and type; auto.cuh has the code.
-#include "auto.cuh"
+// The fastest exact count that we know, from the keys, their number and the number of counters alone.
+//
+// dispatch/ chooses a route and its sizes, and routes/ has the kernels. Each route is exact on every input.
+#include "dispatch/choice.cuh"
 
-static int launch(const count_job *job, const count_plan *)
+using namespace countbench;
+
+static const char *plan_route(const count_job *job, count_plan *plan)
 {
-    return auto_launch<GENERATED | STORED>(job);
+    window_costs costs(job);
+    if (job->route && !route_fits(job, costs, route(job->route)))
+        return "the route that was asked for cannot count this job";
+    route chosen = job->route ? route(job->route) : choose_route(job, costs, true);
+    with_layout(job, costs, chosen, [&](const auto &layout) { return *plan = layout.shape, 0; });
+    plan->route = uint32_t(chosen);
+    return unless_shape_given(job);
 }
 
-extern "C" const strategy strategy_auto = auto_strategy<&strategy_auto>(launch);
+// A job whose scratch is null takes a route that needs none, which for many keys on many counters is much slower.
+static int launch(const count_job *job, const count_plan *)
+{
+    window_costs costs(job);
+    route chosen = job->route ? route(job->route) : choose_route(job, costs, job->scratch);
+    return with_layout(job, costs, chosen, [&](const auto &layout) {
+        return with_source(job, [&](auto source) -> int {
+            if constexpr (requires { count_by(job, layout, source); })
+                return count_by(job, layout, source);
+            else
+                return cudaErrorNotSupported;
+        });
+    });
+}
+
+static const char *const routes[] = {ROUTE_TABLE(ROUTE_NAME) nullptr};
+
+extern "C" const strategy strategy_auto = {
+    .name = "auto",
+    .family = "auto",
+    .summary = "chooses a route by size, and on many counters by the keys as it sees them",
+    .exactness = EXACT,
+    .in_kernel = false,
+    .address_sensitive = false,
+    .plan = checked<plan_route, &strategy_auto>,
+    .launch = launch,
+    .short_streams = nullptr,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
+    .routes = routes,
+};

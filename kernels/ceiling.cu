@@ -4,7 +4,6 @@
 // sum of (key + 1) over the stream, modulo 2^32, where a float is its bits and an i64 the sum of its two words. That is
 // the contract of the family "ceiling".
 #include "block.cuh"
-#include "typed_source.cuh"
 
 // A key's share of the checksum, less 1, is its own bits: nothing is decoded.
 struct raw_words {
@@ -36,12 +35,16 @@ static int launch(const count_job *job, const count_plan *plan)
     auto read = [&](auto source) {
         return launch_kernel(ceiling<decltype(source)>, job, *plan, source, static_cast<uint32_t *>(job->scratch));
     };
-    if (job->key_type == KEY_I64)
-        return read(typed_source<int64_t, raw_words>(job));
-    if (key_bytes(job->key_type) < sizeof(uint32_t))
-        return with_source<STORED_NARROW>(job, read);
-    return job->generator ? read(generated_source(*job->generator, job->events))
-                          : read(memory_source(job->keys, job->events));
+    switch (key_bytes(job->key_type)) {
+    case sizeof(uint8_t):
+        return read(stored_source<uint8_t>(job->typed_keys, job->events));
+    case sizeof(uint16_t):
+        return read(stored_source<uint16_t>(job->typed_keys, job->events));
+    case sizeof(uint64_t):
+        return read(stored_source<int64_t, raw_words>(job->typed_keys, job->events));
+    default:
+        return with_u32_source(job, read);
+    }
 }
 
 extern "C" const strategy strategy_ceiling = {

@@ -4,8 +4,7 @@
 // The histogram counts in shared memory up to 256 bins, and beyond that in a copy of all bins for each block in global
 // memory, which bounds it. It reads integer keys in their own type. Its float bins differ from NumPy's near an edge, so
 // floats reach it through an iterator that bins them. It cannot add to existing totals, so that takes one more kernel.
-#include "block.cuh"
-#include "typed_source.cuh"
+#include "routes/route.cuh"
 
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
@@ -18,7 +17,7 @@ struct key_at {
 };
 
 struct bin_of {
-    float_bins bins;
+    countbench::float_bins bins;
     __host__ __device__ uint32_t operator()([[maybe_unused]] float key) const
     {
         NV_IF_TARGET(NV_IS_DEVICE, (return bins(key);), (return KEY_MISS;))
@@ -36,7 +35,7 @@ static auto iterator_of(const Source &source)
     return source.keys;
 }
 
-static auto iterator_of(const typed_source<float, float_bins> &source)
+static auto iterator_of(const stored_source<float, countbench::float_bins> &source)
 {
     return thrust::make_transform_iterator(source.keys, bin_of{source.decoder});
 }
@@ -87,14 +86,14 @@ static bool counts_wide(const count_job *job)
 static int count(const count_job *job, void *counts, void *scratch, size_t &scratch_bytes)
 {
     return with_source(job, [&]<class Source>(Source source) {
-        if constexpr (!decoding<Source>)
+        if constexpr (std::is_same_v<Source, memory_source> || std::is_same_v<Source, generated_source>)
             if (counts_wide(job))
                 return call_cub(job, iterator_of(source), static_cast<u64 *>(counts), scratch, scratch_bytes);
         return call_cub(job, iterator_of(source), static_cast<uint32_t *>(counts), scratch, scratch_bytes);
     });
 }
 
-static __global__ void add_counts(const uint32_t *counts, ranged_totals totals)
+static __global__ void add_counts(const uint32_t *counts, countbench::total_range totals)
 {
     uint32_t key = whole_grid().rank;
     if (totals.holds(key) && counts[key])
@@ -123,7 +122,7 @@ static int launch(const count_job *job, const count_plan *plan)
     RETURN_IF_ERROR(zero_totals(job));
     RETURN_IF_ERROR(count(job, job->scratch, static_cast<char *>(job->scratch) + counts_bytes(job), scratch_bytes));
     return launch_kernel(add_counts, job, {uint32_t(divide_up(job->counters, 256)), 256},
-                         static_cast<const uint32_t *>(job->scratch), ranged_totals(job));
+                         static_cast<const uint32_t *>(job->scratch), countbench::total_range(job));
 }
 
 extern "C" const strategy strategy_cub = {

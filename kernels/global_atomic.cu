@@ -5,8 +5,7 @@
 //
 // The address depends on a key that the compiler cannot see through. Given an address that it can prove uniform, nvcc
 // issues one atomic a warp, and a benchmark of that is 32 times too kind.
-#include "global_family.cuh"
-#include "typed_source.cuh"
+#include "families/global.cuh"
 
 template <class Source, class Counter>
 __global__ void global_atomic(Source source, uint32_t counters, Counter *totals)

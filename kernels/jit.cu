@@ -1,8 +1,7 @@
 // A second copy of a few strategies, built as PTX alone, so that the installed driver has to compile them.
 //
 // CUDA_FORCE_PTX_JIT, which `run --jit` sets, takes seconds in every process: too long for the default run.
-#include "partition.cuh"
-#include "typed_source.cuh"
+#include "dispatch/partition.cuh"
 
 #define strategy_ceiling jit_ceiling
 #define strategy_shared_atomic jit_shared_atomic

@@ -1,30 +1,17 @@
 // Host-side helpers that every strategy uses: choosing a launch shape, and picking the template instance for a job.
 #pragma once
 
-#include "job_check.h"
 #include "source.cuh"
 
 #include <algorithm>
 
-using u64 = unsigned long long; // the spelling that atomicAdd takes
-
-constexpr uint32_t BLOCK_MAX = 1024;
+using countbench::BLOCK_MAX, countbench::divide_up, countbench::round_up;
 
 #define RETURN_IF_ERROR(call)                                                                                          \
     do {                                                                                                               \
         if (cudaError_t error_ = static_cast<cudaError_t>(call))                                                       \
             return error_;                                                                                             \
     } while (0)
-
-__host__ __device__ constexpr uint64_t divide_up(uint64_t amount, uint64_t unit)
-{
-    return (amount + unit - 1) / unit;
-}
-
-__host__ __device__ constexpr uint64_t round_up(uint64_t amount, uint64_t unit)
-{
-    return divide_up(amount, unit) * unit;
-}
 
 inline cudaStream_t stream_of(const count_job *job)
 {
@@ -95,11 +82,8 @@ int with_totals(const count_job *job, Body body)
 template <class Body>
 int with_job_types(const count_job *job, Body body)
 {
-    return with_totals(job, [&](auto *totals) -> int {
-        if (job->generator)
-            return body(generated_source(*job->generator, job->events), totals);
-        return body(memory_source(job->keys, job->events), totals);
-    });
+    return with_totals(
+        job, [&](auto *totals) { return with_u32_source(job, [&](auto source) { return body(source, totals); }); });
 }
 
 // The compute capability of the kernel's code on the current device, or 0. Asking takes as long as a launch, so each
@@ -170,6 +154,18 @@ int zero_and_count(const count_job *job, const count_plan *plan, Pick pick)
     RETURN_IF_ERROR(zero_totals(job));
     return with_job_types(job, [&](auto source, auto *totals) {
         return launch_kernel(pick(source, totals), job, *plan, source, job->counters, totals);
+    });
+}
+
+// The same for keys of any type.
+template <class Pick>
+int zero_and_count_typed(const count_job *job, const count_plan *plan, Pick pick)
+{
+    RETURN_IF_ERROR(zero_totals(job));
+    return with_source(job, [&](auto source) {
+        return with_totals(job, [&](auto *totals) {
+            return launch_kernel(pick(source, totals), job, *plan, source, job->counters, totals);
+        });
     });
 }
 

@@ -1,6 +1,6 @@
 // Reads the limits that strategies plan by. Two of them exist only as special registers, so this runs a kernel.
+#include "families/special_registers.cuh"
 #include "launch.cuh"
-#include "special_registers.cuh"
 
 static __device__ uint3 seen_by_kernel;
 

@@ -4,7 +4,7 @@
 #include "strategy.h"
 
 /* Rises whenever a struct or an enum of strategy.h changes its layout or its meaning. */
-#define PLUGIN_VERSION 1
+#define PLUGIN_VERSION 2
 
 enum plugin_device { PLUGIN_GPU, PLUGIN_CPU };
 

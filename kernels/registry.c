@@ -7,7 +7,8 @@
 const struct strategy *const registry_jit[] = {NULL};
 #endif
 
-/* Like `auto`, the weighted `auto` is measured through libcountbench: see bench/auto.cu. */
+/* `auto` is measured through libcountbench: see bench/auto.cu. */
+#define strategy_auto strategy_library
 #define strategy_weighted_auto strategy_weighted_library
 
 #define GPU(name) extern const struct strategy strategy_##name;

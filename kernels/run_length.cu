@@ -1,14 +1,26 @@
-// One global atomic for each run of equal keys; run_length.cuh has the code.
+// One global atomic for each run of equal keys, among the 128 consecutive ones that a warp holds.
 //
 // Wins on sorted or clustered keys over many counters, where it is bound by reading them. On scattered keys it is
-// global_atomic with extra work.
-#include "global_family.cuh"
-#include "run_length.cuh"
+// global_atomic with extra work. Exact because each position belongs to exactly one run.
+#include "families/global.cuh"
+#include "routes/warp_runs.cuh"
 
 template <class Source, class Counter>
 __global__ void __launch_bounds__(BLOCK_MAX) run_length(Source source, uint32_t counters, Counter *totals)
 {
-    count_runs(source, counters, totals);
+    // Each block takes a stretch of its own. Side by side, all blocks would be adding to the same few counters.
+    uint64_t stretch = round_up(divide_up(source.quads + LOOSE_QUADS, gridDim.x), WARP);
+    team block = {threadIdx.x, blockDim.x, blockIdx.x * stretch, (blockIdx.x + 1) * stretch};
+    auto add_runs = [&](uint4 quad) {
+        countbench::warp_runs runs(quad);
+        uint32_t lengths[4];
+        runs.measure(lengths);
+#pragma unroll
+        for (int i = 3; i >= 0; i--)
+            if (runs.starts[i] && runs.keys[i] < counters)
+                atomicAdd(&totals[runs.keys[i]], Counter(lengths[i]));
+    };
+    for_each_quad<4>(source, add_runs, block);
 }
 
 static int launch(const count_job *job, const count_plan *plan)

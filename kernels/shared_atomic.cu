@@ -2,10 +2,9 @@
 //
 // Wins whenever the counters fit in shared memory. From sm_80 on that holds at any contention: adding a literal 1 and
 // ignoring the result compiles to ATOMS.POPC.INC, in which lanes with one address combine for free. Bound by reading
-// the keys, unless they crowd one bank, or on sm_75 one counter; spread.cuh deals with both.
+// the keys, unless they crowd one bank, or on sm_75 one counter; routes/windows.cuh deals with both.
 // Exact because every update is atomic and the plan refuses a block that could see 2^32 events.
 #include "block.cuh"
-#include "typed_source.cuh"
 
 // An atomic under a condition compiles to a branch, so misses go to a spare counter where there is room for one.
 template <bool HAS_SPARE, class Source, class Counter>

@@ -2,7 +2,7 @@
 //
 // The classic answer for 60,000 counters. It is as indifferent to contention as shared_atomic, and bound by DRAM:
 // P passes reach 1/P of the ceiling. Exact because each key is in exactly one range.
-#include "window.cuh"
+#include "families/windows.cuh"
 
 template <class Source, class Counter>
 __global__ void __launch_bounds__(BLOCK_MAX)

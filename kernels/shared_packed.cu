@@ -1,23 +1,23 @@
-// Narrow counters in shared memory that spill their carries; shared_packed.cuh has the code and the proof.
+// Narrow counters in shared memory that spill their carries; routes/packed.cuh has the code.
 //
 // Wins from where 32-bit counters stop fitting to about twenty times that. Bound by reading the keys while one window
-// holds all the counters. Slow where a warp's lanes wait for one word and its window cannot take them, as on runs of a
+// holds all the counters. Slow where a warp's lanes wait for one word and its table cannot take them, as on runs of a
 // few hundred, and on frequent keys in fields of 3 or 4 bits, which carry all the time.
-#include "shared_packed.cuh"
+#include "dispatch/packed.cuh"
+
+using namespace countbench;
 
 static const char *plan_packed(const count_job *job, count_plan *plan)
 {
     packed_layout layout = packed_lay_out(job, CARRY_COPIES, nullptr);
-    *plan = layout.count;
-    plan->scratch_bytes = layout.scratch_bytes;
+    *plan = layout.shape;
     return packed_obstacle(job, layout);
 }
 
 static int launch(const count_job *job, const count_plan *)
 {
     packed_layout layout = packed_lay_out(job, CARRY_COPIES, job->scratch);
-    RETURN_IF_ERROR(launch_zeroing(job, layout.zeroed_bytes));
-    return with_job_types(job, [&](auto source, auto *) { return packed_launch(job, layout, source); });
+    return with_u32_source(job, [&](auto source) { return count_by(job, layout, source); });
 }
 
 extern "C" const strategy strategy_shared_packed = {

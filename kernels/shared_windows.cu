@@ -3,14 +3,14 @@
 //
 // Wins over the passes from two windows on; bound by L2's bandwidth. Exact because each key is in exactly one range,
 // and nothing but speed depends on the blocks keeping pace.
-#include "window.cuh"
+#include "families/windows.cuh"
 
 template <class Source, class Counter>
 __global__ void __launch_bounds__(BLOCK_MAX)
     shared_windows(Source source, uint32_t counters, uint32_t windows, Counter *totals)
 {
     uint32_t size = divide_up(counters, windows), first = blockIdx.x % windows * size;
-    count_window(for_rereading(source), first, min(size, counters - first), totals, window_team(windows));
+    count_window(for_rereading(source), first, min(size, counters - first), totals, countbench::window_team(windows));
 }
 
 static const char *plan_teams(const count_job *job, count_plan *plan)

@@ -2,7 +2,7 @@
 //
 // Divides global_atomic's contention by the number of SMs, and helps while all the copies together fit in L2. Bound by
 // L2 atomics. Exact because the updates are atomic: a block that moves to another SM only adds to a shared copy.
-#include "slots.cuh"
+#include "families/slots.cuh"
 
 template <class Source, class Counter>
 __global__ void sm_slots(Source source, uint32_t counters, Counter *copies, size_t stride)

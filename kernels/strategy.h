@@ -1,8 +1,8 @@
 /* The contract between a counting strategy and whatever calls it. Valid C11 and C++. */
 #pragma once
 
-#include "generator.h"
-#include "key_types.h"
+#include "input/generator.h"
+#include "input/types.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -51,12 +51,15 @@ struct count_job {
     bool accumulate;        /* add to the totals that are there */
     enum weight_type weight_type;
     const void *weights; /* one for each key, in device memory, aligned for their type */
+
+    uint32_t route; /* for tests: 1 + the place in the strategy's `routes` of the one to take; 0 lets it choose */
 };
 
 struct count_plan {
     uint32_t blocks, block;
     size_t shared_bytes; /* for each block */
     size_t scratch_bytes;
+    uint32_t route; /* that it will take, numbered as in the job; 0 if it has only one */
 };
 
 /* For a strategy that would take 0.2 s a sample under contention, where its time needs hundreds of placements. Its rate
@@ -94,6 +97,7 @@ struct strategy {
     int (*launch)(const struct count_job *job, const struct count_plan *plan);
     const struct short_stream *short_streams; /* NULL, or rows that end with an empty one */
     uint32_t takes;                           /* a set of TAKES_... */
+    const char *const *routes; /* NULL, or the names of the algorithms that it chooses among, and then NULL */
 };
 
 /* Why the job asks for more than the strategy takes, or NULL. */
@@ -111,6 +115,35 @@ static inline const char *strategy_refusal(const struct strategy *strategy, cons
 static inline size_t totals_bytes(const struct count_job *job)
 {
     return job->counters * counter_bytes(job->counter_type);
+}
+
+/* Why the job contradicts itself or a limit, or NULL. It looks at no pointer, so a plan can ask before there are any.
+ */
+static inline const char *job_obstacle(const struct count_job *job)
+{
+    if ((unsigned)job->key_type >= KEY_TYPES || (unsigned)job->weight_type >= WEIGHT_TYPES ||
+        (unsigned)job->counter_type >= COUNTER_TYPES)
+        return "the type of the keys, the weights or the totals is unknown";
+    if (job->generator && (job->key_type != KEY_U32 || job->weight_type))
+        return "generated keys are u32, and have no weights";
+    if (job->counters < 1 || job->counters > COUNTERS_MAX)
+        return "there must be from 1 to 2^26 counters";
+    if (job->events > UINT64_C(1) << 48)
+        return "there must be at most 2^48 events";
+    if (job->counter_type == COUNTER_U32 && job->events > UINT32_MAX)
+        return "u32 totals could wrap with 2^32 events or more; use u64 totals";
+    if (job->block % 32 || job->block > 1024)
+        return "a block must be a multiple of 32 threads, up to 1024";
+    if (job->counter_type != sum_type(job->weight_type, job->counter_type == COUNTER_U64 ? COUNTER_U64 : COUNTER_U32))
+        return "integer weights need u64 totals, float weights need f64 totals, and counts need u32 or u64 totals";
+    return job->key_type == KEY_F32 ? bin_range_obstacle(job->range, job->counters) : NULL;
+}
+
+/* What every plan asks first. `strategy` may be NULL. */
+static inline const char *job_refusal(const struct strategy *strategy, const struct count_job *job)
+{
+    const char *refusal = strategy ? strategy_refusal(strategy, job) : NULL;
+    return refusal ? refusal : job_obstacle(job);
 }
 
 #ifdef __cplusplus

@@ -2,7 +2,7 @@
 //
 // Nothing contends, at the price of a copy for every thread that the card can hold: only for very few counters. Bound
 // by L2 atomics, then DRAM. Exact because the updates are atomic, whoever shares a slot.
-#include "slots.cuh"
+#include "families/slots.cuh"
 
 template <class Source, class Counter>
 __global__ void thread_slots(Source source, uint32_t counters, Counter *copies, size_t stride)

@@ -2,7 +2,7 @@
 //
 // NOT GUARANTEED. It is right only while no two live threads share a slot and no thread moves, and the PTX ISA promises
 // neither. Its totals are checked like any others, but a pass says nothing about the next run.
-#include "slots.cuh"
+#include "families/slots.cuh"
 
 template <class Source, class Counter>
 __global__ void thread_slots_plain(Source source, uint32_t counters, Counter *copies, size_t stride)

@@ -2,7 +2,7 @@
 //
 // Wins over global_atomic when a warp often sees repeats: one counter, a hot key, sorted input. On scattered keys the
 // match finds nothing and only costs. Bound by L2 atomics. Exact because each lane is in exactly one group.
-#include "global_family.cuh"
+#include "families/global.cuh"
 
 template <class Source, class Counter>
 __global__ void warp_aggregated(Source source, uint32_t counters, Counter *totals)

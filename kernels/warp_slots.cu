@@ -3,7 +3,7 @@
 // Only the lanes of one warp contend, but there are thousands of copies: beyond a few hundred counters they fall out
 // of L2, and DRAM bounds the count, the zeroing and the sum.
 // Exact because the updates are atomic, whoever shares a slot.
-#include "slots.cuh"
+#include "families/slots.cuh"
 
 template <class Source, class Counter>
 __global__ void warp_slots(Source source, uint32_t counters, Counter *copies, size_t stride)

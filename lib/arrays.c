@@ -19,7 +19,7 @@ static struct arrays arrays_of(const struct count_job *job, size_t scratch_bytes
         {"totals", job->totals, totals_bytes(job), counter_bytes(job->counter_type)},
         {"scratch", job->scratch, scratch_bytes, 1},
         {"keys", job->typed_keys, job->events * key_bytes(job->key_type), key_bytes(job->key_type)},
-        {"weights", job->weights, job->weight_type ? job->events * sizeof(uint32_t) : 0, sizeof(uint32_t)},
+        {"weights", job->weights, job->events * weight_bytes(job->weight_type), weight_bytes(job->weight_type)},
     }};
 }
 

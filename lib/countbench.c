@@ -14,14 +14,15 @@ static const struct strategy *strategy_for(const struct countbench_job *job)
 {
     if (sums_exactly(job))
         return &strategy_weighted_reproducible;
-    return job->weight_type ? &strategy_weighted_auto : &library_stored_auto;
+    return job->weight_type ? &strategy_weighted_auto : &strategy_auto;
 }
 
-static enum countbench_status find_limits(const struct device_limits *given, struct count_job *job)
+static enum countbench_status find_limits(const struct count_job *like, struct count_job *job)
 {
-    if (!given)
+    if (!like)
         return library_cuda_result("use the current device", library_device_limits(&job->device));
-    job->device = *given;
+    job->device = like->device;
+    job->route = like->route;
     return COUNTBENCH_OK;
 }
 
@@ -68,12 +69,12 @@ static size_t align_scratch(struct count_job *job, size_t bytes)
     return job->scratch ? bytes - skipped : 0;
 }
 
-enum countbench_status library_count(const struct countbench_job *given, const struct device_limits *limits)
+enum countbench_status library_count(const struct countbench_job *given, const struct count_job *like)
 {
     struct count_job job;
     RETURN_UNLESS_OK(library_read_job(given, &job));
     RETURN_UNLESS_OK(library_check_layout(&job, given->scratch_bytes));
-    RETURN_UNLESS_OK(find_limits(limits, &job));
+    RETURN_UNLESS_OK(find_limits(like, &job));
     RETURN_UNLESS_OK(library_check_reach(&job, given->scratch_bytes));
     if (sums_exactly(given))
         RETURN_UNLESS_OK(require_all_scratch(given, &job));

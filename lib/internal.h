@@ -15,8 +15,8 @@ extern "C" {
             return status_;                                                                                            \
     } while (0)
 
-/* countbench_count, planning with these limits; NULL means those of the current device. */
-enum countbench_status library_count(const struct countbench_job *job, const struct device_limits *limits);
+/* countbench_count, planning with the limits and the route of `like`. NULL means the current device's, and any. */
+enum countbench_status library_count(const struct countbench_job *job, const struct count_job *like);
 
 /* message.c: they leave the calling thread its message, and its cudaError_t. */
 __attribute__((format(printf, 1, 2))) enum countbench_status library_refuse(const char *format, ...);
@@ -38,8 +38,8 @@ enum countbench_status library_queue_pieces(const struct strategy *strategy, con
 /* device.cu. Returns a cudaError_t. */
 int library_device_limits(struct device_limits *limits);
 
-/* What counts stored keys: stored.cu, and auto.cu and reproducible.cu in kernels/weights. */
-extern const struct strategy library_stored_auto;
+/* What counts stored keys: kernels/auto.cu, and auto.cu and reproducible.cu in kernels/weights. */
+extern const struct strategy strategy_auto;
 extern const struct strategy strategy_weighted_auto;
 extern const struct strategy strategy_weighted_reproducible;
 

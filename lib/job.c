@@ -1,8 +1,6 @@
 /* The caller's job: its checks, and its translation to and from the kernels' job. */
 #include "internal.h"
 
-#include "kernels/job_check.h"
-
 #include <string.h>
 
 _Static_assert(COUNTBENCH_COUNTERS_MAX == COUNTERS_MAX, "the header states the kernels' limit");
@@ -17,6 +15,10 @@ static const uint32_t total_types[] = {
     [COUNTER_U32] = COUNTBENCH_U32, [COUNTER_U64] = COUNTBENCH_U64, [COUNTER_F64] = COUNTBENCH_F64};
 static const uint32_t weight_types[] = {
     [WEIGHTS_NONE] = COUNTBENCH_NONE, [WEIGHTS_U32] = COUNTBENCH_U32, [WEIGHTS_F32] = COUNTBENCH_F32};
+_Static_assert(sizeof key_types == KEY_TYPES * sizeof *key_types &&
+                   sizeof total_types == COUNTER_TYPES * sizeof *total_types &&
+                   sizeof weight_types == WEIGHT_TYPES * sizeof *weight_types,
+               "every type has a public name");
 
 #define PLACE_IN(table, type) place_in(table, sizeof(table) / sizeof *(table), type)
 
@@ -37,7 +39,7 @@ static enum countbench_status copy_job(const struct countbench_job *given, struc
         return library_refuse("job.size is %zu; set it to sizeof(struct countbench_job)", given->size);
     for (size_t i = sizeof *copy; i < given->size; i++)
         if (((const char *)given)[i])
-            return library_refuse("the job uses a field that is newer than libcountbench %s", countbench_version());
+            return library_refuse("the job uses a field that is newer than libcountbench " COUNTBENCH_VERSION);
     memcpy(copy, given, given->size < sizeof *copy ? given->size : sizeof *copy);
     return COUNTBENCH_OK;
 }
@@ -56,7 +58,7 @@ enum countbench_status library_read_job(const struct countbench_job *given, stru
     if (weight_type < 0)
         return library_refuse("job.weight_type must be COUNTBENCH_NONE, _U32 or _F32");
     if (own.flags & ~(uint32_t)(COUNTBENCH_ACCUMULATE | COUNTBENCH_FLOAT_EDGES | COUNTBENCH_REPRODUCIBLE))
-        return library_refuse("job.flags has a bit that libcountbench %s does not know", countbench_version());
+        return library_refuse("job.flags has a bit that libcountbench " COUNTBENCH_VERSION " does not know");
     if (key_type != KEY_F32 && (own.low != 0 || own.high != 0))
         return library_refuse("job.low and job.high are for f32 keys; an integer key names its counter");
 

@@ -17,7 +17,7 @@ library: $(if $(NVCC),$(SHARED_LIBRARY) $(STATIC_LIBRARY)) ## build libcountbenc
 
 $(BUILD)/lib/%.c.o: private HOST_FLAGS += -fPIC -DCOUNTBENCH_VERSION='"$(VERSION)"'
 $(BUILD)/lint/lib/%.ok: private HOST_FLAGS += -DCOUNTBENCH_VERSION='"$(VERSION)"'
-$(BUILD)/lib/countbench.c.o: Makefile
+$(BUILD)/lib/countbench.c.o $(BUILD)/lib/job.c.o: Makefile
 
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS) lib/exports.map
 	@$(CC) -shared $(LDFLAGS) -Wl,-soname,$(SONAME),--version-script=lib/exports.map,--no-undefined \
@@ -35,7 +35,7 @@ $(BUILD)/lib/%: lib/%.in Makefile $(BUILD)/kernel.flags
 	@mkdir -p $(@D)
 	@sed 's|@VERSION@|$(VERSION)|; s|@SONAME@|$(SONAME)|; s|@STATIC_LIBS@|$(strip $(STATIC_LIBS))|' $< >$@
 
-install-library: library $(addprefix $(BUILD)/lib/countbench,.pc -link.pc -config.cmake -config-version.cmake)
+install-library: library install-device-headers $(addprefix $(BUILD)/lib/countbench,.pc -link.pc -config.cmake -config-version.cmake)
 	install -D -m 644 -t "$(INSTALLED)/include" lib/countbench.h
 	install -D -m 644 -t "$(INSTALLED)/lib" $(SHARED_LIBRARY) $(STATIC_LIBRARY)
 	ln -sf $(notdir $(SHARED_LIBRARY)) "$(INSTALLED)/lib/$(SONAME)"

@@ -32,7 +32,8 @@ enum countbench_status library_queue_pieces(const struct strategy *strategy, con
             return library_refuse("%s", obstacle);
         RETURN_UNLESS_OK(library_cuda_result("queue the count", strategy->launch(&piece, &plan)));
         rest.typed_keys = (const char *)rest.typed_keys + piece.events * key_bytes(rest.key_type);
-        rest.weights = rest.weight_type ? (const uint32_t *)rest.weights + piece.events : NULL;
+        rest.weights =
+            rest.weight_type ? (const char *)rest.weights + piece.events * weight_bytes(rest.weight_type) : NULL;
         rest.events -= piece.events;
     }
     return COUNTBENCH_OK;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds and runs the benchmark of the verdicts, scripts/false_alarms/. It needs no GPU.
+# Builds and runs the benchmark of the verdicts, tools/false_alarms/. It needs no GPU.
 # Usage: false_alarms.sh [--trials N] [--seed N] [RUNS_OF_ONE_MODEL...]; with no arguments, the recorded H100 runs.
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "$0")")")

@@ -11,7 +11,7 @@ forbid() {
 }
 
 above=bench
-for folder in report analysis measure results workload keys device base; do
+for folder in report analysis measure results verify workload keys device base; do
     forbid "harness/$folder" "$above"
     above+="|$folder"
 done
@@ -21,4 +21,19 @@ forbid lib "$above"
 forbid kernels "$above|lib"
 forbid harness lib
 forbid bench/planning 'bench/commands|commands'
+
+# In kernels/, where includes are relative. The strategies, at the top and in folders of their own, may use anything.
+above='weights|families|cpu|hazards|primitives'
+for folder in dispatch routes; do
+    forbid "kernels/$folder" "$above"
+    above+="|$folder"
+done
+for header in kernels/*.h kernels/*.cuh; do
+    forbid "$header" "$above"
+done
+forbid kernels/input "$above"
+if grep -nE '#include "\.\./[a-z_]+\.' kernels/input/* || grep -nE '#include *(<|"[^"]*/)' kernels/countbench/*; then
+    echo "layers: kernels/input may use only kernels/countbench, and that only itself" >&2
+    status=1
+fi
 exit "$status"

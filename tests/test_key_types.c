@@ -3,7 +3,7 @@
 
 #include "fixtures_numpy.h"
 #include "harness/device/device.h"
-#include "harness/workload/edge_cases.h"
+#include "harness/verify/edge_cases.h"
 #include "harness/workload/reference.h"
 #include "kernels/cpu/typed_keys.h"
 

@@ -1,28 +1,22 @@
-/* Finding where a strategy changes its way. */
+/* Finding where a strategy changes its route or its layout. */
 #include "support/support.h"
 
-#include "harness/workload/plan_turns.h"
+#include "harness/verify/plan_turns.h"
 
 /* One window of 50000 counters, two, then a second pass; and a single block for few events. */
 static const char *plan_windows(const struct count_job *job, struct count_plan *plan)
 {
     uint32_t windows = (job->counters + 49999) / 50000;
-    *plan = (struct count_plan){job->events <= 12345 ? 1 : 100, 1024, (size_t)job->counters / windows * 4, 0};
+    *plan = (struct count_plan){job->events <= 12345 ? 1 : 100, 1024, (size_t)job->counters / windows * 4, 0, 0};
     if (windows > 2)
-        *plan = (struct count_plan){plan->blocks, 1024, 200000, 2 * job->events};
+        *plan = (struct count_plan){plan->blocks, 1024, 200000, 2 * job->events, 0};
+    plan->route = job->events < 99999 ? 1 : 2; /* which the rest of the plan does not show */
     return job->counters > 777777 ? "too many" : NULL;
-}
-
-/* A change of way that the plan does not show. */
-static enum route route(const struct count_job *job)
-{
-    return job->events < 99999 ? BY_COMBINING : BY_SHARED_MEMORY;
 }
 
 static void assert_turns(enum plan_axis axis, struct count_job job, const uint64_t *sizes, size_t count)
 {
-    struct plan_turns turns =
-        plan_turns_find((struct planner){&(struct strategy){.plan = plan_windows}, route}, job, axis);
+    struct plan_turns turns = plan_turns_find(&(struct strategy){.plan = plan_windows}, job, axis);
     assert_int_equal(turns.count, count);
     assert_memory_equal(turns.sizes, sizes, count * sizeof *sizes);
     free(turns.sizes);

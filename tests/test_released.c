@@ -69,23 +69,12 @@ TEST(the_released_examples_build_as_their_manual_says)
              "kernels/{auto,shared_atomic,shared_windows,limits}.cu -o call_auto && wait $!'");
 }
 
-TEST(the_peers_script_builds_its_key_generator)
-{
-    const char *nvcc = getenv("NVCC");
-    if (!nvcc || !*nvcc)
-        skip();
-    assert_has(shell(0, "sed -n '/^FILL = /,/^\"\"\"/{/\"\"\"/!p}' $ROOT/scripts/peers.py >fill.cu && "
-                        "$NVCC -shared -Xcompiler -fPIC -I $ROOT fill.cu -o fill.so && nm -D fill.so | grep fill"),
-               " T fill\n");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gpu_run_in_format_1_opens_whole_and_is_drawn),
         cmocka_unit_test(a_run_on_a_key_file_in_format_1_is_still_a_baseline_even_if_rounded),
         cmocka_unit_test(the_released_examples_build_as_their_manual_says),
-        cmocka_unit_test(the_peers_script_builds_its_key_generator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

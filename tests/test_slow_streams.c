@@ -1,8 +1,8 @@
 /* The search for slow streams, on the CPU. */
 #include "support/support.h"
 
-#include "scripts/slow_streams/fingerprint.h"
-#include "scripts/slow_streams/recipe.h"
+#include "tools/slow_streams/fingerprint.h"
+#include "tools/slow_streams/recipe.h"
 
 #define SEARCH "slow_streams --device cpu --strategy cpu_atomic --events 1024 "
 

@@ -3,7 +3,7 @@
 
 #include "harness/workload/key_batch.h"
 #include "harness/workload/reference.h"
-#include "kernels/streams.h"
+#include "kernels/input/streams.h"
 
 #include <math.h>
 

@@ -6,7 +6,7 @@
 #include "harness/base/memory.h"
 #include "harness/measure/workspace.h"
 #include "harness/report/sheet.h"
-#include "harness/workload/edge_cases.h"
+#include "harness/verify/edge_cases.h"
 
 #include <stdlib.h>
 

@@ -61,6 +61,10 @@ const struct sweep gpu_sweeps[] = {
     {"streams", DEFAULT | FULL, {SHAPES, [AXIS_COUNTERS] = "4096"}, .strategies = "auto,cub"},
     {"streams", DEFAULT | FULL, {SHAPES, [AXIS_COUNTERS] = "2^18,2^20,2^24"}, .strategies = "auto"},
     {"streams", FULL, {SHAPES, [AXIS_COUNTERS] = "60000,2^18,2^20"}, .strategies = "auto,cub"},
+    /* Where `auto` gains from seeing order in the keys: by its vote, its modulo table, and counting long runs whole. */
+    {"order", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "sorted,smooth", [AXIS_COUNTERS] = "2^18", [AXIS_EVENTS] = "2^22"}, .strategies = "auto,shared_windows"},
+    {"order", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "sorted", [AXIS_COUNTERS] = "2^20", [AXIS_EVENTS] = "2^20"}, .strategies = "auto,shared_cache"},
+    {"order", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "long_runs", [AXIS_COUNTERS] = "2^18,2^24"}, .strategies = "auto,run_length"},
     {"weights", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "uniform,hot", WEIGHTED("256,4096,2^24"), [AXIS_EVENTS] = "2^27"}, .shortened = true},
     {"weights", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "uniform,hot", WEIGHTED("2^18"), [AXIS_EVENTS] = "2^27"}, "auto,global_atomic", .shortened = true},
     {"weights", FULL, {DISTRIBUTIONS, WEIGHTED("1,256,4096,60000,2^20,2^24"), [AXIS_EVENTS] = "2^27"}, .shortened = true},

@@ -2,8 +2,8 @@
  * uses any of this. Valid C11 and C++. */
 #pragma once
 
+#include "kernels/input/streams.h"
 #include "kernels/strategy.h"
-#include "kernels/streams.h"
 
 enum buffer { BUFFER_KEYS, BUFFER_WEIGHTS, BUFFER_TOTALS };
 

@@ -182,7 +182,7 @@ static enum status time_on_host(struct trial *t, double *time_ns)
     if (t->host_keys)
         TRY(t->device->copy((void *)t->job.keys, t->host_keys, t->job.events * key_bytes(t->job.key_type)));
     if (t->host_weights)
-        TRY(t->device->copy((void *)t->job.weights, t->host_weights, t->job.events * sizeof(uint32_t)));
+        TRY(t->device->copy((void *)t->job.weights, t->host_weights, t->job.events * weight_bytes(t->job.weight_type)));
     TRY(launch(t));
     TRY(t->device->wait());
     if (t->host_totals)
@@ -250,7 +250,7 @@ static enum status load(struct trial *t)
         return STATUS_OK;
     t->host_totals = memory_zeroed(totals_bytes(&t->job), 1);
     TRY(copy_to_host(t, t->job.keys, key_bytes(t->job.key_type), &t->host_keys));
-    return copy_to_host(t, t->job.weights, sizeof(uint32_t), &t->host_weights);
+    return copy_to_host(t, t->job.weights, weight_bytes(t->job.weight_type), &t->host_weights);
 }
 
 static enum status phase(const char *name, enum status (*step)(struct trial *), struct trial *t)
@@ -304,18 +304,9 @@ enum status counting_measure(struct workspace *space, const struct bench_case *c
         .device = space->device,
         .c = c,
         .outcome = outcome,
-        .job = {.generator = w->source == SOURCE_GENERATED ? &generator : NULL,
-                .events = w->stream.events,
-                .counters = w->stream.counters,
-                .counter_type = w->counter_type,
-                .threads = w->threads,
-                .block = w->block,
-                .device = space->limits,
-                .key_type = w->key_type,
-                .range = w->range,
-                .accumulate = w->accumulate,
-                .weight_type = w->weight_type},
+        .job = workload_job(w, &space->limits),
     };
+    t.job.generator = w->source == SOURCE_GENERATED ? &generator : NULL;
     if (!fits(&t, settings)) {
         outcome->status = CASE_SKIPPED;
         return STATUS_OK;

@@ -1,4 +1,4 @@
-/* When a case has had enough fresh processes. The rule knows nothing of devices, so scripts/false_alarms can replay it.
+/* When a case has had enough fresh processes. The rule knows nothing of devices, so tools/false_alarms can replay it.
  */
 #pragma once
 

@@ -56,7 +56,7 @@ static struct needs needs_of(const struct workspace *space, const struct workloa
     size_t answers = w->weight_type == WEIGHTS_F32 && w->stream.file ? 3 : 1; /* see struct expectation */
     return (struct needs){
         .keys = (events + w->key_offset) * key_bytes(w->key_type) + guards,
-        .weights = w->weight_type ? (events + w->weight_offset) * sizeof(uint32_t) + guards : 0,
+        .weights = w->weight_type ? (events + w->weight_offset) * weight_bytes(w->weight_type) + guards : 0,
         .expected = answers * counters * sizeof(uint64_t),
         .totals = counters * counter_bytes(w->counter_type) + margin,
         .scratch = scratch_bytes + margin,
@@ -100,7 +100,7 @@ static enum status load_buffer(struct workspace *space, enum buffer buffer, cons
     char *arena = keys ? space->keys.start : space->weights.start;
     char *start = (char *)(keys ? job->typed_keys : job->weights);
     const void *from_file = !file ? NULL : keys ? file->typed_keys : file->weights;
-    size_t element = keys ? key_bytes(w->key_type) : sizeof(uint32_t), bytes = job->events * element;
+    size_t element = keys ? key_bytes(w->key_type) : weight_bytes(w->weight_type), bytes = job->events * element;
     TRY(device->fill(arena, keys ? 0 : GUARD_WEIGHT, (size_t)(start - arena)));
     TRY(device->fill(start + bytes, keys ? 0 : GUARD_WEIGHT, GUARD_BYTES));
     if (!from_file)
@@ -138,7 +138,8 @@ enum status workspace_load(struct workspace *space, const struct bench_case *c, 
     if (w->source != SOURCE_MEMORY)
         return STATUS_OK;
     job->typed_keys = space->keys.start + GUARD_BYTES + w->key_offset * key_bytes(w->key_type);
-    job->weights = w->weight_type ? space->weights.start + GUARD_BYTES + w->weight_offset * sizeof(uint32_t) : NULL;
+    job->weights =
+        w->weight_type ? space->weights.start + GUARD_BYTES + w->weight_offset * weight_bytes(w->weight_type) : NULL;
     if (space->in_input == c->reference && workload_order(&space->input, w, ~form) == 0)
         return STATUS_OK;
     space->in_input = c->reference;

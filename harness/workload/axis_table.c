@@ -9,6 +9,7 @@
              bool: FIELD_BOOL)
 #define HASH_FIELD(field) offsetof(struct workload, field), FIELD_HASH
 #define NAMES(...) .names = (const char *const[]){__VA_ARGS__, NULL}
+#define TYPE_NAMES(...) .names = (const char *const[]){__VA_ARGS__ NULL}
 #define ANY_FLOAT .least = -FLT_MAX, .most = FLT_MAX, .valid = "finite floats", .every_digit = true
 
 const struct axis_row axis_table[AXES] = {
@@ -17,7 +18,7 @@ const struct axis_row axis_table[AXES] = {
         .tag = "%s", .caption = "%s", .cause = "with source %s", .always_named = true, .place = CAPTION_ALWAYS},
     [AXIS_DISTRIBUTION] = {FIELD(stream.distribution), "distribution", "distribution", "the stream of keys",
         NAMES("uniform", "zipf", "hot", "sorted", "round_robin", "smooth", "sorted_zeros", "zipf_runs", "sorted_misses",
-              "images", "strided", "steep_zipf", "padded", "file"),
+              "images", "strided", "steep_zipf", "padded", "long_runs", "file"),
         .most = DISTRIBUTION_FILE - 1,
         .tag = "%s", .caption = "%s", .cause = "on %s keys", .always_named = true, .place = CAPTION_FIRST},
     [AXIS_COUNTERS] = {FIELD(stream.counters), "counters", "counters", "how many counters, from 1 to 2^26",
@@ -31,10 +32,10 @@ const struct axis_row axis_table[AXES] = {
         .title = "events", .sweep = "events",
         .how_to_read = "On the left, launches and zeroing are the whole cost, so the fewest steps win."},
     [AXIS_COUNTER_TYPE] = {FIELD(counter_type), "counter_type", "counter-type", "the type of the totals",
-        NAMES("u32", "u64", "f64"),
+        TYPE_NAMES(COUNTER_TYPE_TABLE(TYPE_NAME)),
         .tag = "%s", .caption = "%s", .cause = "on %s counters", .always_named = true},
     [AXIS_KEY_TYPE] = {FIELD(key_type), "key_type", "key-type", "the type of the keys; floats fall into even bins",
-        NAMES("u32", "u8", "u16", "i32", "i64", "f32"),
+        TYPE_NAMES(KEY_TYPE_TABLE(TYPE_NAME)),
         .tag = "%s-keys", .caption = "%s keys", .cause = "on %s keys"},
     [AXIS_RANGE_LOW] = {FIELD(range.low), "range_low", ANY_FLOAT,
         .tag = "from%s", .caption = "bins from %s"},
@@ -44,7 +45,7 @@ const struct axis_row axis_table[AXES] = {
         NAMES("false", "true"),
         .tag = "float-edges"},
     [AXIS_WEIGHTS] = {FIELD(weight_type), "weights", "weights", "each event adds its weight, to a u64 or f64 total",
-        NAMES("none", "u32", "f32"),
+        TYPE_NAMES("none", WEIGHT_TYPE_TABLE(TYPE_NAME)),
         .tag = "%s-weights", .caption = "%s weights", .cause = "with --weights %s"},
     [AXIS_ACCUMULATE] = {FIELD(accumulate), "accumulate", "accumulate", "add to the totals that are there",
         NAMES("false", "true"),
@@ -71,6 +72,8 @@ const struct axis_row axis_table[AXES] = {
         .tag = "weight-offset%s"},
     [AXIS_TOTALS_OFFSET] = {FIELD(totals_offset),
         .tag = "totals-offset%s"},
+    [AXIS_ROUTE] = {FIELD(route),
+        .tag = "route%s"},
     [AXIS_TIMING] = {FIELD(timing), "timing", "timing",
         "wall adds launching and waiting, roundtrip copying too; graph is back to back and warm",
         NAMES("device", "wall", "roundtrip", "graph"),

@@ -24,6 +24,7 @@ enum axis {
     AXIS_KEY_OFFSET,
     AXIS_WEIGHT_OFFSET,
     AXIS_TOTALS_OFFSET,
+    AXIS_ROUTE,
     AXIS_TIMING,
     AXIS_CODE,
     AXES,

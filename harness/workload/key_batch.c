@@ -1,6 +1,6 @@
 #include "key_batch.h"
 
-#include "kernels/streams.h"
+#include "kernels/input/streams.h"
 
 static inline void generate_as(enum distribution distribution, struct key_generator generator, uint64_t first,
                                uint32_t *keys)
@@ -41,6 +41,7 @@ VECTORISED static void generate(struct key_generator generator, uint64_t first, 
         CASE(DISTRIBUTION_STRIDED);
         CASE(DISTRIBUTION_STEEP_ZIPF);
         CASE(DISTRIBUTION_PADDED);
+        CASE(DISTRIBUTION_LONG_RUNS);
     case DISTRIBUTION_FILE:
         return;
     }

@@ -1,7 +1,7 @@
 /* A generated stream's keys on the host, many at a time. A run's references take tens of billions of them. */
 #pragma once
 
-#include "kernels/generator.h"
+#include "kernels/input/generator.h"
 
 enum { KEY_BATCH = 256 };
 

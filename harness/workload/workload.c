@@ -41,9 +41,22 @@ void workload_use_file(struct workload *workload, const struct key_array *file)
 
 enum counter_type workload_sum_type(const struct workload *workload)
 {
-    return workload->weight_type == WEIGHTS_F32   ? COUNTER_F64
-           : workload->weight_type == WEIGHTS_U32 ? COUNTER_U64
-                                                  : workload->counter_type;
+    return sum_type(workload->weight_type, workload->counter_type);
+}
+
+struct count_job workload_job(const struct workload *w, const struct device_limits *limits)
+{
+    return (struct count_job){.events = w->stream.events,
+                              .counters = w->stream.counters,
+                              .counter_type = w->counter_type,
+                              .threads = w->threads,
+                              .block = w->block,
+                              .device = *limits,
+                              .key_type = w->key_type,
+                              .range = w->range,
+                              .accumulate = w->accumulate,
+                              .weight_type = w->weight_type,
+                              .route = w->route};
 }
 
 bool workload_needs_memory(const struct workload *workload)
@@ -55,7 +68,7 @@ bool workload_needs_memory(const struct workload *workload)
 const char *workload_obstacle(const struct workload *workload, uint64_t memory_bytes)
 {
     const struct stream *stream = &workload->stream;
-    size_t event_bytes = key_bytes(workload->key_type) + (workload->weight_type ? sizeof(uint32_t) : 0);
+    size_t event_bytes = key_bytes(workload->key_type) + weight_bytes(workload->weight_type);
     bool has_misses = stream->hit_rate < 1 || stream->distribution == DISTRIBUTION_SORTED_MISSES;
     if (workload->source == SOURCE_GENERATED && workload_needs_memory(workload))
         return "only u32 keys without weights, in the first four distributions, can be generated in registers";

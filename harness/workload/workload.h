@@ -40,6 +40,7 @@ struct workload {
     uint32_t key_offset, weight_offset, totals_offset; /* elements past a 16-byte boundary at which each starts */
     enum timing timing;
     enum code code;
+    uint32_t route; /* as in struct count_job */
 };
 
 bool stream_equal(const struct stream *a, const struct stream *b);
@@ -54,6 +55,9 @@ void workload_use_file(struct workload *workload, const struct key_array *file);
 
 /* The type that weights are summed in, or without weights the workload's own. */
 enum counter_type workload_sum_type(const struct workload *workload);
+
+/* The job without its arrays or its generator. */
+struct count_job workload_job(const struct workload *workload, const struct device_limits *limits);
 
 /* Whether the keys cannot be computed in registers. */
 bool workload_needs_memory(const struct workload *workload);

@@ -1,7 +1,5 @@
 #include "team.h"
 
-#include "kernels/job_check.h"
-
 #include <pthread.h>
 #include <sched.h>
 #include <string.h>

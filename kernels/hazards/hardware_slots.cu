@@ -1,6 +1,6 @@
 // May a thread treat (%smid, %warpid, %laneid) as its own? The PTX ISA does not say so. Each warp marks its slot as
 // taken, lingers, and looks again. Lanes differ in %laneid, so two threads share a slot only if two warps do.
-#include "../special_registers.cuh"
+#include "../families/special_registers.cuh"
 #include "hazard.cuh"
 
 constexpr uint32_t BLOCKS = 8192, BLOCK = 128, WARPS = BLOCKS * BLOCK / WARP, SLOTS = 1 << 15, LINGER_CYCLES = 10000;

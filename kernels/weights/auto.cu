@@ -84,6 +84,8 @@ static int launch(const count_job *job, const count_plan *)
     return launch_route(job, choose(job));
 }
 
+static const char *const routes[] = {nullptr};
+
 extern "C" const strategy strategy_weighted_auto = {
     .name = "auto",
     .family = "auto",
@@ -95,4 +97,5 @@ extern "C" const strategy strategy_weighted_auto = {
     .launch = launch,
     .short_streams = nullptr,
     .takes = TAKES_ANY_PAIRS,
+    .routes = routes,
 };

@@ -2,7 +2,7 @@
 //
 // Wins when events are few or spread thinly. Bound by L2, which serialises the atomics on one cache line, and by DRAM
 // once the totals outgrow L2. Integer sums are exact. A float sum is rounded to double at each event, in any order.
-#include "../global_family.cuh"
+#include "../families/global.cuh"
 #include "pairs.cuh"
 
 template <class Source, class Total>

@@ -55,11 +55,6 @@ __device__ __forceinline__ uint32_t kept(uint32_t value)
     return __shfl_sync(ALL_LANES, value, threadIdx.x);
 }
 
-__device__ __forceinline__ uint32_t *shared_word_at(uint32_t address)
-{
-    return static_cast<uint32_t *>(__cvta_shared_to_generic(address));
-}
-
 // The start of dynamic shared memory.
 struct shared_limbs {
     table_shape shape;
@@ -83,7 +78,7 @@ struct shared_limbs {
     }
     __device__ uint32_t *own_limb(uint32_t slot, uint32_t limb) const
     {
-        return shared_word_at(own_address(slot, limb));
+        return shared_pointer(own_address(slot, limb));
     }
 };
 
@@ -126,7 +121,7 @@ struct limb_table<u64> : shared_limbs {
 #pragma unroll
         for (int i = 0; i < 4; i++) {
             bool wanted = slots[i] < limit;
-            held[i] = atomicAdd(shared_word_at(wanted ? own_address(slots[i], 0) : idle), wanted ? quad.weights[i] : 0);
+            held[i] = atomicAdd(shared_pointer(wanted ? own_address(slots[i], 0) : idle), wanted ? quad.weights[i] : 0);
         }
 #pragma unroll
         for (int i = 0; i < 4; i++)
@@ -159,7 +154,7 @@ struct limb_table<double> : shared_limbs {
             uint32_t weight = quad.weights[i], place = place_of(weight), limb = place / 32;
             bool wanted = slots[i] < limit && place < span;
             values[i] = __float2ll_rz(wanted ? in_units(weight, lowest + 32 * limb) : 0);
-            limbs[i] = shared_word_at(wanted ? own_address(slots[i], limb) : idle);
+            limbs[i] = shared_pointer(wanted ? own_address(slots[i], limb) : idle);
             values[i] = (values[i] + atomicAdd(limbs[i], uint32_t(values[i]))) >> 32;
             if (slots[i] < limit && !wanted)
                 unfinished |= weight << 1;

@@ -3,10 +3,11 @@
 // A weight travels as its 32 bits. The type of the totals says what they mean: u64 for an integer, double for a float.
 #pragma once
 
-#include "../block.cuh"
-#include "../decode.cuh"
+#include "../routes/route.cuh"
 
 #include <cstring>
+
+using namespace countbench;
 
 template <class Total>
 __host__ __device__ __forceinline__ Total weight_as(uint32_t bits)
@@ -25,12 +26,6 @@ struct loaded_quad {
 
 struct pair_quad {
     uint32_t keys[4], weights[4]; // a key is the index of a counter, or past the last one
-};
-
-struct key_range {
-    uint32_t first, size;
-
-    __device__ bool holds(uint32_t key) const { return key - first < size; }
 };
 
 // What a source is compiled for. PLAIN_KEYS are 32-bit integers that are aligned as the weights are. The rest is looked
@@ -128,7 +123,7 @@ struct pair_source {
             if (KINDS == FLOAT_KEYS || (KINDS == ANY_KEYS && float_keys))
                 pairs.keys[i] = bins(__uint_as_float(quad.low[i]));
             else
-                pairs.keys[i] = WORDS ? quad.low[i] : counter_of(int64_t(u64(quad.high[i]) << 32 | quad.low[i]));
+                pairs.keys[i] = WORDS ? quad.low[i] : integer_keys()(int64_t(u64(quad.high[i]) << 32 | quad.low[i]));
             pairs.weights[i] = quad.weights[i];
         }
         return pairs;

@@ -1,8 +1,7 @@
 // The two kernels of weighted `auto`. Both keep a warp's hot key in registers; they differ in where the rest go.
 #pragma once
 
-#include "../window.cuh"
-#include "../zeroing.cuh"
+#include "../routes/zeroing.cuh"
 #include "running_sums.cuh"
 #include "sampled_slots.cuh"
 

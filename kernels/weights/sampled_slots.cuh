@@ -4,7 +4,6 @@
 // take either slot of a pair, so that two frequent keys do not shut each other out. After that the tags do not change.
 #pragma once
 
-#include "../key_cache.cuh"
 #include "limb_table.cuh"
 
 class sampled_slots
@@ -26,7 +25,7 @@ class sampled_slots
 #pragma unroll
             for (int j = 0; j < 4; j++) {
                 uint32_t key = quad.keys[j];
-                bool again = key_cache::repeats_neighbour(key);
+                bool again = repeats_neighbour(key);
                 sampled++;
                 repeated += range.holds(key) && (again || claim(key));
                 distant +=
@@ -84,7 +83,7 @@ class sampled_slots
 
     __device__ uint32_t pair_of(uint32_t key) const
     {
-        return generator_scale(key * key_cache::GOLDEN, pairs);
+        return generator_scale(key * GOLDEN, pairs);
     }
 
     __device__ uint32_t slot_of(uint32_t key) const

@@ -2,7 +2,7 @@
 //
 // Wins over global_atomic when a warp often sees repeats. Bound by L2 atomics. Integer sums are exact. A float sum is
 // rounded to double at each event, in any order.
-#include "../global_family.cuh"
+#include "../families/global.cuh"
 #include "pairs.cuh"
 
 // The lowest of the lanes in `peers` gets the sum of their values. Each round, every second one that is left hands its

@@ -1,6 +1,6 @@
 #include "elements.cuh"
 
-#include "kernels/zeroing.cuh"
+#include "kernels/routes/zeroing.cuh"
 
 #include <cfloat>
 #include <mutex>
@@ -145,7 +145,7 @@ __global__ static void linspace(void *filled, even_edges edges)
         else
             static_cast<double *>(filled)[i] = edges[i];
     }
-    await_earlier_kernel(); // later work waits only for this kernel
+    countbench::await_earlier_kernel(); // later work waits only for this kernel
 }
 
 const char *countbench_python_linspace(array filled, extent ends, bool in_float, bool behind_count, void *stream)
@@ -156,7 +156,7 @@ const char *countbench_python_linspace(array filled, extent ends, bool in_float,
     job.stream = stream;
     if (!behind_count || library_device_limits(&job.device))
         return queue(linspace, blocks, stream, filled.data, edges);
-    return text_of(launch_overlapping(linspace, &job, {blocks, BLOCK}, filled.data, edges));
+    return text_of(countbench::launch_overlapping(linspace, &job, {blocks, BLOCK}, filled.data, edges));
 }
 
 __device__ static bool is_kept(array values, uint64_t i, kept_integers kept)

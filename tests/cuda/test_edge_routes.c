@@ -2,33 +2,31 @@
 #include "tests/support/support.h"
 
 #include "harness/device/cards.h"
-#include "harness/workload/edge_cases.h"
-#include "kernels/auto.h"
+#include "harness/verify/edge_cases.h"
+#include "kernels/registry.h"
+#include "routes.h"
 
-extern const struct strategy strategy_auto;
+/* The routes that the host chooses among; the kinds of windows count as one. */
+enum route { BY_ONE_BLOCK, BY_AGGREGATING, BY_STRETCHES, BY_VOTE, BY_SAMPLE, BY_WINDOWS };
 
 #define BIT(route) (1u << (route))
-enum { EVERY_ROUTE = BIT(BY_ROWS + 1) - 1 };
-
-static struct count_job job_of(const struct workload *w, const struct card *card)
-{
-    return (struct count_job){.events = w->stream.events,
-                              .counters = w->stream.counters,
-                              .counter_type = w->counter_type,
-                              .key_type = w->key_type,
-                              .accumulate = w->accumulate,
-                              .device = card->limits};
-}
+enum { EVERY_ROUTE = BIT(BY_WINDOWS + 1) - 1 };
 
 static enum route route_of(const struct workload *w, const struct card *card)
 {
-    struct count_job job = job_of(w, card);
-    return auto_route(&job);
+    const char *const names[] = {"one_block", "aggregated", "stretches", "voted", "sampled", NULL};
+    struct count_job job = workload_job(w, &card->limits);
+    job.threads = job.block = 0;
+    const char *name = route_name(&strategy_auto, &job);
+    if (text_listed("windows,lane_copies,queued_windows", name))
+        return BY_WINDOWS;
+    assert_true(text_index(names, name) >= 0);
+    return (enum route)text_index(names, name);
 }
 
 /* The routes that the cases take, of each kind. */
 struct reach {
-    unsigned key_types[KEY_F32 + 1], counter_types[COUNTER_F64 + 1];
+    unsigned key_types[KEY_TYPES], counter_types[COUNTER_TYPES];
     unsigned generated, accumulating, in_graph, unaligned_keys, unaligned_totals, changing, past_2_32;
 };
 
@@ -40,7 +38,7 @@ static struct reach reach_of(enum edge_size size, const struct card *card)
     for (const struct edge_case *edge = set.edges; edge < set.edges + set.count; edge++) {
         const struct workload *w = &edge->workload;
         assert_null(workload_obstacle(w, UINT64_MAX));
-        if (w->weight_type || !w->stream.events || workload_obstacle(w, card->memory_bytes / 2))
+        if (w->weight_type || w->route || !w->stream.events || workload_obstacle(w, card->memory_bytes / 2))
             continue;
         unsigned route = BIT(route_of(w, card));
         reach.key_types[w->key_type] |= route;
@@ -76,8 +74,8 @@ TEST(every_kind_of_job_takes_every_route_that_it_can)
         for (size_t i = 0; i < LENGTH(everywhere); i++)
             if (everywhere[i] != EVERY_ROUTE)
                 fail_msg("on the %s, kind %zu takes only the routes %#x", card->model, i, everywhere[i]);
-        assert_int_equal(r.key_types[KEY_U16], EVERY_ROUTE & ~BIT(BY_SCOUTING) & ~BIT(BY_ROWS));
-        assert_int_equal(r.past_2_32, BIT(BY_SHARED_MEMORY) | BIT(BY_ROWS));
+        assert_int_equal(r.key_types[KEY_U16], EVERY_ROUTE & ~BIT(BY_VOTE) & ~BIT(BY_SAMPLE));
+        assert_int_equal(r.past_2_32, BIT(BY_WINDOWS) | BIT(BY_SAMPLE));
         assert_int_equal(reach_of(EDGE_SMALL, card).key_types[KEY_U32], EVERY_ROUTE);
     }
 }
@@ -90,7 +88,7 @@ TEST(every_route_is_tried_one_counter_or_event_from_another)
         edge_set_outline(&set, EDGE_HUGE, &card->limits);
         for (size_t i = 1; i < set.count; i++) {
             const struct workload *a = &set.edges[i - 1].workload, *b = &set.edges[i].workload;
-            if (a->weight_type || b->weight_type || route_of(a, card) == route_of(b, card))
+            if (a->weight_type || b->weight_type || a->route || b->route || route_of(a, card) == route_of(b, card))
                 continue;
             unsigned both = BIT(route_of(a, card)) | BIT(route_of(b, card));
             by_counters |= a->stream.counters + 1 == b->stream.counters ? both : 0;
@@ -102,8 +100,25 @@ TEST(every_route_is_tried_one_counter_or_event_from_another)
     }
 }
 
-/* In shared memory, only tickets need scratch. */
-TEST(tickets_are_tried_with_one_window_and_with_two_where_a_card_has_them)
+/* The small cases are those that the sanitizers run. */
+TEST(the_small_cases_force_every_route_of_every_strategy)
+{
+    struct edge_set set;
+    edge_set_outline(&set, EDGE_SMALL, &cards[CARD_H100].limits);
+    const struct strategy *const *const lists[] = {registry_gpu, registry_weighted};
+    for (size_t list = 0; list < LENGTH(lists); list++)
+        for (const struct strategy *const *strategy = lists[list]; *strategy; strategy++)
+            for (uint32_t route = 1; (*strategy)->routes && (*strategy)->routes[route - 1]; route++) {
+                const struct edge_case *edge = set.edges, *end = set.edges + set.count;
+                while (edge < end && (edge->only != *strategy || edge->workload.route != route))
+                    edge++;
+                if (edge == end)
+                    fail_msg("no small case forces %s", (*strategy)->routes[route - 1]);
+            }
+    edge_set_free(&set);
+}
+
+TEST(the_queue_is_tried_with_one_window_and_with_two_where_a_card_has_it)
 {
     for (const struct card *card = cards; card < cards + CARDS; card++) {
         struct edge_set set;
@@ -111,18 +126,18 @@ TEST(tickets_are_tried_with_one_window_and_with_two_where_a_card_has_them)
         edge_set_outline(&set, EDGE_HUGE, &card->limits);
         for (const struct edge_case *edge = set.edges; edge < set.edges + set.count; edge++) {
             const struct workload *w = &edge->workload;
-            struct count_job job = job_of(w, card);
+            struct count_job job = workload_job(w, &card->limits);
             struct count_plan plan = {0};
             if (w->weight_type || w->source == SOURCE_GENERATED || !job.events || strategy_auto.plan(&job, &plan) ||
-                auto_route(&job) != BY_SHARED_MEMORY || !plan.scratch_bytes)
+                w->route || !text_equal(strategy_auto.routes[plan.route - 1], "queued_windows"))
                 continue;
             bool holds_all = plan.shared_bytes >= job.counters * sizeof(uint32_t);
             one_window |= holds_all;
             two_windows |= !holds_all;
         }
-        bool has_tickets = card->limits.compute_capability >= 90;
-        assert_int_equal(one_window, has_tickets);
-        assert_int_equal(two_windows, has_tickets && card->limits.shared_bytes_per_sm > 200 * 1024);
+        bool has_queue = card->limits.compute_capability >= 90;
+        assert_int_equal(one_window, has_queue);
+        assert_int_equal(two_windows, has_queue && card->limits.shared_bytes_per_sm > 200 * 1024);
         edge_set_free(&set);
     }
 }
@@ -132,7 +147,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_job_takes_every_route_that_it_can),
         cmocka_unit_test(every_route_is_tried_one_counter_or_event_from_another),
-        cmocka_unit_test(tickets_are_tried_with_one_window_and_with_two_where_a_card_has_them),
+        cmocka_unit_test(the_small_cases_force_every_route_of_every_strategy),
+        cmocka_unit_test(the_queue_is_tried_with_one_window_and_with_two_where_a_card_has_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,14 +86,14 @@ TEST(exact_sums_are_refused_without_all_their_scratch)
     job.weight_type = COUNTBENCH_F32;
     job.total_type = COUNTBENCH_F64;
     job.flags = COUNTBENCH_REPRODUCIBLE;
-    assert_int_equal(library_count(&job, &h100), COUNTBENCH_INVALID);
+    assert_int_equal(library_count(&job, &(struct count_job){.device = h100}), COUNTBENCH_INVALID);
     assert_has(countbench_message(), "job.scratch_bytes is 0, and COUNTBENCH_REPRODUCIBLE needs all ");
 
     size_t needed = strtoul(strstr(countbench_message(), "all ") + strlen("all "), NULL, 10);
     assert_in_range(needed, 1, sizeof scratch);
     job.scratch = scratch;
     job.scratch_bytes = needed - 1;
-    assert_int_equal(library_count(&job, &h100), COUNTBENCH_INVALID);
+    assert_int_equal(library_count(&job, &(struct count_job){.device = h100}), COUNTBENCH_INVALID);
     assert_has(countbench_message(), "COUNTBENCH_REPRODUCIBLE needs all ");
 }
 

@@ -22,12 +22,11 @@ typedef void check_fn(const struct card *card, const struct count_job *job);
 static void check_types(check_fn *check, const struct card *card, struct count_job job)
 {
     job.range = (struct bin_range){0, job.counters, false};
-    for (job.key_type = KEY_U32; job.key_type <= KEY_F32; job.key_type++) {
+    for (job.key_type = KEY_U32; (int)job.key_type < KEY_TYPES; job.key_type++) {
         if (job.key_type == KEY_F32 && bin_range_obstacle(job.range, job.counters))
             continue;
-        for (job.weight_type = WEIGHTS_NONE; job.weight_type <= WEIGHTS_F32; job.weight_type++) {
-            bool wide = job.weight_type || job.events > UINT32_MAX;
-            job.counter_type = job.weight_type == WEIGHTS_F32 ? COUNTER_F64 : wide ? COUNTER_U64 : COUNTER_U32;
+        for (job.weight_type = WEIGHTS_NONE; (int)job.weight_type < WEIGHT_TYPES; job.weight_type++) {
+            job.counter_type = sum_type(job.weight_type, job.events > UINT32_MAX ? COUNTER_U64 : COUNTER_U32);
             for (int accumulate = 0; accumulate < 2; accumulate++) {
                 job.accumulate = accumulate;
                 check(card, &job);

@@ -2,7 +2,9 @@
 // start beside the first, whatever the program was compiled for.
 #include "block.cuh"
 #include "plugin.h"
-#include "zeroing.cuh"
+#include "routes/zeroing.cuh"
+
+using namespace countbench;
 
 template <class Source, class Counter>
 __global__ void count_after_zeroing(Source source, uint32_t counters, Counter *totals)

@@ -1,0 +1,38 @@
+// The sizes of the routes for few keys: routes/few_keys.cuh and routes/stretches.cuh.
+#pragma once
+
+#include "../routes/few_keys.cuh"
+#include "../routes/stretches.cuh"
+#include "costs.cuh"
+
+namespace countbench
+{
+
+inline one_block_layout one_block_lay_out(const count_job *job)
+{
+    return {{1, BLOCK_MAX, dense_table<>::bytes(job->counters)}};
+}
+
+// As many blocks as there are SMs.
+inline aggregated_layout aggregated_lay_out(const count_job *job)
+{
+    uint32_t block = std::clamp<uint64_t>(round_up(divide_up(job->events, job->device.sm_count), WARP), 128, BLOCK_MAX);
+    return {{uint32_t(std::max<uint64_t>(divide_up(job->events, block), 1)), block,
+             block * aggregated_layout::BYTES_A_THREAD}};
+}
+
+// A stretch for each of so many blocks, unless that would be longer than `stretch_max`; a slot for every other key.
+inline stretches_layout stretches_lay_out(const count_job *job, uint32_t blocks, uint32_t stretch_max = 8 * BLOCK_MAX)
+{
+    uint64_t loads = job->events * std::min<size_t>(key_bytes(job->key_type), 4) / sizeof(uint4) + LOOSE_QUADS;
+    uint32_t stretch = std::clamp<uint64_t>(round_up(divide_up(loads, blocks), WARP), 128, stretch_max);
+    stretches_layout layout = {stretch, 8192};
+    size_t room = job->device.shared_bytes_per_block - WARP * sizeof(int); // beside the vote's static memory
+    while (layout.slots >= 4 * stretch || layout.bytes() > room)
+        layout.slots /= 2;
+    layout.shape = {uint32_t(std::min<uint64_t>(divide_up(loads, stretch), 2 * blocks)), std::min(stretch, BLOCK_MAX),
+                    layout.bytes()};
+    return layout;
+}
+
+} // namespace countbench

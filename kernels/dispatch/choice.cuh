@@ -1,0 +1,109 @@
+// Which route counts a job, from its sizes and the card's limits. docs/internals.md has the picture.
+#pragma once
+
+#include "order_vote.cuh"
+#include "sampled.cuh"
+
+namespace countbench
+{
+
+// Each window costs another reading of the keys; beyond this many, global atomics behind a cache win.
+constexpr uint32_t WINDOWS_MAX = 8;
+
+// Up to so many keys an SM are a batch. On a longer stream, three windows or more are often much slower than
+// window_costs says, and a wrong vote would be dear.
+constexpr uint64_t BATCH_KEYS = 1 << 17;
+
+inline route choose_route(const count_job *job, const window_costs &costs, bool has_scratch)
+{
+    // One block is done in the time that it would take to zero the totals for more.
+    if (job->counters <= 4096 && job->events <= (slow_to_decode(job) ? 8192 : 16384))
+        return route::ONE_BLOCK;
+    float keys = keys_an_sm(job);
+    float atomics_ns = 1.35f * keys - 300; // between that of scattered keys and that of keys which repeat
+    float sampled_ns = 17000 + (slow_to_decode(job) ? 0.34f : 0.24f) * keys;
+    // A vote pays if the later windows take 2 us.
+    bool votes = costs.windows >= 3 && costs.reading_ns * (costs.windows - 1) >= 2000 && keys <= BATCH_KEYS;
+    route by_windows = votes && !narrow_keys(job) ? route::VOTED : windows_route(job, costs.windows);
+    route by_atomics = job->events <= BLOCK_MAX * job->device.sm_count ? route::AGGREGATED : route::STRETCHES;
+    // A few thousand counters are merged by the time that the totals would be zeroed.
+    bool windows_pay = named_counters(job) <= 4096 || costs.time_ns < atomics_ns;
+    if (costs.windows_min <= 2 || narrow_keys(job) || keys < 14000)
+        return windows_pay ? by_windows : by_atomics;
+    if (windows_pay && costs.time_ns < sampled_ns && keys <= BATCH_KEYS)
+        return by_windows;
+    if (has_scratch && sampled_lay_out(job).fits)
+        return route::SAMPLED;
+    return costs.windows_min <= WINDOWS_MAX ? by_windows : route::STRETCHES;
+}
+
+// Whether a route that a test asks for can count the job at all, however slowly.
+inline bool route_fits(const count_job *job, const window_costs &costs, route forced)
+{
+    bool can_be_sampled = !narrow_keys(job) && job->events >= 4 * STRIP_KEYS;
+    switch (forced) {
+    case route::ONE_BLOCK:
+        return job->counters + WARP < shared_words_max(job) && job->events <= 1 << 24;
+    case route::AGGREGATED:
+        return job->events <= INT32_MAX / 2;
+    case route::STRETCHES:
+        return true;
+    case route::WINDOWS:
+        return costs.windows_min <= WINDOWS_MAX;
+    case route::LANE_COPIES:
+        return lane_copies_fit(job);
+    case route::QUEUED_WINDOWS:
+        return queue_fits(job, costs.windows);
+    case route::VOTED:
+    case route::VOTED_WINDOWS:
+    case route::VOTED_STRETCHES:
+        return can_be_sampled && costs.windows >= 2 && costs.windows_min <= WINDOWS_MAX &&
+               keys_an_sm(job) <= BATCH_KEYS;
+    case route::SAMPLED:
+        return can_be_sampled && sampled_lay_out(job).fits;
+    case route::CACHED:
+        return can_be_sampled;
+    case route::PACKED:
+        return !narrow_keys(job) && !packed_obstacle(job, packed_lay_out(job, CARRY_COPIES, nullptr));
+    case route::PARTITION:
+        return !narrow_keys(job) && !partition_obstacle(job, partition_lay_out(job, nullptr));
+    case route::NONE:
+        break;
+    }
+    return false;
+}
+
+// Calls use(layout).
+template <class Use>
+int with_layout(const count_job *job, const window_costs &costs, route chosen, Use use)
+{
+    switch (chosen) {
+    case route::ONE_BLOCK:
+        return use(one_block_lay_out(job));
+    case route::AGGREGATED:
+        return use(aggregated_lay_out(job));
+    case route::STRETCHES:
+        return use(stretches_lay_out(job, job->device.sm_count));
+    case route::WINDOWS:
+    case route::LANE_COPIES:
+    case route::QUEUED_WINDOWS:
+        return use(windows_lay_out(job, costs, chosen));
+    case route::VOTED:
+    case route::VOTED_WINDOWS:
+    case route::VOTED_STRETCHES:
+        return use(voted_lay_out(job, costs, chosen));
+    case route::SAMPLED:
+        return use(sampled_lay_out(job));
+    case route::CACHED:
+        return use(cached_lay_out(job));
+    case route::PACKED:
+        return use(packed_lay_out(job, CARRY_COPIES, job->scratch));
+    case route::PARTITION:
+        return use(partition_lay_out(job, job->scratch));
+    case route::NONE:
+        break;
+    }
+    return cudaErrorInvalidValue;
+}
+
+} // namespace countbench

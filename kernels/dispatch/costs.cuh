@@ -1,0 +1,56 @@
+// What the thresholds of this folder go by. Their times are an H100's, in ns beyond the launch; only ratios matter.
+#pragma once
+
+#include "../launch.cuh"
+
+namespace countbench
+{
+
+inline uint64_t keys_an_sm(const count_job *job)
+{
+    return job->events / job->device.sm_count;
+}
+
+inline uint32_t shared_words_max(const count_job *job)
+{
+    return job->device.shared_bytes_per_block / sizeof(uint32_t);
+}
+
+// A block counts in 32 bits.
+inline uint32_t blocks_that_cannot_wrap(const count_job *job)
+{
+    return 1 + (job->events >> 31);
+}
+
+inline bool narrow_keys(const count_job *job)
+{
+    return key_bytes(job->key_type) < sizeof(uint32_t);
+}
+
+// The counters that a key of the job's type can name.
+inline uint32_t named_counters(const count_job *job)
+{
+    return narrow_keys(job) ? std::min(job->counters, 1u << 8 * key_bytes(job->key_type)) : job->counters;
+}
+
+// Whether the keys are a memory_source.
+inline bool reads_words(const count_job *job)
+{
+    return !job->generator && (job->key_type == KEY_U32 || job->key_type == KEY_I32);
+}
+
+// Whether a kernel that is not waiting for DRAM takes about twice as long over these keys.
+inline bool slow_to_decode(const count_job *job)
+{
+    return !job->generator && !reads_words(job) && !narrow_keys(job);
+}
+
+// A thread's launches get the same seeds in every run of a program. With one seed for all, a stream could be built that
+// misleads every sample.
+inline uint32_t next_sample_seed()
+{
+    static thread_local uint32_t launches;
+    return generator_random(launches++);
+}
+
+} // namespace countbench

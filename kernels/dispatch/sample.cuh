@@ -1,0 +1,140 @@
+// Chooses the route for many keys on many counters, on the device, from a sample. Every route that the sizes allow is
+// launched, and those that were not chosen do nothing.
+#pragma once
+
+#include "../routes/route.cuh"
+#include "../routes/zeroing.cuh"
+
+namespace countbench
+{
+
+struct choices {
+    bool packed, partition; // whether that route is launched; the cache always is
+    uint32_t counters, seed;
+    uint32_t slots;        // of the cache
+    uint32_t atomics_most; // for every BLOCK_MAX keys: with more global atomics than that, the cache does not pay
+    uint32_t cold_atomic;  // one in a region that the sample has not seen counts as so many, since L2 may not hold it
+    uint32_t region_bits;  // log2 of the counters in a region
+};
+
+// For one block of BLOCK_MAX threads. Each remembers eight keys, and tries three more against what all have remembered.
+class key_sample
+{
+  public:
+    template <class Source>
+    __device__ key_sample(const Source &source, const choices &among) : among(among)
+    {
+        // Lanes read half a cache line together, as one SM would take too long over thousands of lines.
+        auto place = [&](uint32_t draw) {
+            return sample_place(source.quads / GROUP, threadIdx.x / GROUP, BLOCK_MAX / GROUP, among.seed + draw) *
+                       GROUP +
+                   threadIdx.x % GROUP;
+        };
+        uint64_t q = place(0);
+        tried = read_quad(source, q),
+        nearby = read_quad(source, q < NEARBY_QUADS ? q + NEARBY_QUADS : q - NEARBY_QUADS).x;
+        remembered[0] = read_quad(source, place(1)), remembered[1] = read_quad(source, place(2));
+    }
+
+    __device__ route choose() const
+    {
+        // A table of keys, which finds repeats, and a bit for the hash of each key and region.
+        __shared__ uint4 room[(KEYS + MARKS / 32) / 4];
+        uint32_t *keys = reinterpret_cast<uint32_t *>(room), *marks = keys + KEYS;
+        for (uint32_t i = threadIdx.x; i < sizeof room / sizeof *room; i += BLOCK_MAX)
+            room[i] = {};
+        // The other routes are at their best on keys that mostly lie close together.
+        bool close = __syncthreads_count(tried.x < among.counters && tried.x - nearby + 128 < 256) >= BLOCK_MAX / 2;
+        if (close && among.packed != among.partition)
+            return among.partition ? route::PARTITION : route::PACKED;
+        uint32_t repeats = 0;
+#pragma unroll 1
+        for (uint32_t i = 0; i < 4; i++)
+            repeats +=
+                remember(one_of(remembered[0], i), keys, marks) + remember(one_of(remembered[1], i), keys, marks);
+        __syncthreads();
+
+        uint32_t atomics = 0, distinct = 0;
+#pragma unroll
+        for (uint32_t i = 1; i < 4; i++)
+            atomics += atomics_for(one_of(tried, i), one_of(tried, i - 1), marks);
+        for (uint32_t i = threadIdx.x; i < MARKS / 32; i += BLOCK_MAX)
+            distinct += __popc(marks[i]);
+        repeats = block_sum<1>(repeats);
+        sum_both(atomics, distinct);
+
+        if (!close && atomics <= 3 * among.atomics_most && distinct <= among.slots / 2)
+            return route::CACHED;
+        bool scattered = repeats <= 16 + KEYS * KEYS / 2 / among.counters; // as few repeats as uniform keys would have
+        return !among.partition || (among.packed && scattered) ? route::PACKED : route::PARTITION;
+    }
+
+  private:
+    static constexpr uint32_t KEYS = 8 * BLOCK_MAX, MARKS = 96 * BLOCK_MAX, GROUP = 4, NEARBY_QUADS = 16;
+    const choices &among;
+    uint4 remembered[2], tried;
+    uint32_t nearby; // a key from a little before the tried ones
+
+    // Over the block. Both sums are below 2^16.
+    static __device__ void sum_both(uint32_t &first, uint32_t &second)
+    {
+        uint32_t sums = block_sum<2>(first << 16 | second);
+        first = sums >> 16, second = sums & 0xFFFF;
+    }
+
+    // What a key would cost the cache. Runs are no reason to take it over narrow counters, which are faster on them.
+    __device__ uint32_t atomics_for(uint32_t key, uint32_t before, const uint32_t *marks) const
+    {
+        if (key >= among.counters || (key == before && among.partition) || marked(marks, key))
+            return 0;
+        return marked(marks, region_of(key)) ? 1 : among.cold_atomic;
+    }
+
+    // A value that is no key.
+    __device__ uint32_t region_of(uint32_t key) const
+    {
+        return ~(key >> among.region_bits);
+    }
+
+    static __device__ uint32_t mark_of(uint32_t value)
+    {
+        return generator_scale(generator_random(value), MARKS);
+    }
+
+    static __device__ void mark(uint32_t *marks, uint32_t value)
+    {
+        atomicOr(&marks[mark_of(value) / 32], 1u << mark_of(value) % 32);
+    }
+
+    static __device__ bool marked(const uint32_t *marks, uint32_t value)
+    {
+        return marks[mark_of(value) / 32] >> mark_of(value) % 32 & 1;
+    }
+
+    // Returns whether the key repeats an earlier one, where that matters. For whole warps.
+    __device__ bool remember(uint32_t key, uint32_t *keys, uint32_t *marks) const
+    {
+        if (repeats_neighbour(key) || key >= among.counters)
+            return key < among.counters;
+        mark(marks, key);
+        if (among.cold_atomic > 1)
+            mark(marks, region_of(key));
+        return among.packed && among.partition && atomicExch(&keys[mark_of(key) % KEYS], ~key) == ~key;
+    }
+};
+
+// Block 0 samples while the others zero.
+template <class Source>
+__global__ void __launch_bounds__(BLOCK_MAX)
+    zero_and_sample(Source source, choices among, route *chosen, zeroing zeroed)
+{
+    assume_one_dimension();
+    let_next_kernel_start();
+    if (blockIdx.x)
+        return zeroed.run({whole_grid().rank - BLOCK_MAX, whole_grid().size - BLOCK_MAX});
+    route best = key_sample(source, among).choose();
+    if (threadIdx.x == 0)
+        *chosen = best;
+}
+
+} // namespace countbench

@@ -1,0 +1,91 @@
+/* The key streams. Key i is a pure function of i in integer arithmetic, so every device and run sees the same events.
+ * The parameters arrive at run time, which keeps the compiler from proving anything about a key. */
+#pragma once
+
+#include "types.h"
+
+#define KEY_MISS 0xFFFFFFFFu
+
+enum distribution {
+    DISTRIBUTION_UNIFORM,
+    DISTRIBUTION_ZIPF,
+    DISTRIBUTION_HOT,
+    DISTRIBUTION_SORTED,
+    /* These are only ever stored, never generated inside a strategy: see streams.h. */
+    DISTRIBUTION_ROUND_ROBIN,
+    DISTRIBUTION_SMOOTH,
+    DISTRIBUTION_SORTED_ZEROS,
+    DISTRIBUTION_ZIPF_RUNS,
+    DISTRIBUTION_SORTED_MISSES,
+    DISTRIBUTION_IMAGES,
+    DISTRIBUTION_STRIDED,
+    DISTRIBUTION_STEEP_ZIPF,
+    DISTRIBUTION_PADDED,
+    DISTRIBUTION_LONG_RUNS,
+    DISTRIBUTION_FILE
+};
+
+enum { ZIPF_FRACTION_BITS = 27, SORTED_FRACTION_BITS = 37 };
+
+struct key_generator {
+    enum distribution distribution;
+    uint32_t counters;
+    uint32_t hot_key;
+    uint32_t zipf_octaves; /* log2(counters + 1) in fixed point, linear between powers of two */
+    uint32_t miss_below;   /* share of misses, times 2^32 */
+    uint64_t sorted_step;  /* counters / events in fixed point */
+};
+
+static inline struct key_generator generator_make(enum distribution distribution, uint32_t counters, uint64_t events,
+                                                  double hit_rate)
+{
+    uint32_t octave = 31 - (uint32_t)__builtin_clz(counters + 1);
+    struct key_generator made;
+    made.distribution = distribution;
+    made.counters = counters;
+    made.hot_key = (uint32_t)(counters * 0.618);
+    made.zipf_octaves = ((octave - 1) << ZIPF_FRACTION_BITS) + ((counters + 1) << (ZIPF_FRACTION_BITS - octave));
+    made.miss_below = (uint32_t)((1 - hit_rate) * UINT32_MAX);
+    made.sorted_step = ((uint64_t)counters << SORTED_FRACTION_BITS) / (events ? events : 1);
+    return made;
+}
+
+/* Maps a 32-bit fraction onto 0..range-1. */
+HOST_DEVICE uint32_t generator_scale(uint32_t fraction, uint32_t range)
+{
+    return (uint32_t)(((uint64_t)fraction * range) >> 32);
+}
+
+HOST_DEVICE uint32_t generator_random(uint64_t index)
+{
+    uint32_t x = ((uint32_t)index + 1) * 0x9E3779B1u;
+    x = (x ^ (x >> 15)) * 0x85EBCA6Bu;
+    return (x ^ (x >> 13)) * 0xC2B2AE35u;
+}
+
+/* The distribution is an argument so that a caller can hoist the choice out of its loop. */
+HOST_DEVICE uint32_t generator_hit(const struct key_generator *g, enum distribution distribution, uint64_t index)
+{
+    uint32_t random = generator_random(index);
+    if (distribution == DISTRIBUTION_SORTED)
+        return (uint32_t)((index * g->sorted_step) >> SORTED_FRACTION_BITS);
+    if (distribution == DISTRIBUTION_ZIPF) {
+        /* Each octave of ranks is equally likely; a golden-ratio multiple scatters the ranks over the counters. */
+        uint32_t one = 1u << ZIPF_FRACTION_BITS, exponent = generator_scale(random, g->zipf_octaves);
+        uint32_t rank = (one | (exponent & (one - 1))) >> (ZIPF_FRACTION_BITS - (exponent >> ZIPF_FRACTION_BITS));
+        return generator_scale(rank * 0x9E3779B1u, g->counters);
+    }
+    if (distribution == DISTRIBUTION_HOT && random * 0x2C1B3C6Du < UINT32_MAX / 10 * 9)
+        return g->hot_key;
+    return generator_scale(random, g->counters);
+}
+
+HOST_DEVICE int generator_misses(const struct key_generator *g, uint64_t index)
+{
+    return generator_random(index) * 0x297A2D39u < g->miss_below;
+}
+
+HOST_DEVICE uint32_t generator_key(const struct key_generator *g, uint64_t index)
+{
+    return g->miss_below && generator_misses(g, index) ? KEY_MISS : generator_hit(g, g->distribution, index);
+}
