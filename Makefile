@@ -21,17 +21,17 @@ C_SOURCES := $(if $(NVCC),$(ALL_C),$(filter-out $(CUDA_C),$(ALL_C)))
 CU_SOURCES := $(if $(NVCC),$(wildcard kernels/*.cu kernels/*/*.cu lib/*.cu bench/*.cu harness/device/*.cu))
 KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.* kernels/*/*/*.* lib/*.c lib/*.cu bench/*.cu))
 DEVICE_HEADERS := $(wildcard kernels/countbench/*.cuh)
-AUTHOR_HEADERS := $(addprefix kernels/,strategy.h plugin.h block.cuh source.cuh launch.cuh) $(wildcard kernels/input/*)
+AUTHOR_HEADERS := $(addprefix kernels/,job.h strategy.h plugin.h block.cuh source.cuh launch.cuh) $(wildcard kernels/input/*)
 KERNEL_HEADERS := $(filter %.h %.cuh,$(KERNEL_FILES))
 PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css scripts/palette.txt)
 DISTRIBUTED := Makefile toolkit.mk $(wildcard *.md) run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
                harness kernels lib plugins python scripts tests tools $(wildcard results/reference)
 OBJECTS := $(CU_SOURCES:%=$(BUILD)/%.o) $(C_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
-LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(patsubst %,$(BUILD)/kernels/%.cu.o,auto weights/auto weights/reproducible),$(OBJECTS))
+LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(patsubst %,$(BUILD)/kernels/%.cu.o,auto weights/auto weights/reproducible rows/auto ranks/auto),$(OBJECTS))
 INSTALLED = $(DESTDIR)$(PREFIX)
 include scripts/code_hashes.mk
 
-HOST_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(CUDA_CPPFLAGS) -pthread -Wall -Wextra -Werror=switch $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
+HOST_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(CUDA_CPPFLAGS) -pthread -Wall -Wextra -Wno-missing-field-initializers -Werror=switch $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS)
 KERNEL_FLAGS := $(strip -std=c++20 $(NVCCFLAGS) $(GENCODE))
 KERNEL_WARNINGS := -Xcompiler -Wall,-Wextra,-Werror=switch,-Wno-missing-field-initializers $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror)
 HOST_LIBS := -pthread -ldl -lm

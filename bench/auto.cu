@@ -20,3 +20,5 @@ static strategy through_library()
 
 extern "C" const strategy strategy_library = through_library<&strategy_auto>();
 extern "C" const strategy strategy_weighted_library = through_library<&strategy_weighted_auto>();
+extern "C" const strategy strategy_rows_library = through_library<&strategy_rows_auto>();
+extern "C" const strategy strategy_ranks_library = through_library<&strategy_ranks_auto>();

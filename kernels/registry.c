@@ -10,9 +10,13 @@ const struct strategy *const registry_jit[] = {NULL};
 /* `auto` is measured through libcountbench: see bench/auto.cu. */
 #define strategy_auto strategy_library
 #define strategy_weighted_auto strategy_weighted_library
+#define strategy_rows_auto strategy_rows_library
+#define strategy_ranks_auto strategy_ranks_library
 
 #define GPU(name) extern const struct strategy strategy_##name;
 #define WEIGHTED(name) extern const struct strategy strategy_weighted_##name;
+#define ROWS(name) extern const struct strategy strategy_rows_##name;
+#define RANKS(name) extern const struct strategy strategy_ranks_##name;
 #define CPU(name) extern const struct strategy strategy_cpu_##name;
 #define PROBES(name) extern const struct probe_set probes_##name;
 #include "registry.def"
@@ -24,6 +28,16 @@ const struct strategy *const registry_gpu[] = {
 
 const struct strategy *const registry_weighted[] = {
 #define WEIGHTED(name) IF_CUDA(&strategy_weighted_##name)
+#include "registry.def"
+    NULL};
+
+const struct strategy *const registry_rows[] = {
+#define ROWS(name) IF_CUDA(&strategy_rows_##name)
+#include "registry.def"
+    NULL};
+
+const struct strategy *const registry_ranks[] = {
+#define RANKS(name) IF_CUDA(&strategy_ranks_##name)
 #include "registry.def"
     NULL};
 

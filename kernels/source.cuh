@@ -41,6 +41,13 @@ int with_source(const count_job *job, Body body)
     case KEY_F32:
         return body(
             stored_source<float, countbench::float_bins>(job->typed_keys, job->events, {job->range, job->counters}));
+    case KEY_F64:
+    case KEY_F16:
+    case KEY_BF16:
+    case KEY_I8:
+    case KEY_I16:
+    case KEY_U64:
+        break;
     }
     return cudaErrorNotSupported;
 }

@@ -19,7 +19,7 @@
 extern "C" {
 #endif
 
-#define COUNTBENCH_COUNTERS_MAX 67108864u /* 2^26 */
+#define COUNTBENCH_COUNTERS_MAX 1073741824u /* 2^30 */
 
 enum countbench_status {
     COUNTBENCH_OK = 0,
@@ -36,7 +36,11 @@ enum countbench_type {
     COUNTBENCH_I32 = 5,
     COUNTBENCH_I64 = 6,
     COUNTBENCH_F32 = 7,
-    COUNTBENCH_F64 = 8
+    COUNTBENCH_F64 = 8,
+    COUNTBENCH_F16 = 9,
+    COUNTBENCH_BF16 = 10,
+    COUNTBENCH_I8 = 11,
+    COUNTBENCH_I16 = 12
 };
 
 enum countbench_flag {

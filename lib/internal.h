@@ -40,6 +40,7 @@ int library_device_limits(struct device_limits *limits);
 
 /* What counts stored keys: kernels/auto.cu, and auto.cu and reproducible.cu in kernels/weights. */
 extern const struct strategy strategy_auto;
+extern const struct strategy strategy_rows_auto, strategy_ranks_auto;
 extern const struct strategy strategy_weighted_auto;
 extern const struct strategy strategy_weighted_reproducible;
 

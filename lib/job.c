@@ -9,12 +9,16 @@ _Static_assert(COUNTBENCH_COUNTERS_MAX == COUNTERS_MAX, "the header states the k
 enum { JOB_BYTES_MIN = offsetof(struct countbench_job, stream) + sizeof(void *), JOB_BYTES_MAX = 4096 };
 
 static const uint32_t key_types[] = {
-    [KEY_U32] = COUNTBENCH_U32, [KEY_U8] = COUNTBENCH_U8,   [KEY_U16] = COUNTBENCH_U16,
-    [KEY_I32] = COUNTBENCH_I32, [KEY_I64] = COUNTBENCH_I64, [KEY_F32] = COUNTBENCH_F32};
+    [KEY_U32] = COUNTBENCH_U32,   [KEY_U8] = COUNTBENCH_U8,   [KEY_U16] = COUNTBENCH_U16, [KEY_I32] = COUNTBENCH_I32,
+    [KEY_I64] = COUNTBENCH_I64,   [KEY_F32] = COUNTBENCH_F32, [KEY_F64] = COUNTBENCH_F64, [KEY_F16] = COUNTBENCH_F16,
+    [KEY_BF16] = COUNTBENCH_BF16, [KEY_I8] = COUNTBENCH_I8,   [KEY_I16] = COUNTBENCH_I16, [KEY_U64] = COUNTBENCH_U64};
 static const uint32_t total_types[] = {
     [COUNTER_U32] = COUNTBENCH_U32, [COUNTER_U64] = COUNTBENCH_U64, [COUNTER_F64] = COUNTBENCH_F64};
-static const uint32_t weight_types[] = {
-    [WEIGHTS_NONE] = COUNTBENCH_NONE, [WEIGHTS_U32] = COUNTBENCH_U32, [WEIGHTS_F32] = COUNTBENCH_F32};
+static const uint32_t weight_types[] = {[WEIGHTS_NONE] = COUNTBENCH_NONE,
+                                        [WEIGHTS_U32] = COUNTBENCH_U32,
+                                        [WEIGHTS_F32] = COUNTBENCH_F32,
+                                        [WEIGHTS_I64] = COUNTBENCH_I64,
+                                        [WEIGHTS_F64] = COUNTBENCH_F64};
 _Static_assert(sizeof key_types == KEY_TYPES * sizeof *key_types &&
                    sizeof total_types == COUNTER_TYPES * sizeof *total_types &&
                    sizeof weight_types == WEIGHT_TYPES * sizeof *weight_types,

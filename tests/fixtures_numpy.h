@@ -3,7 +3,7 @@
  * edges, in order, as hash * 31 + bits modulo 2^32. */
 #pragma once
 
-#include "kernels/input/types.h"
+#include "kernels/input/edges.h"
 
 /* clang-format off */
 static const struct numpy_histogram {

@@ -23,7 +23,7 @@ forbid harness lib
 forbid bench/planning 'bench/commands|commands'
 
 # In kernels/, where includes are relative. The strategies, at the top and in folders of their own, may use anything.
-above='weights|families|cpu|hazards|primitives'
+above='weights|rows|ranks|families|cpu|hazards|primitives'
 for folder in dispatch routes; do
     forbid "kernels/$folder" "$above"
     above+="|$folder"

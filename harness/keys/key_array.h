@@ -1,7 +1,7 @@
 /* Keys held on the host, with their weights if they have any: a user's file, or an edge case. */
 #pragma once
 
-#include "kernels/input/types.h"
+#include "kernels/input/edges.h"
 
 /* Zero means u32 keys without weights. */
 struct key_array {

@@ -10,7 +10,7 @@ enum status key_range_parse(const char *text, struct bin_range *range)
         range->high = strtod(comma + 1, &end);
     if (!end || end == comma + 1 || *end)
         return FAIL(STATUS_USAGE, "--range: '%s' is not valid; it takes LOW,HIGH, such as -1,2.5", text);
-    const char *obstacle = bin_range_obstacle(*range, 1);
+    const char *obstacle = bins_obstacle(range, KEY_F32, 1);
     return obstacle ? FAIL(STATUS_USAGE, "--range %s: %s", text, obstacle) : STATUS_OK;
 }
 

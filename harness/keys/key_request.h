@@ -1,7 +1,7 @@
 /* Which files of keys and weights to read, and how. */
 #pragma once
 
-#include "kernels/input/types.h"
+#include "kernels/input/edges.h"
 
 enum key_format {
     KEYS_BY_EXTENSION = -1,

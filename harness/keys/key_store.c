@@ -152,7 +152,7 @@ struct value_store key_store(const struct key_request *request, struct key_array
 static enum status find_range(const struct key_request *request, struct key_array *array, uint32_t bins)
 {
     array->range = key_request_has_range(request) ? request->range : key_range_of(array);
-    const char *obstacle = bin_range_obstacle(array->range, bins);
+    const char *obstacle = bins_obstacle(&array->range, KEY_F32, bins);
     if (obstacle)
         return FAIL(STATUS_USAGE, "%u bins from %.9g to %.9g: %s (--counters, --range)", bins, array->range.low,
                     array->range.high, obstacle);

@@ -1,7 +1,7 @@
 /* Keys and weights that are built to break something. */
 #pragma once
 
-#include "kernels/input/types.h"
+#include "kernels/input/edges.h"
 
 struct pattern_place {
     uint64_t index, length;

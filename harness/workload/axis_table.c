@@ -18,7 +18,7 @@ const struct axis_row axis_table[AXES] = {
         .tag = "%s", .caption = "%s", .cause = "with source %s", .always_named = true, .place = CAPTION_ALWAYS},
     [AXIS_DISTRIBUTION] = {FIELD(stream.distribution), "distribution", "distribution", "the stream of keys",
         NAMES("uniform", "zipf", "hot", "sorted", "round_robin", "smooth", "sorted_zeros", "zipf_runs", "sorted_misses",
-              "images", "strided", "steep_zipf", "padded", "long_runs", "file"),
+              "images", "strided", "steep_zipf", "padded", "long_runs", "short_runs", "walk", "file"),
         .most = DISTRIBUTION_FILE - 1,
         .tag = "%s", .caption = "%s", .cause = "on %s keys", .always_named = true, .place = CAPTION_FIRST},
     [AXIS_COUNTERS] = {FIELD(stream.counters), "counters", "counters", "how many counters, from 1 to 2^26",

@@ -42,6 +42,8 @@ VECTORISED static void generate(struct key_generator generator, uint64_t first, 
         CASE(DISTRIBUTION_STEEP_ZIPF);
         CASE(DISTRIBUTION_PADDED);
         CASE(DISTRIBUTION_LONG_RUNS);
+        CASE(DISTRIBUTION_SHORT_RUNS);
+        CASE(DISTRIBUTION_WALK);
     case DISTRIBUTION_FILE:
         return;
     }

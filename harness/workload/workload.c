@@ -81,5 +81,5 @@ const char *workload_obstacle(const struct workload *workload, uint64_t memory_b
         return "the keys do not fit in memory";
     if (has_misses && stream->counters >= key_type_counters_max(workload->key_type))
         return "every key of this type names a counter, so none can be a miss; use fewer counters";
-    return workload->key_type == KEY_F32 ? bin_range_obstacle(workload->range, stream->counters) : NULL;
+    return bins_obstacle(&workload->range, workload->key_type, stream->counters);
 }

@@ -1,8 +1,8 @@
 // From a key as it is stored to its counter. Any result of `counters` or more is a miss.
 #pragma once
 
+#include "edges.h"
 #include "generator.h"
-#include "types.h"
 
 namespace countbench
 {

@@ -22,6 +22,8 @@ enum distribution {
     DISTRIBUTION_STEEP_ZIPF,
     DISTRIBUTION_PADDED,
     DISTRIBUTION_LONG_RUNS,
+    DISTRIBUTION_SHORT_RUNS,
+    DISTRIBUTION_WALK, /* which can also be simulated */
     DISTRIBUTION_FILE
 };
 

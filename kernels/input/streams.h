@@ -2,7 +2,7 @@
  * function of i. They are kept out of generator_key, which is compiled into every strategy. */
 #pragma once
 
-#include "generator.h"
+#include "particles.h"
 
 /* 1024 sin(pi position / half_period), by Bhaskara's formula, which is within 0.2%. It divides floats, which every
  * device rounds alike, and a CPU takes several at a time. */
@@ -52,6 +52,10 @@ HOST_DEVICE uint32_t stream_hit(const struct key_generator *g, uint64_t index)
         return index % 512 < generator_random(~(index / 512)) >> 24 ? generator_hit(g, DISTRIBUTION_ZIPF, index) : 0;
     case DISTRIBUTION_LONG_RUNS:
         return generator_hit(g, DISTRIBUTION_UNIFORM, index / 100);
+    case DISTRIBUTION_SHORT_RUNS:
+        return generator_hit(g, DISTRIBUTION_UNIFORM, index / 4);
+    case DISTRIBUTION_WALK:
+        return walk_key(g, index);
     default:
         return generator_hit(g, g->distribution, index);
     }

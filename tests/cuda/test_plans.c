@@ -23,7 +23,7 @@ static void check_types(check_fn *check, const struct card *card, struct count_j
 {
     job.range = (struct bin_range){0, job.counters, false};
     for (job.key_type = KEY_U32; (int)job.key_type < KEY_TYPES; job.key_type++) {
-        if (job.key_type == KEY_F32 && bin_range_obstacle(job.range, job.counters))
+        if (bins_obstacle(&job.range, job.key_type, job.counters))
             continue;
         for (job.weight_type = WEIGHTS_NONE; (int)job.weight_type < WEIGHT_TYPES; job.weight_type++) {
             job.counter_type = sum_type(job.weight_type, job.events > UINT32_MAX ? COUNTER_U64 : COUNTER_U32);

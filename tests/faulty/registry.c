@@ -99,7 +99,8 @@ static const struct strategy frugal = {
 
 const struct probe_set *const registry_probes[] = {NULL};
 const struct strategy *const registry_gpu[] = {NULL}, *const registry_jit[] = {NULL},
-                             *const registry_weighted[] = {NULL};
+                             *const registry_weighted[] = {NULL}, *const registry_rows[] = {NULL},
+                             *const registry_ranks[] = {NULL};
 const struct strategy *const registry_cpu[] = {&strategy_cpu_ceiling,
                                                &strategy_cpu_atomic,
                                                FAULTY(drops_last),

@@ -1,0 +1,8 @@
+#include "../strategy.h"
+
+static const char *plan_nothing(const count_job *, count_plan *)
+{
+    return "PLACEHOLDER";
+}
+
+extern "C" const strategy strategy_ranks_auto = {"auto", "auto", "", EXACT, false, false, plan_nothing};
