@@ -11,7 +11,9 @@ static void add_case(struct case_list *list, const struct probe_set *set, const 
         .probe = probe,
         .suite = set->suite,
         .sweep = text_f("%s", probe->about.family),
-        .workload = {.stream.events = probe->operations, .source = SOURCE_GENERATED},
+        .workload = {.stream.events = probe->operations,
+                     .source = SOURCE_GENERATED,
+                     .code = text_equal(probe->about.family, "jit") ? CODE_JIT : CODE_DEFAULT},
     };
 }
 

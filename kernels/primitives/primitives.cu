@@ -13,6 +13,8 @@ static constexpr probe probes[] = {
     PRIMITIVE("global_ops", "global_add_u64", "64-bit add", u64, GLOBAL, ADD_ONE, 256),
     PRIMITIVE("global_ops", "global_add_f32", "float add", float, GLOBAL, ADD_ONE, 256),
     PRIMITIVE("global_ops", "global_add_f64", "double add", double, GLOBAL, ADD_ONE, 256),
+    PRIMITIVE("global_ops", "global_add_f16", "half add", __half, GLOBAL, ADD_ONE, 128),
+    PRIMITIVE("global_ops", "global_add_f32x4", "add of four floats", float4, GLOBAL, ADD_ONE, 64),
     PRIMITIVE("global_ops", "global_max", "atomicMax", u32, GLOBAL, MAX, 256),
     PRIMITIVE("global_ops", "global_exch", "atomicExch", u32, GLOBAL, EXCH, 256),
     PRIMITIVE("global_ops", "global_cas_loop", "add by a CAS loop that never retries", u32, GLOBAL, CAS_LOOP, 256),
@@ -47,6 +49,8 @@ static constexpr probe probes[] = {
     PRIMITIVE("shared_contention", "contended_add_1", "a block adds a literal 1 to one shared word", u32, SHARED, ADD_ONE, 4096, ONE_WORD),
     PRIMITIVE("shared_contention", "contended_add_value", "a block adds a value to one shared word", u32, SHARED, ADD_VALUE, 256, ONE_WORD),
     PRIMITIVE("shared_contention", "contended_add_used", "a block adds 1 to one shared word, using the result", u32, SHARED, ADD_ONE, 256, ONE_WORD, USED),
+
+#include "compiler_sensitive.def"
 
     PRIMITIVE("latency", "chain_global_u32", "add, each waiting for the last", u32, GLOBAL, ADD_ONE, 512, OWN_WORD, CHAINED),
     PRIMITIVE("latency", "chain_global_u64", "64-bit add", u64, GLOBAL, ADD_ONE, 512, OWN_WORD, CHAINED),
