@@ -1,51 +1,68 @@
-/* Keys held on the host, with their weights if they have any: a user's file, or an edge case. */
+/* Keys held on the host, with their weights and edges if they have any: a user's file, or an edge case. */
 #pragma once
 
-#include "kernels/input/edges.h"
+#include "element.h"
+#include "kernels/input/events.h"
 
-/* Zero means u32 keys without weights. */
+/* Zero means u32 keys in one dimension, without weights. The array owns what it points to. */
 struct key_array {
-    union {
+    union { /* `dimensions` values for each event, side by side */
         uint32_t *keys;
         void *typed_keys;
     };
-    uint64_t count;
-    uint64_t hash;     /* of the values, range and weights, so that a file's format does not change a case's name */
+    uint64_t count;    /* of events */
+    uint64_t hash;     /* of the values, bins and weights, so that a file's format does not change a case's name */
     uint32_t counters; /* what to count on, unless a workload says otherwise. Any key may be a miss. */
     enum key_type type;
-    struct bin_range range; /* for KEY_F32 */
+    union { /* Given edges are in host memory, and all the dimensions share them. */
+        struct bin_range range;
+        struct bin_range ranges[DIMENSIONS_MAX];
+    };
+    uint32_t dimensions;            /* 0 is one */
+    uint32_t shape[DIMENSIONS_MAX]; /* how `counters` is split among them; zero for key_array_even_shape's way */
     enum weight_type weight_type;
-    void *weights;          /* one for each key */
-    struct key_array *next; /* the same keys in another type, which share the weights */
+    void *weights;          /* one for each event */
+    struct key_array *next; /* the same keys in another type, which share the weights and the edges */
 
     /* Sentences for the user, or "": how a file's values came to have their type, and what else loading did to them. */
-    char type_notes[320], value_notes[640];
+    char type_notes[320], value_notes[1024];
 };
+
+static inline uint32_t key_array_dimensions(const struct key_array *array)
+{
+    return array->dimensions ? array->dimensions : 1;
+}
+
+/* Whether the keys are values that fall into bins, rather than the numbers of counters. */
+static inline bool key_array_has_bins(const struct key_array *array)
+{
+    return binning_of(&array->range, array->type) != BINS_BY_TYPE;
+}
 
 /* Key i of an integer type. */
 static inline int64_t key_array_integer(const struct key_array *array, uint64_t i)
 {
-    switch (array->type) {
-    case KEY_U8:
-        return ((const uint8_t *)array->typed_keys)[i];
-    case KEY_U16:
-        return ((const uint16_t *)array->typed_keys)[i];
-    case KEY_I32:
-        return ((const int32_t *)array->typed_keys)[i];
-    case KEY_I64:
-        return ((const int64_t *)array->typed_keys)[i];
-    default:
-        return array->keys[i];
-    }
+    return element_integer(array->type, array->typed_keys, i);
 }
 
-/* Fills in `hash`, and `counters` with the largest integer key that could name a counter, plus 1. */
+static inline long double key_array_weight(const struct key_array *array, uint64_t event)
+{
+    return element_get(element_of_weights(array->weight_type), array->weights, event);
+}
+
+/* Splits so many cells into factors that are as nearly equal as their divisors allow, the smallest first. */
+void key_array_even_shape(uint32_t cells, uint32_t dimensions, uint32_t *shape);
+
+/* One dimension of a count on so many cells, as one row, with pointers into host memory. */
+struct dimension key_array_dimension(const struct key_array *array, uint32_t cells, uint32_t which);
+
+/* Fills in `hash`. If there are given edges, `counters` must be set. */
 void key_array_seal(struct key_array *array);
 
 /* The keys in this type if they were loaded in it, and otherwise as they are. */
 const struct key_array *key_array_as(const struct key_array *array, enum key_type type);
 
-/* How many keys name none of so many counters, or fall in no bin. */
-uint64_t key_array_misses(const struct key_array *array, uint32_t counters);
+/* How many events fall in none of so many cells. */
+uint64_t key_array_misses(const struct key_array *array, uint32_t cells);
 
 void key_array_free(struct key_array *array);

@@ -33,6 +33,12 @@ struct key_request {
     uint32_t counters;      /* if not 0, keys outside 0..counters-1 are misses */
     struct bin_range range; /* unless it is empty, it makes the keys floats */
 
+    const char *edge_path; /* of uneven edges, in place of a range */
+    enum key_format edge_format;
+
+    uint32_t dimensions; /* values for each event; 0 is one */
+    uint64_t rows;       /* that the events must divide into; 0 is one */
+
     /* A bit for each key_type to load them in. With none, floats are f32, and integers u32 or the file's own type. */
     unsigned types;
     bool own_type;

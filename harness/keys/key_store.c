@@ -222,8 +222,10 @@ enum status key_store_finish(const struct value_store *store)
         array->weights = first->weights;
         if (floats)
             TRY(find_range(request, array, counters));
-        key_array_seal(array);
+        for (uint64_t i = 0; !counters && i < array->count; i++)
+            array->counters = MAX(array->counters, (uint32_t)key_array_integer(array, i) + 1);
         array->counters = counters ? counters : array->counters;
+        key_array_seal(array);
     }
     return STATUS_OK;
 }
