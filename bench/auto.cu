@@ -1,13 +1,14 @@
 // The benchmark's `auto` rows. Stored keys go through libcountbench's call, so they time what its users get.
+// It has no way to ask for generated keys or for one route.
 #include "lib/internal.h"
 
 template <const strategy *DIRECT>
 static int call_library(const count_job *job, const count_plan *plan)
 {
-    if (job->generator)
+    if (job->generator || job->route)
         return DIRECT->launch(job, plan);
     countbench_job call = library_public_job(job, plan->scratch_bytes);
-    return library_count(&call, job) == COUNTBENCH_OK ? 0 : library_last_cuda_error();
+    return library_count(&call, &job->device) == COUNTBENCH_OK ? 0 : library_last_cuda_error();
 }
 
 template <const strategy *DIRECT>

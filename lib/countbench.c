@@ -7,34 +7,37 @@ enum { SCRATCH_ALIGNMENT = 256 }; /* as from cudaMalloc, which the kernels count
 
 static bool sums_exactly(const struct countbench_job *job)
 {
-    return job->flags & COUNTBENCH_REPRODUCIBLE && job->weight_type == COUNTBENCH_F32;
+    return job->flags & COUNTBENCH_REPRODUCIBLE && job->total_type == COUNTBENCH_F64;
 }
 
-static const struct strategy *strategy_for(const struct countbench_job *job)
+static const struct strategy *strategy_for(const struct countbench_job *given, const struct count_job *job)
 {
-    if (sums_exactly(job))
+    if (sums_exactly(given))
         return &strategy_weighted_reproducible;
-    return job->weight_type ? &strategy_weighted_auto : &strategy_auto;
+    if (job->rank_order)
+        return &strategy_ranks_auto;
+    const struct strategy *plain = job->weight_type ? &strategy_weighted_auto : &strategy_auto;
+    return job->rows > 1 || (job->dimension_count && !(plain->takes & TAKES_DIMENSIONS)) ? &strategy_rows_auto : plain;
 }
 
-static enum countbench_status find_limits(const struct count_job *like, struct count_job *job)
+static enum countbench_status find_limits(const struct device_limits *limits, struct count_job *job)
 {
-    if (!like)
+    if (!limits)
         return library_cuda_result("use the current device", library_device_limits(&job->device));
-    job->device = like->device;
-    job->route = like->route;
+    job->device = *limits;
     return COUNTBENCH_OK;
 }
 
-/* Exact sums cannot do with less, so they also ask for what aligning may lose. */
+/* Exact sums and stable ranks may be refused with less, so they also ask for what aligning may lose. */
 static enum countbench_status find_scratch_bytes(const struct countbench_job *given, const struct count_job *job,
                                                  size_t *bytes)
 {
     struct count_plan plan = {0};
-    const char *obstacle = job->events ? strategy_for(given)->plan(job, &plan) : NULL;
+    const char *obstacle = job->events ? strategy_for(given, job)->plan(job, &plan) : NULL;
     if (obstacle)
         return library_refuse("%s", obstacle);
-    *bytes = plan.scratch_bytes + (plan.scratch_bytes && sums_exactly(given) ? SCRATCH_ALIGNMENT - 1 : 0);
+    bool needs_all = sums_exactly(given) || job->rank_order == RANKS_STABLE;
+    *bytes = plan.scratch_bytes + (plan.scratch_bytes && needs_all ? SCRATCH_ALIGNMENT - 1 : 0);
     return COUNTBENCH_OK;
 }
 
@@ -69,19 +72,20 @@ static size_t align_scratch(struct count_job *job, size_t bytes)
     return job->scratch ? bytes - skipped : 0;
 }
 
-enum countbench_status library_count(const struct countbench_job *given, const struct count_job *like)
+enum countbench_status library_count(const struct countbench_job *given, const struct device_limits *limits)
 {
     struct count_job job;
     RETURN_UNLESS_OK(library_read_job(given, &job));
     RETURN_UNLESS_OK(library_check_layout(&job, given->scratch_bytes));
-    RETURN_UNLESS_OK(find_limits(like, &job));
-    RETURN_UNLESS_OK(library_check_reach(&job, given->scratch_bytes));
+    RETURN_UNLESS_OK(find_limits(limits, &job));
+    if (!(given->flags & COUNTBENCH_ON_DEVICE))
+        RETURN_UNLESS_OK(library_check_reach(&job, given->scratch_bytes));
     if (sums_exactly(given))
         RETURN_UNLESS_OK(require_all_scratch(given, &job));
     if (!job.events && !job.accumulate)
         return library_cuda_result("zero the totals", cudaMemsetAsync(job.totals, 0, totals_bytes(&job), job.stream));
     size_t scratch_bytes = align_scratch(&job, given->scratch_bytes);
-    return library_queue_pieces(strategy_for(given), &job, scratch_bytes);
+    return library_queue_pieces(strategy_for(given, &job), &job, scratch_bytes);
 }
 
 enum countbench_status countbench_count(const struct countbench_job *job)

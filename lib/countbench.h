@@ -20,6 +20,7 @@ extern "C" {
 #endif
 
 #define COUNTBENCH_COUNTERS_MAX 1073741824u /* 2^30 */
+#define COUNTBENCH_DIMENSIONS_MAX 4
 
 enum countbench_status {
     COUNTBENCH_OK = 0,
@@ -44,35 +45,80 @@ enum countbench_type {
 };
 
 enum countbench_flag {
-    COUNTBENCH_ACCUMULATE = 1,  /* add to the totals that are there, instead of overwriting them */
-    COUNTBENCH_FLOAT_EDGES = 2, /* work out the bins' edges in float, as NumPy does when it finds the range itself */
-    /* The same bits on every run: the f32 weights of each total are summed exactly, and rounded once. That needs all
-     * the scratch that countbench_scratch_bytes gives. Counts and u32 weights are reproducible without it. */
-    COUNTBENCH_REPRODUCIBLE = 4
+    COUNTBENCH_ACCUMULATE = 1, /* add to the totals that are there, instead of overwriting them */
+    COUNTBENCH_FLOAT_EDGES =
+        2, /* work out even edges in their own type, as NumPy does when it finds the range itself */
+    /* The same bits on every run: the float weights of each total are summed exactly, and rounded once. That needs all
+     * the scratch that countbench_scratch_bytes gives. Counts and integer weights are reproducible without it. */
+    COUNTBENCH_REPRODUCIBLE = 4,
+    COUNTBENCH_ON_DEVICE = 8,  /* the caller knows that the current device can reach the arrays, so CUDA is not asked */
+    COUNTBENCH_EXACT_ENDS = 16 /* only for a dimension: see its `first` and `last` */
+};
+
+enum countbench_rank_order {
+    COUNTBENCH_RANKS_ANY = 1,   /* it may differ between runs */
+    COUNTBENCH_RANKS_STABLE = 2 /* that of the keys */
+};
+
+/* One value of each event. Its fields mean what those of the job do for `keys`. */
+struct countbench_dimension {
+    const void *values;
+    uint32_t type;
+    uint32_t flags;      /* COUNTBENCH_FLOAT_EDGES and COUNTBENCH_EXACT_ENDS */
+    uint64_t counters;   /* along this dimension */
+    uint64_t stride;     /* elements from one event to the next; 0 means 1. The columns of an (N, D) array have D */
+    uint64_t row_stride; /* elements from the start of one row to the next; 0 if the rows follow each other */
+    double low, high;
+    const void *edges;
+    uint32_t edge_type;
+    /* With COUNTBENCH_EXACT_ENDS, 64-bit integers outside first..last are not counted, though as doubles they may equal
+     * `low` or `high`. Signed bounds are cast. */
+    uint64_t first, last;
 };
 
 /* Start from zeroes. Fields are only ever added at the end, and zero means what the job did without them.
- * The arrays are in device memory, do not overlap the totals or the scratch, and need only their type's alignment. */
+ * The arrays are in device memory, overlap nothing that is written, and need only their type's alignment. */
 struct countbench_job {
     size_t size; /* sizeof(struct countbench_job) */
 
-    const void *keys; /* an integer key names its counter; one outside 0..counters-1 is not counted */
-    uint64_t events;  /* how many keys; may be 0 */
+    const void *keys; /* without bins, an integer key names its counter; one outside 0..counters-1 is not counted */
+    uint64_t events;  /* how many keys, in all the rows together; may be 0 */
     void *totals;
-    uint64_t counters;   /* how many totals: 1 to COUNTBENCH_COUNTERS_MAX */
+    uint64_t counters;   /* how many totals each row has: 1 to COUNTBENCH_COUNTERS_MAX in all the rows together */
     const void *weights; /* optional: each key adds its weight instead of 1 */
 
-    uint32_t key_type;    /* COUNTBENCH_U8, _U16, _U32, _I32, _I64 or _F32 */
-    uint32_t total_type;  /* COUNTBENCH_U32 or _U64; _U64 for u32 weights, and _F64 for f32 weights */
-    uint32_t weight_type; /* COUNTBENCH_NONE, _U32 or _F32 */
+    uint32_t key_type;    /* any countbench_type */
+    uint32_t total_type;  /* COUNTBENCH_U32, _U64 or _I64; 64 bits for integer weights, and _F64 for float weights */
+    uint32_t weight_type; /* COUNTBENCH_NONE, _U32, _I64, _U64, _F32 or _F64 */
     uint32_t flags;       /* a set of countbench_flag */
 
-    /* f32 keys fall into `counters` even bins over this range, as in numpy.histogram. Others and NaN are left out. */
+    /* Keys fall into `counters` even bins over this range, as in numpy.histogram. Others and NaN are left out. */
     double low, high;
 
     void *scratch;        /* any contents and alignment; in use until the stream has done the count */
     size_t scratch_bytes; /* less than countbench_scratch_bytes gives, even 0, only costs time; but see the flags */
     void *stream;         /* a cudaStream_t. 0 is always the legacy stream; name cudaStreamPerThread for that one */
+
+    /* Instead of a range: counters + 1 edges that do not decrease, of type COUNTBENCH_F32, _F64, _I64 or _U64. With a
+     * range, `edge_type` is what even edges are rounded to: _F16, _F32 or _F64, or 0 for _F32 if the keys are floats of
+     * up to 32 bits and _F64 otherwise. */
+    const void *edges;
+    uint32_t edge_type;
+
+    /* With a countbench_rank_order, each key also gets its number among its equals, or all ones if it is not counted.
+     * Ranks have the type of the totals, and with COUNTBENCH_ACCUMULATE they go on from them. They are for integer keys
+     * without bins, weights, rows or dimensions. Stable ones may be refused with less scratch than they ask for. */
+    uint32_t rank_order;
+    void *ranks;
+
+    /* Each row has events / rows of the keys, and `counters` totals of its own. 0 means 1. */
+    uint64_t rows;
+    uint64_t row_stride;        /* keys from the start of one row to the next; 0 if the rows follow each other */
+    uint64_t weight_row_stride; /* the same for the weights */
+
+    /* Instead of `keys`, their type, bins and stride: those of these that have a type. The totals are then an array in
+     * C order, and `counters` may be left 0. An event that misses in any dimension is not counted. */
+    struct countbench_dimension dimensions[COUNTBENCH_DIMENSIONS_MAX];
 };
 
 /* The scratch with which the job is fastest; often 0. It depends on none of the job's pointers. */

@@ -1,40 +1,87 @@
-/* A job that wants more scratch than it has is counted in pieces, each added to the totals of those before. */
+/* A job that wants more scratch than it has is counted in pieces. They are whole rows, or else stretches of the only
+ * row, each added to the totals of those before, from which its ranks go on. */
 #include "internal.h"
 
-/* Halves the piece until the scratch is enough. If only a piece too short to want any is left, there is nothing to
- * gain: it stays whole, and `auto` finds a way without scratch. Returns why it cannot be counted, or NULL. */
-static const char *plan_piece(const struct strategy *strategy, struct count_job *piece, size_t scratch_bytes,
-                              struct count_plan *plan)
+enum { STABLE_PIECES_MAX = 256 }; /* beyond it, a refusal serves the caller better than a flood of launches */
+
+/* In rows, or in events. */
+static uint64_t length_of(const struct count_job *job)
 {
+    return job->rows ? job->rows : job->events;
+}
+
+static void shorten(struct count_job *job, uint64_t length)
+{
+    job->events = job->events / length_of(job) * length;
+    job->rows = job->rows ? length : 0;
+}
+
+static const void *past(const void *start, uint64_t elements, size_t each)
+{
+    return start ? (const char *)start + elements * each : NULL;
+}
+
+/* Takes the piece off the front of the rest. */
+static void advance(struct count_job *rest, const struct count_job *piece)
+{
+    size_t total = counter_bytes(rest->counter_type);
+    rest->typed_keys = past(rest->typed_keys, piece->events, key_bytes(rest->key_type));
+    for (struct dimension *of = rest->dimensions; of < rest->dimensions + rest->dimension_count; of++)
+        of->values =
+            past(of->values, length_of(piece) * (rest->rows ? of->row_stride : of->stride), key_bytes(of->type));
+    rest->weights =
+        past(rest->weights, piece->events + piece->rows * rest->weight_row_gap, weight_bytes(rest->weight_type));
+    rest->ranks = (void *)past(rest->ranks, piece->events, total);
+    rest->totals = (void *)past(rest->totals, piece->rows * rest->counters, total);
+    rest->accumulate |= !rest->rows;
+    shorten(rest, length_of(rest) - length_of(piece));
+}
+
+/* Halves the piece until the scratch is enough. If only a piece too short to want any is left, there is nothing to
+ * gain: it stays whole, and the strategy finds a way without scratch. Stable ranks have no such way, and take any piece
+ * of at least `least` events. Returns why it cannot be counted, or NULL. */
+static const char *plan_piece(const struct strategy *strategy, struct count_job *piece, size_t scratch_bytes,
+                              uint64_t least, struct count_plan *plan)
+{
+    bool stable = piece->rank_order == RANKS_STABLE;
     const char *obstacle = strategy->plan(piece, plan);
-    for (struct count_job half = *piece; !obstacle && plan->scratch_bytes > scratch_bytes;) {
-        half.events -= half.events / 2;
-        *plan = (struct count_plan){0};
-        obstacle = strategy->plan(&half, plan);
-        if (!plan->scratch_bytes || half.events == 1) {
-            piece->scratch = NULL;
+    if (obstacle || plan->scratch_bytes <= scratch_bytes)
+        return obstacle;
+    for (struct count_job half = *piece; length_of(&half) > 1;) {
+        struct count_plan half_plan = {0};
+        shorten(&half, length_of(&half) - length_of(&half) / 2);
+        if (strategy->plan(&half, &half_plan) || (stable ? half.events < least : !half_plan.scratch_bytes))
             break;
+        if (half_plan.scratch_bytes <= scratch_bytes) {
+            *piece = half;
+            *plan = half_plan;
+            return NULL;
         }
-        if (plan->scratch_bytes <= scratch_bytes)
-            piece->events = half.events;
     }
-    return obstacle;
+    piece->scratch = NULL;
+    return stable ? "stable ranks need more scratch; give them what countbench_scratch_bytes asks for" : NULL;
+}
+
+static enum countbench_status go_through(const struct strategy *strategy, const struct count_job *job,
+                                         size_t scratch_bytes, bool queue)
+{
+    for (struct count_job rest = *job; rest.events;) {
+        struct count_plan plan = {0};
+        struct count_job piece = rest;
+        const char *obstacle = plan_piece(strategy, &piece, scratch_bytes, job->events / STABLE_PIECES_MAX, &plan);
+        if (obstacle)
+            return library_refuse("%s", obstacle);
+        if (queue)
+            RETURN_UNLESS_OK(library_cuda_result("queue the count", strategy->launch(&piece, &plan)));
+        advance(&rest, &piece);
+    }
+    return COUNTBENCH_OK;
 }
 
 enum countbench_status library_queue_pieces(const struct strategy *strategy, const struct count_job *job,
                                             size_t scratch_bytes)
 {
-    for (struct count_job rest = *job; rest.events; rest.accumulate = true) {
-        struct count_plan plan = {0};
-        struct count_job piece = rest;
-        const char *obstacle = plan_piece(strategy, &piece, scratch_bytes, &plan);
-        if (obstacle)
-            return library_refuse("%s", obstacle);
-        RETURN_UNLESS_OK(library_cuda_result("queue the count", strategy->launch(&piece, &plan)));
-        rest.typed_keys = (const char *)rest.typed_keys + piece.events * key_bytes(rest.key_type);
-        rest.weights =
-            rest.weight_type ? (const char *)rest.weights + piece.events * weight_bytes(rest.weight_type) : NULL;
-        rest.events -= piece.events;
-    }
-    return COUNTBENCH_OK;
+    if (job->rank_order == RANKS_STABLE) /* any piece may be refused, and then nothing must have been queued */
+        RETURN_UNLESS_OK(go_through(strategy, job, scratch_bytes, false));
+    return go_through(strategy, job, scratch_bytes, true);
 }

@@ -16,6 +16,8 @@ static const struct countbench_job good = {.size = sizeof good,
                                            .total_type = COUNTBENCH_U32,
                                            .counters = LENGTH(totals)};
 
+static const struct countbench_dimension column = {.values = keys, .type = COUNTBENCH_I32, .counters = 3, .stride = 2};
+
 #define ASSERT_REFUSED(words, ...)                                                                                     \
     do {                                                                                                               \
         struct countbench_job job = good;                                                                              \
@@ -26,20 +28,29 @@ static const struct countbench_job good = {.size = sizeof good,
 
 TEST(a_job_that_contradicts_itself_or_a_limit_is_refused)
 {
-    ASSERT_REFUSED("1 to 2^26 counters", job.counters = 0);
-    ASSERT_REFUSED("1 to 2^26 counters", job.counters = UINT32_MAX);
-    ASSERT_REFUSED("1 to 2^26 counters", job.counters = (UINT64_C(1) << 32) + 1);
+    ASSERT_REFUSED("1 to 2^30 counters", job.counters = 0);
+    ASSERT_REFUSED("1 to 2^30 counters", job.counters = UINT32_MAX);
+    ASSERT_REFUSED("1 to 2^30 counters", job.counters = (UINT64_C(1) << 32) + 1);
     ASSERT_REFUSED("use u64 totals", job.events = UINT64_C(1) << 33);
     ASSERT_REFUSED("2^48 events", job.events = UINT64_MAX);
     ASSERT_REFUSED("job.key_type", job.key_type = COUNTBENCH_NONE);
-    ASSERT_REFUSED("job.key_type", job.key_type = COUNTBENCH_F64);
-    ASSERT_REFUSED("job.total_type", job.total_type = COUNTBENCH_I64);
+    ASSERT_REFUSED("job.key_type", job.key_type = 99);
+    ASSERT_REFUSED("job.total_type", job.total_type = COUNTBENCH_U8);
     ASSERT_REFUSED("job.weight_type", job.weight_type = 99);
-    ASSERT_REFUSED("job.flags", job.flags = 8);
+    ASSERT_REFUSED("job.flags", job.flags = 64);
     ASSERT_REFUSED("need u64 totals", job.weight_type = COUNTBENCH_U32);
     ASSERT_REFUSED("need f64 totals", job.weight_type = COUNTBENCH_F32);
     ASSERT_REFUSED("need f64 totals", job.total_type = COUNTBENCH_F64);
-    ASSERT_REFUSED("for f32 keys", job.high = 10);
+    ASSERT_REFUSED("two finite floats", job.high = -10);
+    ASSERT_REFUSED("edge_type must be", job.edges = keys);
+    ASSERT_REFUSED("or `edges`", job.edges = keys, job.edge_type = COUNTBENCH_F64, job.high = 1);
+    ASSERT_REFUSED("the same number of events", job.rows = 3);
+    ASSERT_REFUSED("1 to 2^30 counters", job.rows = 100, job.counters = 1 << 24);
+    ASSERT_REFUSED("job.rank_order", job.rank_order = 3);
+    ASSERT_REFUSED("ranks are for integer keys", job.rank_order = COUNTBENCH_RANKS_ANY, job.rows = 2);
+    ASSERT_REFUSED("leave the job's 0", job.dimensions[0] = column);
+    ASSERT_REFUSED("the product", job.keys = NULL, job.key_type = 0, job.dimensions[0] = column);
+    ASSERT_REFUSED("shorter than a row", job.rows = 2, job.weight_type = COUNTBENCH_U32, job.weight_row_stride = 49);
     ASSERT_REFUSED("two finite floats", job.key_type = COUNTBENCH_F32);
     ASSERT_REFUSED("two finite floats", job.key_type = COUNTBENCH_F32, job.high = NAN);
     ASSERT_REFUSED("narrower", job.key_type = COUNTBENCH_F32, job.low = 1e7, job.high = 1e7 + 2);
@@ -58,6 +69,34 @@ TEST(arrays_that_are_missing_misaligned_or_overlapping_are_refused)
     ASSERT_REFUSED("job.totals is not aligned", job.totals = (char *)totals + 2);
     ASSERT_REFUSED("the totals and the keys overlap", job.totals = &keys[99]);
     ASSERT_REFUSED("the totals and the scratch overlap", job.scratch = &totals[4], job.scratch_bytes = 1);
+    ASSERT_REFUSED("job.edges is NULL", job.edge_type = COUNTBENCH_F64);
+    ASSERT_REFUSED("the totals and the edges overlap", job.edge_type = COUNTBENCH_F64, job.edges = &totals[4]);
+    ASSERT_REFUSED("job.ranks is NULL", job.rank_order = COUNTBENCH_RANKS_ANY);
+    ASSERT_REFUSED("without job.rank_order", job.ranks = keys);
+    ASSERT_REFUSED("the ranks and the keys overlap", job.rank_order = COUNTBENCH_RANKS_ANY, job.ranks = keys);
+    ASSERT_REFUSED("the totals and the keys overlap", job.events = job.rows = 2, job.row_stride = 99,
+                   job.totals = &keys[50]);
+    ASSERT_REFUSED("more memory than there is", job.rows = 5, job.row_stride = UINT64_C(1) << 62);
+    ASSERT_REFUSED("job.dimensions[1].values is NULL", job.keys = NULL, job.counters = job.key_type = 0,
+                   job.dimensions[0] = job.dimensions[1] = column, job.dimensions[1].values = NULL);
+}
+
+TEST(zeroes_stand_for_arrays_without_gaps_and_one_such_dimension_is_plain_keys)
+{
+    struct count_job read;
+    struct countbench_job job = {.size = sizeof job, .events = 100, .rows = 4, .total_type = COUNTBENCH_I64};
+    job.dimensions[0] = job.dimensions[1] = column;
+    assert_int_equal(library_read_job(&job, &read), COUNTBENCH_OK);
+    assert_int_equal(read.dimension_count, 2);
+    assert_int_equal(read.counters, 9);
+    assert_int_equal(read.dimensions[1].row_stride, 50);
+
+    job.dimensions[0].stride = 0;
+    job.dimensions[1] = (struct countbench_dimension){0};
+    assert_int_equal(library_read_job(&job, &read), COUNTBENCH_OK);
+    assert_int_equal(read.dimension_count, 0);
+    assert_int_equal(read.key_type, KEY_I32);
+    assert_ptr_equal(read.typed_keys, keys);
 }
 
 TEST(a_caller_with_a_longer_job_is_served_unless_it_uses_the_new_fields)
@@ -86,14 +125,14 @@ TEST(exact_sums_are_refused_without_all_their_scratch)
     job.weight_type = COUNTBENCH_F32;
     job.total_type = COUNTBENCH_F64;
     job.flags = COUNTBENCH_REPRODUCIBLE;
-    assert_int_equal(library_count(&job, &(struct count_job){.device = h100}), COUNTBENCH_INVALID);
+    assert_int_equal(library_count(&job, &h100), COUNTBENCH_INVALID);
     assert_has(countbench_message(), "job.scratch_bytes is 0, and COUNTBENCH_REPRODUCIBLE needs all ");
 
     size_t needed = strtoul(strstr(countbench_message(), "all ") + strlen("all "), NULL, 10);
     assert_in_range(needed, 1, sizeof scratch);
     job.scratch = scratch;
     job.scratch_bytes = needed - 1;
-    assert_int_equal(library_count(&job, &(struct count_job){.device = h100}), COUNTBENCH_INVALID);
+    assert_int_equal(library_count(&job, &h100), COUNTBENCH_INVALID);
     assert_has(countbench_message(), "COUNTBENCH_REPRODUCIBLE needs all ");
 }
 
@@ -118,35 +157,60 @@ static const char *plan_a_byte_each(const struct count_job *job, struct count_pl
     return NULL;
 }
 
+/* As first event:last event@first total. Every array must have moved on as far as the keys. */
 static int note_launch(const struct count_job *job, __attribute__((unused)) const struct count_plan *plan)
 {
-    int first = (int)((const uint64_t *)job->typed_keys - keys);
-    assert_ptr_equal(job->weights, weights + first);
-    TEXT_JOIN(launched.text, " ", "%s%d:%d%s", job->accumulate ? "+" : "", first, first + (int)job->events,
-              job->scratch ? "" : "bare");
+    struct dimension of = job_dimension(job, job_dimension_count(job) - 1);
+    int first = (int)((const uint64_t *)of.values - keys);
+    assert_ptr_equal(job->weight_type ? job->weights : job->ranks, weights + first);
+    TEXT_JOIN(launched.text, " ", "%s%d:%d@%d%s", job->accumulate ? "+" : "", first, first + (int)job->events,
+              (int)((uint32_t *)job->totals - (uint32_t *)totals), job->scratch ? "" : "bare");
     return 0;
 }
 
-static const char *pieces_with(size_t scratch_bytes)
+static const char *pieces_of(struct count_job job, size_t scratch_bytes)
 {
     struct strategy noting = {.plan = plan_a_byte_each, .launch = note_launch};
-    struct count_job job = {.typed_keys = keys,
-                            .key_type = KEY_I64,
-                            .events = 99,
-                            .weights = weights,
-                            .weight_type = WEIGHTS_U32,
-                            .scratch = totals};
+    job.typed_keys = keys;
+    job.key_type = KEY_I64;
+    job.counters = 2;
+    job.totals = job.scratch = totals;
+    job.weights = job.ranks = weights;
     launched = (struct label){""};
-    assert_int_equal(library_queue_pieces(&noting, &job, scratch_bytes), COUNTBENCH_OK);
+    if (library_queue_pieces(&noting, &job, scratch_bytes))
+        TEXT_JOIN(launched.text, " ", "refused");
     return launched.text;
 }
 
 TEST(with_less_scratch_it_works_in_pieces_and_with_too_little_without_any)
 {
-    assert_string_equal(pieces_with(99), "0:99");
-    assert_string_equal(pieces_with(98), "0:50 +50:99");
-    assert_string_equal(pieces_with(40), "0:25 +25:62 +62:99");
-    assert_string_equal(pieces_with(WANTING_MIN - 1), "0:99bare");
+    const struct count_job job = {.events = 99, .weight_type = WEIGHTS_U32};
+    assert_string_equal(pieces_of(job, 99), "0:99@0");
+    assert_string_equal(pieces_of(job, 98), "0:50@0 +50:99@0");
+    assert_string_equal(pieces_of(job, 40), "0:25@0 +25:62@0 +62:99@0");
+    assert_string_equal(pieces_of(job, WANTING_MIN - 1), "0:99@0bare");
+}
+
+TEST(pieces_are_whole_rows_and_skip_the_gaps_between_them)
+{
+    struct count_job job = {.events = 90, .rows = 3, .weight_type = WEIGHTS_U32};
+    assert_string_equal(pieces_of(job, 89), "0:60@0 60:90@4");
+    assert_string_equal(pieces_of(job, 29), "0:90@0bare");
+    job.weight_row_gap = 3;
+    job.dimension_count = 2;
+    job.dimensions[1] = (struct dimension){keys, 1, 33, KEY_I64};
+    assert_string_equal(pieces_of(job, 30), "0:30@0 33:63@2 66:96@4");
+}
+
+TEST(ranks_go_on_from_piece_to_piece_and_stable_ones_never_lack_scratch)
+{
+    struct count_job job = {.events = 24, .rank_order = RANKS_ANY};
+    assert_string_equal(pieces_of(job, 12), "0:12@0 +12:24@0");
+    assert_string_equal(pieces_of(job, 1), "0:24@0bare");
+    job.rank_order = RANKS_STABLE;
+    assert_string_equal(pieces_of(job, 1), "0:6@0 +6:11@0 +11:18@0 +18:24@0");
+    job.events = 1 << 20;
+    assert_string_equal(pieces_of(job, 100), "refused");
 }
 
 int main(void)
@@ -158,6 +222,9 @@ int main(void)
         cmocka_unit_test(exact_sums_are_refused_without_all_their_scratch),
         cmocka_unit_test(the_released_plan_refuses_the_same_jobs),
         cmocka_unit_test(with_less_scratch_it_works_in_pieces_and_with_too_little_without_any),
+        cmocka_unit_test(pieces_are_whole_rows_and_skip_the_gaps_between_them),
+        cmocka_unit_test(ranks_go_on_from_piece_to_piece_and_stable_ones_never_lack_scratch),
+        cmocka_unit_test(zeroes_stand_for_arrays_without_gaps_and_one_such_dimension_is_plain_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
