@@ -35,6 +35,8 @@ static int launch(const count_job *job, const count_plan *plan)
     auto read = [&](auto source) {
         return launch_kernel(ceiling<decltype(source)>, job, *plan, source, static_cast<uint32_t *>(job->scratch));
     };
+    if (job->simulated)
+        return read(simulated_source{*job->generator, job->events});
     switch (key_bytes(job->key_type)) {
     case sizeof(uint8_t):
         return read(stored_source<uint8_t>(job->typed_keys, job->events));
@@ -57,5 +59,5 @@ extern "C" const strategy strategy_ceiling = {
     .plan = checked<plan_read, &strategy_ceiling>,
     .launch = launch,
     .short_streams = nullptr,
-    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_SIMULATED,
 };

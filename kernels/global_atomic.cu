@@ -18,6 +18,8 @@ __global__ void global_atomic(Source source, uint32_t counters, Counter *totals)
 
 static int launch(const count_job *job, const count_plan *plan)
 {
+    if (job->simulated)
+        return zero_and_simulate(job, plan, INSTANCE_OF(global_atomic));
     return zero_and_count_typed(job, plan, INSTANCE_OF(global_atomic));
 }
 
@@ -35,5 +37,5 @@ extern "C" const strategy strategy_global_atomic = {
     .plan = checked<plan_without_memory, &strategy_global_atomic>,
     .launch = launch,
     .short_streams = short_streams,
-    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_SIMULATED,
 };

@@ -52,7 +52,7 @@ inline void plan_shape(const count_job *job, count_plan *plan, uint32_t block = 
     if (!job->block && block == BLOCK_MAX && threads_per_sm == 1536 && room >= 2)
         plan->block = threads_per_sm / 2; // one block of 1024 would leave a third of the SM idle
     uint64_t per_sm = std::min<uint64_t>(threads_per_sm / plan->block, room);
-    plan->blocks = std::clamp<uint64_t>(divide_up(job->events, 4 * plan->block), 1,
+    plan->blocks = std::clamp<uint64_t>(divide_up(job->events, (job->simulated ? PARTICLE_EVENTS : 4) * plan->block), 1,
                                         std::max<uint64_t>(per_sm, 1) * job->device.sm_count);
 }
 
@@ -65,7 +65,7 @@ inline const char *unless_shape_given(const count_job *job)
 // For kernels that count in 32 bits inside a block, whatever the type of the totals.
 inline const char *unless_block_wraps(const count_job *job, uint32_t blocks)
 {
-    bool wraps = job->events > UINT32_MAX && job->events / blocks > UINT32_MAX - 8 * BLOCK_MAX;
+    bool wraps = job->events > UINT32_MAX && job->events / blocks > UINT32_MAX - PARTICLE_EVENTS * BLOCK_MAX;
     return wraps ? "a block's 32-bit count would wrap; launch more threads" : nullptr;
 }
 
@@ -84,6 +84,15 @@ int with_job_types(const count_job *job, Body body)
 {
     return with_totals(
         job, [&](auto *totals) { return with_u32_source(job, [&](auto source) { return body(source, totals); }); });
+}
+
+// The same for a strategy that takes simulated events too.
+template <class Body>
+int with_any_events(const count_job *job, Body body)
+{
+    if (!job->simulated)
+        return with_job_types(job, body);
+    return with_totals(job, [&](auto *totals) { return body(simulated_source{*job->generator, job->events}, totals); });
 }
 
 // The compute capability of the kernel's code on the current device, or 0. Asking takes as long as a launch, so each
@@ -143,7 +152,9 @@ template <auto PLAN, const strategy *SELF = nullptr>
 const char *checked(const count_job *job, count_plan *plan)
 {
     const char *obstacle = job_refusal(SELF, job);
-    return obstacle ? obstacle : PLAN(job, plan);
+    obstacle = obstacle ? obstacle : PLAN(job, plan);
+    bool too_large = !obstacle && job->shared_limit && plan->shared_bytes > job->shared_limit;
+    return too_large ? "needs more shared memory than the block can spare" : obstacle;
 }
 
 // The whole of a one-kernel strategy: zero the totals, then kernel(source, counters, totals).
@@ -166,6 +177,17 @@ int zero_and_count_typed(const count_job *job, const count_plan *plan, Pick pick
         return with_totals(job, [&](auto *totals) {
             return launch_kernel(pick(source, totals), job, *plan, source, job->counters, totals);
         });
+    });
+}
+
+// The same for simulated events.
+template <class Pick>
+int zero_and_simulate(const count_job *job, const count_plan *plan, Pick pick)
+{
+    RETURN_IF_ERROR(zero_totals(job));
+    simulated_source source = {*job->generator, job->events};
+    return with_totals(job, [&](auto *totals) {
+        return launch_kernel(pick(source, totals), job, *plan, source, job->counters, totals);
     });
 }
 

@@ -28,9 +28,10 @@ static const char *plan_with_spare(const count_job *job, count_plan *plan)
 static int launch(const count_job *job, const count_plan *plan)
 {
     bool has_spare = plan->shared_bytes > job->counters * sizeof(uint32_t);
-    return zero_and_count_typed(job, plan, [&]<class Source, class Counter>(Source, Counter *) {
+    auto pick = [&]<class Source, class Counter>(Source, Counter *) {
         return has_spare ? shared_atomic<true, Source, Counter> : shared_atomic<false, Source, Counter>;
-    });
+    };
+    return job->simulated ? zero_and_simulate(job, plan, pick) : zero_and_count_typed(job, plan, pick);
 }
 
 extern "C" const strategy strategy_shared_atomic = {
@@ -43,5 +44,5 @@ extern "C" const strategy strategy_shared_atomic = {
     .plan = checked<plan_with_spare, &strategy_shared_atomic>,
     .launch = launch,
     .short_streams = nullptr,
-    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_SIMULATED,
 };

@@ -26,7 +26,7 @@ static const char *plan_copies(const count_job *job, count_plan *plan)
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    return count_in_slots(job, plan, slots(job), INSTANCE_OF(sm_slots));
+    return count_in_slots<true>(job, plan, slots(job), INSTANCE_OF(sm_slots));
 }
 
 static const short_stream short_streams[] = {{ON_SORTED, 256, 1 << 24},
@@ -45,4 +45,5 @@ extern "C" const strategy strategy_sm_slots = {
     .plan = checked<plan_copies, &strategy_sm_slots>,
     .launch = launch,
     .short_streams = short_streams,
+    .takes = TAKES_SIMULATED,
 };

@@ -7,12 +7,13 @@
 // past the last.
 #pragma once
 
-#include "input/reading.cuh"
+#include "input/simulation.cuh"
 #include "strategy.h"
 
 using countbench::ALL_LANES, countbench::WARP, countbench::u64;
 using countbench::for_each_key, countbench::for_each_quad, countbench::for_rereading, countbench::LOOSE_QUADS;
 using countbench::generated_source, countbench::memory_source, countbench::stored_source;
+using countbench::simulated_source;
 using countbench::team, countbench::whole_grid;
 
 // Calls body(source), for a job of u32 keys.

@@ -77,7 +77,7 @@ static const char *plan_passes(const count_job *job, count_plan *plan)
 static int launch(const count_job *job, const count_plan *plan)
 {
     auto *of_block = static_cast<uint32_t *>(job->scratch);
-    return with_job_types(job, [&](auto source, auto *totals) {
+    return with_any_events(job, [&](auto source, auto *totals) {
         using Source = decltype(source);
         auto many = plan->shared_bytes ? two_pass_many<true, Source> : two_pass_many<false, Source>;
         RETURN_IF_ERROR(job->counters == 1 ? launch_kernel(two_pass_one<Source>, job, *plan, source, of_block)
@@ -96,4 +96,6 @@ extern "C" const strategy strategy_two_pass = {
     .address_sensitive = false,
     .plan = checked<plan_passes, &strategy_two_pass>,
     .launch = launch,
+    .short_streams = nullptr,
+    .takes = TAKES_SIMULATED,
 };

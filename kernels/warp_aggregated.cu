@@ -2,21 +2,23 @@
 //
 // Wins over global_atomic when a warp often sees repeats: one counter, a hot key, sorted input. On scattered keys the
 // match finds nothing and only costs. Bound by L2 atomics. Exact because each lane is in exactly one group.
+#include "countbench/peers.cuh"
 #include "families/global.cuh"
 
 template <class Source, class Counter>
 __global__ void warp_aggregated(Source source, uint32_t counters, Counter *totals)
 {
-    uint32_t lower_lanes = (1u << threadIdx.x % WARP) - 1;
     for_each_key(source, [&](uint32_t key) {
-        uint32_t same = __match_any_sync(ALL_LANES, key);
-        if (key < counters && !(same & lower_lanes))
-            atomicAdd(&totals[key], Counter(__popc(same)));
+        uint32_t count = countbench::count_equal_keys(key); // among whichever lanes are here
+        if (key < counters && count)
+            atomicAdd(&totals[key], Counter(count));
     });
 }
 
 static int launch(const count_job *job, const count_plan *plan)
 {
+    if (job->simulated)
+        return zero_and_simulate(job, plan, INSTANCE_OF(warp_aggregated));
     return zero_and_count(job, plan, INSTANCE_OF(warp_aggregated));
 }
 
@@ -33,4 +35,5 @@ extern "C" const strategy strategy_warp_aggregated = {
     .plan = checked<plan_without_memory, &strategy_warp_aggregated>,
     .launch = launch,
     .short_streams = short_streams,
+    .takes = TAKES_SIMULATED,
 };

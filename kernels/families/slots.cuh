@@ -41,12 +41,12 @@ inline const char *plan_thread_slots(const count_job *job, count_plan *plan)
 }
 
 // Runs kernel(source, counters, copies, stride) between zeroing and summing the copies.
-template <class Pick>
+template <bool SIMULATED = false, class Pick>
 int count_in_slots(const count_job *job, const count_plan *plan, uint32_t slots, Pick pick)
 {
     RETURN_IF_ERROR(zero_totals(job));
     RETURN_IF_ERROR(cudaMemsetAsync(job->scratch, 0, plan->scratch_bytes, stream_of(job)));
-    return with_job_types(job, [&](auto source, auto *totals) {
+    auto count = [&](auto source, auto *totals) {
         auto *copies = static_cast<decltype(totals)>(job->scratch);
         size_t stride = plan->scratch_bytes / slots / sizeof *copies;
         RETURN_IF_ERROR(launch_kernel(pick(source, totals), job, *plan, source, job->counters, copies, stride));
@@ -55,5 +55,9 @@ int count_in_slots(const count_job *job, const count_plan *plan, uint32_t slots,
         return launch_kernel(sum_slots<std::remove_pointer_t<decltype(totals)>>, job,
                              {uint32_t(divide_up(groups * job->counters, 256)), 256}, copies, slots, stride,
                              job->counters, groups, totals);
-    });
+    };
+    if constexpr (SIMULATED)
+        return with_any_events(job, count);
+    else
+        return with_job_types(job, count);
 }
