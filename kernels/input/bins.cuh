@@ -1,4 +1,4 @@
-// From a key as it is stored to its counter. Any result of `counters` or more is a miss.
+// From a value to its counter, where its type is known. Any result of `counters` or more is a miss.
 #pragma once
 
 #include "edges.h"
@@ -16,62 +16,123 @@ struct integer_keys {
     }
 };
 
-// The bins of struct bin_range. Float arithmetic finds x's place to within a known margin. That settles most values;
-// one that is within the margin of an edge is compared with the edge itself, worked out as NumPy does.
-class float_bins
-{
-  public:
-    float_bins(bin_range range, uint32_t count)
-        : low(range.low), top(range.high), count(count), float_edges(range.float_edges)
+// Arithmetic in floats or doubles finds a value's place among even bins to within a known margin. Where `least` and
+// `most` agree, that is its bin. Otherwise it is near edge `most`, and has to be compared with that.
+template <class Real>
+struct even_estimate {
+    Real scale, below, above;
+    bool coarse; // Real cannot place a value to within a bin, so the two never agree
+
+    even_estimate() = default;
+    explicit even_estimate(const even_edges &edges)
     {
-        step = float_edges ? (top - float(low)) / float(count) : (range.high - low) / count;
-        double per_unit = count / (range.high - low), largest = fmax(fmax(fabs(low), fabs(range.high)), 0x1p-126);
-        // Each rounding, of an edge or of the estimate, is worth 2^-24 of the largest value or of twice that.
-        double margin = largest * per_unit * 0x1p-24 * (float_edges ? 14 : 6);
-        coarse = margin >= 0.25 || !(per_unit > 0x1p-100 && per_unit < 0x1p100);
+        constexpr bool FLOATS = sizeof(Real) == sizeof(float);
+        double per_unit = edges.bins / (edges.high - edges.low), largest = fmax(fabs(edges.low), fabs(edges.high));
+        // A rounding is worth half a gap at the largest value, or twice that if it is of a width. The estimate has 5 in
+        // its own type and 7 in double; an edge has 8 in its arithmetic and 1 in its type. The step may be subnormal.
+        double gaps = 5 * edge_epsilon(FLOATS ? EDGES_F32 : EDGES_F64) + 7 * edge_epsilon(EDGES_F64) +
+                      8 * edge_epsilon(edges.arithmetic) + edge_epsilon(edges.type);
+        double subnormal = edge_least_normal(edges.type) * edge_epsilon(edges.type) +
+                           edge_least_normal(edges.arithmetic) * edge_epsilon(edges.arithmetic) * edges.bins;
+        double margin = (largest * per_unit * gaps + subnormal * per_unit) / 2, limit = FLOATS ? 0x1p100 : 0x1p1000;
+        coarse = !(margin < 0.4 && per_unit > 1 / limit && per_unit < limit);
         scale = coarse ? 0 : per_unit;
-        below = coarse ? 0 : -low * per_unit - margin;
-        above = coarse ? 1 : -low * per_unit + margin;
+        below = coarse ? 0 : -edges.low * per_unit - margin;
+        above = coarse ? 1 : -edges.low * per_unit + margin;
     }
 
-    __device__ uint32_t operator()(float x) const
-    {
-        uint32_t least = whole_part(fmaf(x, scale, below)), most = whole_part(fmaf(x, scale, above));
-        if (least == most)
-            return most;
-        if (coarse)
-            return search(*this, x);
-        return most - (most == count ? x <= top : x < edge(most));
-    }
+    __device__ uint32_t least(Real x) const { return whole_part(fma(x, scale, below)); }
+    __device__ uint32_t most(Real x) const { return whole_part(fma(x, scale, above)); }
 
   private:
-    double low, step;
-    float top, scale, below, above;
-    uint32_t count;
-    bool float_edges, coarse; // coarse: floats cannot place a value to within a bin
-
-    // Rounds down. NaN, and anything outside 0..2^23, gives 2^23 or more.
+    // These round down. NaN, and anything outside 0..2^23 (or 0..2^32), gives more than there can be bins.
     static __device__ uint32_t whole_part(float place)
     {
         return __float_as_uint(__fadd_rd(place, 0x1p23f)) - __float_as_uint(0x1p23f);
     }
-
-    __device__ float edge(uint32_t i) const
+    static __device__ uint32_t whole_part(double place)
     {
-        return float_edges ? __fadd_rn(__fmul_rn(i, step), low) : float(__dadd_rn(__dmul_rn(i, step), low));
+        double sum = __dadd_rd(place, 0x1p52);
+        return __double2hiint(sum) == __double2hiint(0x1p52) ? __double2loint(sum) : KEY_MISS;
+    }
+};
+
+// For a value that is within a bin of edge i.
+template <class Real>
+__device__ __forceinline__ uint32_t bin_beside_edge(const even_edges &edges, uint32_t i, Real x)
+{
+    return i - (i == edges.bins ? x <= Real(even_edge(&edges, edges.bins)) : x < Real(even_edge(&edges, i)));
+}
+
+// For bins that are hardly wider than the gaps between the edges' values.
+template <class Real>
+__device__ __forceinline__ uint32_t walk_even_bins(const even_edges &edges, Real x)
+{
+    auto edge = [&](uint32_t i) { return Real(even_edge(&edges, i)); };
+    if (!(x >= edge(0) && x <= edge(edges.bins)))
+        return KEY_MISS;
+    uint32_t bin = min(__double2uint_rd((x - edges.low) / edges.step), edges.bins - 1);
+    while (x < edge(bin))
+        bin--;
+    while (bin + 1 < edges.bins && x >= edge(bin + 1))
+        bin++;
+    return bin;
+}
+
+// f32 values between even f32 edges, the most common bins, with nothing left to choose as the kernel runs.
+class float_bins
+{
+  public:
+    float_bins(bin_range range, uint32_t count) : float_bins(even_edges_of(&range, KEY_F32, count)) {}
+
+    __device__ uint32_t operator()(float x) const
+    {
+        uint32_t most = estimate.most(x);
+        if (estimate.least(x) == most)
+            return most;
+        if (estimate.coarse)
+            return search(*this, x);
+        return float_edges ? bin_beside_edge({float(low), top, float(step), count, EDGES_F32, EDGES_F32}, most, x)
+                           : bin_beside_edge({low, top, step, count, EDGES_F32, EDGES_F64}, most, x);
+    }
+
+  private:
+    double low, step;
+    even_estimate<float> estimate;
+    float top;
+    uint32_t count;
+    bool float_edges;
+
+    explicit float_bins(const even_edges &edges)
+        : low(edges.low), step(edges.step), estimate(edges), top(edges.high), count(edges.bins),
+          float_edges(edges.arithmetic == EDGES_F32)
+    {
     }
 
     static __device__ __noinline__ uint32_t search(float_bins bins, float x)
     {
-        if (!(x >= bins.edge(0) && x <= bins.top))
-            return KEY_MISS;
-        uint32_t bin = min(__double2uint_rd((x - bins.low) / bins.step), bins.count - 1);
-        while (x < bins.edge(bin))
-            bin--;
-        while (bin + 1 < bins.count && x >= bins.edge(bin + 1))
-            bin++;
-        return bin;
+        edge_type arithmetic = bins.float_edges ? EDGES_F32 : EDGES_F64;
+        return walk_even_bins({bins.low, bins.top, bins.step, bins.count, EDGES_F32, arithmetic}, x);
     }
 };
+
+// The bins of N values between any edges, by bisection. edge(i) gives one of 0 to `bins`, as a Value.
+template <class Value, int N, class Edge>
+__device__ __forceinline__ void search_edges(const Value (&x)[N], uint32_t (&found)[N], uint32_t bins, Edge edge)
+{
+    Value first = edge(0), last = edge(bins);
+#pragma unroll
+    for (int k = 0; k < N; k++)
+        found[k] = 0;
+#pragma unroll 1
+    for (uint32_t left = bins; left > 1; left -= left / 2)
+#pragma unroll
+        for (int k = 0; k < N; k++)
+            if (uint32_t middle = found[k] + left / 2; x[k] >= edge(middle))
+                found[k] = middle;
+#pragma unroll
+    for (int k = 0; k < N; k++)
+        found[k] = x[k] >= first && x[k] <= last ? found[k] : KEY_MISS;
+}
 
 } // namespace countbench

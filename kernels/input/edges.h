@@ -50,11 +50,28 @@ HOST_DEVICE double edge_rounded(double value, enum edge_type type)
 {
     if (type != EDGES_F16)
         return type == EDGES_F32 ? (float)value : value;
+#ifdef __CUDA_ARCH__
+    float rounded;
+    asm("{ .reg .f16 half; cvt.rn.f16.f64 half, %1; cvt.f32.f16 %0, half; }" : "=f"(rounded) : "d"(value));
+    return rounded;
+#else
     int exponent;
     frexp(value, &exponent);
     exponent = exponent < -13 ? -24 : exponent - 11;
     value = ldexp(rint(ldexp(value, -exponent)), exponent);
     return fabs(value) > 65504 ? value * INFINITY : value;
+#endif
+}
+
+/* Of a float type: the gap between 1 and the next value, and the least value that has all its digits. */
+static inline double edge_epsilon(enum edge_type type)
+{
+    return type == EDGES_F16 ? 0x1p-10 : type == EDGES_F32 ? 0x1p-23 : 0x1p-52;
+}
+
+static inline double edge_least_normal(enum edge_type type)
+{
+    return type == EDGES_F16 ? 0x1p-14 : type == EDGES_F32 ? 0x1p-126 : 0x1p-1022;
 }
 
 /* What numpy.linspace works with. */
@@ -81,6 +98,8 @@ HOST_DEVICE struct even_edges even_edges_of(const struct bin_range *range, enum 
 HOST_DEVICE double even_edge(const struct even_edges *edges, uint32_t i)
 {
 #ifdef __CUDA_ARCH__
+    if (edges->arithmetic == EDGES_F32) /* the same result without the conversions, at which a GPU is slow */
+        return i == edges->bins ? (float)edges->high : __fadd_rn(__fmul_rn(i, edges->step), edges->low);
     double offset = __dmul_rn(edge_rounded(i, edges->arithmetic), edges->step);
 #else
     volatile double offset = edge_rounded(i, edges->arithmetic) * edges->step;
@@ -93,9 +112,8 @@ HOST_DEVICE double even_edge(const struct even_edges *edges, uint32_t i)
  * both ends at once, since the gaps are widest there. */
 static inline bool even_edges_rise(const struct even_edges *edges)
 {
-    int digits = edges->type == EDGES_F16 ? 11 : edges->type == EDGES_F32 ? 24 : 53;
-    double least_normal = edges->type == EDGES_F16 ? 0x1p-14 : edges->type == EDGES_F32 ? 0x1p-126 : 0x1p-1022;
-    double gap = ldexp(fmax(fmax(fabs(edges->low), fabs(edges->high)), least_normal), 1 - digits);
+    double largest = fmax(fmax(fabs(edges->low), fabs(edges->high)), edge_least_normal(edges->type));
+    double gap = largest * edge_epsilon(edges->type);
     bool rounds_once = edges->arithmetic != edges->type;
     if (isfinite(edges->step) && edges->step > gap * (rounds_once ? 1.01 : 8) &&
         even_edge(edges, edges->bins - 1) < even_edge(edges, edges->bins))

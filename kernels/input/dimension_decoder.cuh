@@ -1,0 +1,264 @@
+// One dimension of any type, in any bins. The choices are made as the kernel runs, each once for a batch of N values,
+// and are the same for all threads. A value travels as its bits, with zeros above them.
+#pragma once
+
+#include "../countbench/threads.cuh"
+#include "bins.cuh"
+#include "events.h"
+
+#include <type_traits>
+
+namespace countbench
+{
+
+// A loop over a batch of N, which must be unrolled to stay in registers.
+#define FOR_BATCH(k) _Pragma("unroll") for (int k = 0; k < N; k++)
+
+template <class Stored>
+__device__ __forceinline__ auto value_of(u64 bits)
+{
+    if constexpr (std::is_same_v<Stored, f16_bits>) {
+        float value;
+        asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(uint16_t(bits)));
+        return value;
+    } else if constexpr (std::is_same_v<Stored, bf16_bits>)
+        return __uint_as_float(u32(bits) << 16);
+    else if constexpr (std::is_same_v<Stored, float>)
+        return __uint_as_float(u32(bits));
+    else if constexpr (std::is_same_v<Stored, double>)
+        return __longlong_as_double(bits);
+    else
+        return Stored(bits);
+}
+
+// Whether a float holds every value of a type.
+__host__ __device__ constexpr bool float_holds(size_t bytes, type_kind kind)
+{
+    return bytes <= (kind == KIND_FLOAT ? 4 : 2);
+}
+
+// How a value finds its bin: what the edges are, and what the two are compared as.
+enum class decoding_method : uint8_t {
+    COUNTER,
+    EVEN_FLOATS,
+    EVEN_DOUBLES,
+    GIVEN_FLOATS,
+    GIVEN_DOUBLES,
+    GIVEN_INTEGERS
+};
+
+struct dimension_decoder {
+    const char *values;
+    u64 stride, row_stride; // in bytes
+    u32 counters, bytes;
+    key_type type;
+    decoding_method method;
+    bool bounded;    // only the values from `first` to `first + span` can be hits
+    u64 first, span; // as bits
+    const void *given;
+    even_edges edges; // of given ones, only the type
+    even_estimate<float> in_floats;
+    even_estimate<double> in_doubles;
+
+    dimension_decoder() = default;
+    explicit dimension_decoder(const dimension &of) : dimension_decoder{}
+    {
+        values = static_cast<const char *>(of.values), type = of.type, counters = of.counters;
+        bytes = key_bytes(type), stride = of.stride * bytes, row_stride = of.row_stride * bytes;
+        bool floats = float_holds(bytes, key_kind(type)), wide_integers = bytes == 8 && key_kind(type) != KIND_FLOAT;
+        edges.type = edge_type_of(&of.range, type);
+        switch (binning_of(&of.range, type)) {
+        case BINS_BY_TYPE: // a negative key is past the largest of its type
+            method = decoding_method::COUNTER;
+            span = ~0ull >> (64 - 8 * bytes + (key_kind(type) == KIND_SIGNED));
+            span = span < counters ? span : counters - 1;
+            break;
+        case BINS_EVEN:
+            edges = even_edges_of(&of.range, type, counters);
+            in_floats = even_estimate<float>(edges), in_doubles = even_estimate<double>(edges);
+            method = floats && !in_floats.coarse ? decoding_method::EVEN_FLOATS : decoding_method::EVEN_DOUBLES;
+            bounded = wide_integers && of.range.exact_ends, first = of.range.first, span = of.range.last - first;
+            break;
+        case BINS_GIVEN:
+            given = of.range.edges;
+            method = floats                                     ? decoding_method::GIVEN_FLOATS
+                     : wide_integers && edges.type >= EDGES_I64 ? decoding_method::GIVEN_INTEGERS
+                                                                : decoding_method::GIVEN_DOUBLES;
+            // Where only one of the two types has a sign, a value whose top bit is set lies beyond every edge.
+            bounded = method == decoding_method::GIVEN_INTEGERS && (type == KEY_I64) != (edges.type == EDGES_I64);
+            span = INT64_MAX;
+            break;
+        }
+    }
+
+    // Calls use(Element()) with the unsigned type of the values' size.
+    template <class Use>
+    __device__ __forceinline__ void with_element(Use use) const
+    {
+        bytes == 4 ? use(u32()) : bytes == 8 ? use(u64()) : bytes == 2 ? use(uint16_t()) : use(uint8_t());
+    }
+
+    __device__ const char *address(u64 row, u64 event) const { return values + row * row_stride + event * stride; }
+
+    // Events `first`, `first` + STEP and so on of a row. Only `count` of them are read.
+    template <u32 STEP, int N>
+    __device__ __forceinline__ void load(u64 (&bits)[N], u64 row, u64 first, u32 count = N) const
+    {
+        const char *from = address(row, first);
+        if (stride == bytes && count >= N)
+            with_element([&]<class Element>(Element) {
+                FOR_BATCH(k) bits[k] = __ldg(reinterpret_cast<const Element *>(from) + k * STEP);
+            });
+        else
+            with_element([&]<class Element>(Element) {
+                FOR_BATCH(k)
+                {
+                    bits[k] = u32(k) < count ? __ldg(reinterpret_cast<const Element *>(from)) : 0;
+                    from += STEP * stride;
+                }
+            });
+    }
+
+    // Any result of `counters` or more is a miss. search(x, found) finds the bins of N values between given edges.
+    template <int N, class Search>
+    __device__ __forceinline__ void decode(const u64 (&bits)[N], u32 (&found)[N], Search search) const
+    {
+        switch (method) {
+        case decoding_method::COUNTER:
+            FOR_BATCH(k) found[k] = bits[k] <= span ? u32(bits[k]) : KEY_MISS;
+            return;
+        case decoding_method::EVEN_FLOATS:
+        case decoding_method::GIVEN_FLOATS: {
+            float x[N];
+            convert(bits, x);
+            return method == decoding_method::EVEN_FLOATS ? place_evenly(x, found, in_floats) : search(x, found);
+        }
+        case decoding_method::EVEN_DOUBLES:
+        case decoding_method::GIVEN_DOUBLES: {
+            double x[N];
+            convert(bits, x);
+            u32 outside = beyond_bounds(bits);
+            method == decoding_method::EVEN_DOUBLES ? place_evenly(x, found, in_doubles) : search(x, found);
+            return leave_out(outside, found);
+        }
+        case decoding_method::GIVEN_INTEGERS: {
+            int64_t x[N];
+            FOR_BATCH(k) x[k] = in_signed_order(bits[k]);
+            u32 outside = beyond_bounds(bits);
+            search(x, found);
+            return leave_out(outside, found);
+        }
+        }
+        __builtin_unreachable();
+    }
+
+    template <int N>
+    __device__ __forceinline__ void decode(const u64 (&bits)[N], u32 (&found)[N]) const
+    {
+        decode(bits, found, [&](const auto &x, u32(&found)[N]) { bisect(x, found); });
+    }
+
+    // Among the given edges, where they lie.
+    template <class Value, int N>
+    __device__ __forceinline__ void bisect(const Value (&x)[N], u32 (&found)[N]) const
+    {
+        if (edges.type == (sizeof(Value) == 4 ? EDGES_F32 : EDGES_F64) && std::is_floating_point_v<Value>)
+            search_edges(x, found, counters, [&](u32 i) { return __ldg(static_cast<const Value *>(given) + i); });
+        else
+            search_edges(x, found, counters, [&](u32 i) { return given_edge<Value>(i); });
+    }
+
+    // In the values' type, so that it has the same values on each side.
+    template <class Value>
+    __device__ __forceinline__ Value given_edge(u32 i) const
+    {
+        if constexpr (std::is_integral_v<Value>)
+            return in_signed_order(__ldg(static_cast<const u64 *>(given) + i));
+        else {
+            if (edges.type == EDGES_F32)
+                return __ldg(static_cast<const float *>(given) + i);
+            u64 bits = __ldg(static_cast<const u64 *>(given) + i);
+            double edge = edges.type == EDGES_F64   ? value_of<double>(bits)
+                          : edges.type == EDGES_I64 ? double(int64_t(bits))
+                                                    : double(bits);
+            return sizeof(Value) == 8 ? edge : i == counters ? __double2float_rd(edge) : __double2float_ru(edge);
+        }
+    }
+
+  private:
+    __device__ int64_t in_signed_order(u64 bits) const { return bits ^ u64(edges.type == EDGES_U64) << 63; }
+
+    template <class Real, int N>
+    __device__ __forceinline__ void convert(const u64 (&bits)[N], Real (&x)[N]) const
+    {
+        switch (type) {
+#define CONVERT(key_type, name, Stored, kind)                                                                          \
+    case key_type:                                                                                                     \
+        if constexpr (sizeof(Real) == 8 || float_holds(sizeof(Stored), kind)) {                                        \
+            FOR_BATCH(k) x[k] = value_of<Stored>(bits[k]);                                                             \
+            return;                                                                                                    \
+        }                                                                                                              \
+        break;
+            KEY_TYPE_TABLE(CONVERT)
+#undef CONVERT
+        }
+        __builtin_unreachable();
+    }
+
+    // A bit for each value.
+    template <int N>
+    __device__ __forceinline__ u32 beyond_bounds(const u64 (&bits)[N]) const
+    {
+        u32 outside = 0;
+        if (bounded)
+            FOR_BATCH(k) outside |= u32(bits[k] - first > span) << k;
+        return outside;
+    }
+
+    template <int N>
+    static __device__ __forceinline__ void leave_out(u32 outside, u32 (&found)[N])
+    {
+        if (outside)
+            FOR_BATCH(k) found[k] = outside >> k & 1 ? KEY_MISS : found[k];
+    }
+
+    template <class Real, int N>
+    __device__ __forceinline__ void place_evenly(const Real (&x)[N], u32 (&found)[N],
+                                                 const even_estimate<Real> &estimate) const
+    {
+        if (sizeof(Real) == 8 && estimate.coarse) {
+            FOR_BATCH(k) found[k] = walk(edges, x[k]);
+            return;
+        }
+        bool unsure = false;
+        FOR_BATCH(k) found[k] = estimate.most(x[k]), unsure |= estimate.least(x[k]) != found[k];
+        if (!unsure)
+            return;
+        // Whole numbers and zeros lie on edges all the time, so the usual types have code that asks nothing.
+        if (edges.type == EDGES_F64)
+            settle<double>(x, found, EDGES_F64, EDGES_F64);
+        else if (edges.type == EDGES_F32 && edges.arithmetic == EDGES_F32)
+            settle<Real>(x, found, EDGES_F32, EDGES_F32);
+        else if (edges.type == EDGES_F32)
+            settle<Real>(x, found, EDGES_F32, EDGES_F64);
+        else
+            FOR_BATCH(k) if (estimate.least(x[k]) != found[k]) found[k] = walk(edges, x[k]);
+    }
+
+    // A value that was sure of its bin is not below that bin's edge, and stays.
+    template <class Compared, class Real, int N>
+    __device__ __forceinline__ void settle(const Real (&x)[N], u32 (&found)[N], edge_type type,
+                                           edge_type arithmetic) const
+    {
+        even_edges known = edges;
+        known.type = type, known.arithmetic = arithmetic;
+        FOR_BATCH(k) found[k] = bin_beside_edge(known, found[k], Compared(x[k]));
+    }
+
+    static __device__ __noinline__ u32 walk(even_edges edges, double x)
+    {
+        return walk_even_bins(edges, x);
+    }
+};
+
+} // namespace countbench
