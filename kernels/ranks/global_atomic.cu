@@ -1,9 +1,50 @@
-#include "../strategy.h"
+// One atomic for each event. What it returns is the rank.
+//
+// Wins when events are few, or spread thinly over more counters than shared memory holds. Bound by L2, which serialises
+// the atomics on one cache line. Exact because every update is atomic, but the order differs from launch to launch.
+#include "../routes/rank_arrays.cuh"
 
-static const char *plan_nothing(const count_job *, count_plan *)
+using namespace countbench;
+
+constexpr int KEYS = 4; // a thread
+
+template <class Rank>
+__global__ void rank_global_atomic(rank_arrays arrays, Rank *totals)
 {
-    return "PLACEHOLDER";
+    uint32_t keys[KEYS];
+    Rank ranks[KEYS];
+    arrays.load(first_of_thread<KEYS>(), keys);
+    for (int i = 0; i < KEYS; i++)
+        ranks[i] = keys[i] < arrays.counters ? atomicAdd(&totals[keys[i]], Rank(1)) : ~Rank(0);
+    arrays.store_as<Rank>(first_of_thread<KEYS>(), ranks);
 }
 
-extern "C" const strategy strategy_ranks_global_atomic = {"global_atomic", "global", "",          EXACT,
-                                                          false,           false,    plan_nothing};
+static const char *plan_tiles(const count_job *job, count_plan *plan)
+{
+    *plan = tile_shape(job, 256, KEYS);
+    return unless_stable(job);
+}
+
+static int launch(const count_job *job, const count_plan *plan)
+{
+    RETURN_IF_ERROR(zero_totals(job));
+    return with_totals(job, [&]<class Rank>(Rank *totals) {
+        return launch_kernel(rank_global_atomic<Rank>, job, *plan, rank_arrays(job), totals);
+    });
+}
+
+static const short_stream short_streams[] = {
+    {ON_UNSORTED, 32, 1 << 20}, {ON_HOT, COUNTERS_MAX, 1 << 20}, {ON_UNSORTED | ON_SORTED, 4096, 1 << 22}, {}};
+
+extern "C" const strategy strategy_ranks_global_atomic = {
+    .name = "global_atomic",
+    .family = "global",
+    .summary = "one atomic an event, which returns its rank",
+    .exactness = EXACT,
+    .in_kernel = true,
+    .address_sensitive = true,
+    .plan = checked<plan_tiles, &strategy_ranks_global_atomic>,
+    .launch = launch,
+    .short_streams = short_streams,
+    .takes = TAKES_EVERY_RANKED_JOB,
+};

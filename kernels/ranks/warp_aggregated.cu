@@ -1,9 +1,51 @@
-#include "../strategy.h"
+// The lanes of a warp that hold the same key elect one of them to reserve ranks for all: countbench::append.
+//
+// Wins over global_atomic when a warp often sees repeats, as in an append to one queue. Bound by L2 atomics. Exact
+// because each lane is in exactly one group, but the order differs from launch to launch.
+#include "../routes/rank_arrays.cuh"
 
-static const char *plan_nothing(const count_job *, count_plan *)
+using namespace countbench;
+
+constexpr int KEYS = 4; // a thread
+
+template <class Rank>
+__global__ void rank_warp_aggregated(rank_arrays arrays, Rank *totals)
 {
-    return "PLACEHOLDER";
+    uint32_t keys[KEYS];
+    Rank ranks[KEYS];
+    arrays.load(first_of_thread<KEYS>(), keys);
+    for (int i = 0; i < KEYS; i++) {
+        ranks[i] = keys[i] < arrays.counters ? append(&totals[keys[i]]) : ~Rank(0);
+        __syncwarp(); // append is right without it, but combines only the lanes that arrive together
+    }
+    arrays.store_as<Rank>(first_of_thread<KEYS>(), ranks);
 }
 
-extern "C" const strategy strategy_ranks_warp_aggregated = {"warp_aggregated", "global", "", EXACT, false, false,
-                                                            plan_nothing};
+static const char *plan_tiles(const count_job *job, count_plan *plan)
+{
+    *plan = tile_shape(job, 256, KEYS);
+    return unless_stable(job);
+}
+
+static int launch(const count_job *job, const count_plan *plan)
+{
+    RETURN_IF_ERROR(zero_totals(job));
+    return with_totals(job, [&]<class Rank>(Rank *totals) {
+        return launch_kernel(rank_warp_aggregated<Rank>, job, *plan, rank_arrays(job), totals);
+    });
+}
+
+static const short_stream short_streams[] = {{ON_UNSORTED | ON_SORTED, 4096, 1 << 22}, {}};
+
+extern "C" const strategy strategy_ranks_warp_aggregated = {
+    .name = "warp_aggregated",
+    .family = "global",
+    .summary = "lanes with the same key share one global atomic",
+    .exactness = EXACT,
+    .in_kernel = true,
+    .address_sensitive = true,
+    .plan = checked<plan_tiles, &strategy_ranks_warp_aggregated>,
+    .launch = launch,
+    .short_streams = short_streams,
+    .takes = TAKES_EVERY_RANKED_JOB,
+};

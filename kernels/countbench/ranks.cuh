@@ -1,0 +1,175 @@
+// For when a counter's value is used: a slot in a queue, or an event's number among those with its key.
+//
+// Ranks go on from the totals, which are 32-bit or 64-bit unsigned integers, and come in any order.
+#pragma once
+
+#include "threads.cuh"
+
+namespace countbench
+{
+
+namespace detail
+{
+
+// atomicAdd under any spelling of the type: it has none for `unsigned long`, which uint64_t is on Linux.
+template <class Total>
+__device__ __forceinline__ Total reserve(Total *total, u32 amount)
+{
+    static_assert(Total(1) / 2 == 0 && sizeof(Total) >= sizeof(u32), "totals are integers of 32 or 64 bits");
+    if constexpr (sizeof(Total) == sizeof(u64))
+        return Total(atomicAdd(reinterpret_cast<u64 *>(total), u64(amount)));
+    else
+        return Total(atomicAdd(reinterpret_cast<u32 *>(total), amount));
+}
+
+// Ranks a thread's slots among the block's. An atomic whose result is used takes a turn for each lane with the same
+// address, so the thread makes one for all the repeats of its first slot, which is most likely a hot one.
+template <int KEYS>
+__device__ __forceinline__ void rank_slots(const u32 (&slots)[KEYS], u32 (&ranks)[KEYS], u32 *counts, u32 size)
+{
+    u32 repeats = 0;
+#pragma unroll
+    for (int i = 0; i < KEYS; i++)
+        repeats += slots[i] == slots[0];
+    u32 next = slots[0] < size ? atomicAdd(&counts[slots[0]], repeats) : 0;
+#pragma unroll
+    for (int i = 0; i < KEYS; i++) {
+        ranks[i] = next;
+        next += slots[i] == slots[0];
+        if (slots[i] != slots[0] && slots[i] < size)
+            ranks[i] = atomicAdd(&counts[slots[i]], 1);
+    }
+}
+
+// Reserves each slot's count in total_of(slot), with several atomics in flight.
+template <class Total, class TotalOf>
+__device__ __forceinline__ void reserve_slots(const u32 *counts, Total *starts, u32 size, TotalOf total_of)
+{
+    constexpr u32 IN_FLIGHT = 4;
+#pragma unroll 1
+    for (u32 first = thread_rank(); first < size; first += IN_FLIGHT * block_size()) {
+        Total reserved[IN_FLIGHT] = {};
+#pragma unroll
+        for (u32 i = 0, slot = first; i < IN_FLIGHT; i++, slot += block_size())
+            if (u32 count = slot < size ? counts[slot] : 0)
+                reserved[i] = reserve(total_of(slot), count);
+#pragma unroll
+        for (u32 i = 0, slot = first; i < IN_FLIGHT; i++, slot += block_size())
+            if (slot < size)
+                starts[slot] = reserved[i];
+    }
+}
+
+} // namespace detail
+
+// Adds 1 to *size and returns what it was, as atomicAdd does. Any thread may call it anywhere, with any address in
+// global or shared memory. The lanes that arrive together with one address make one atomic between them.
+template <class Total>
+__device__ __forceinline__ Total append(Total *size)
+{
+    u32 peers = __match_any_sync(__activemask(), reinterpret_cast<u64>(size));
+    u32 before = __popc(peers & ((1u << lane_rank()) - 1));
+    Total first = before ? 0 : detail::reserve(size, __popc(peers));
+    return __shfl_sync(peers, first, __ffs(peers) - 1) + before;
+}
+
+// Ranks a tile of keys in shared memory, and reserves each key's ranks with one global atomic.
+//
+// Every thread of the block calls rank(), as often as it likes. A key of `counters` or more, such as NO_KEY, is a miss
+// and gets all ones. The storage is shared memory with any contents, aligned for a Total; another use of it needs a
+// barrier before and after. With less than bytes(counters), keys share its slots by a hash, and a key that finds its
+// slot taken makes a global atomic of its own.
+template <class Total>
+class block_ranker
+{
+  public:
+    static constexpr u32 HASHED_SLOT_BYTES = sizeof(Total) + 2 * sizeof(u32); // also the least storage
+
+    __host__ __device__ static constexpr u64 bytes(u32 counters)
+    {
+        return u64(counters) * (sizeof(Total) + sizeof(u32));
+    }
+
+    __device__ block_ranker(Total *totals, u32 counters, void *storage, u64 storage_bytes)
+        : totals(totals), starts(static_cast<Total *>(storage)), counters(counters), storage_bytes(storage_bytes)
+    {
+    }
+    __device__ block_ranker(Total *totals, u32 counters, void *storage)
+        : block_ranker(totals, counters, storage, bytes(counters))
+    {
+    }
+
+    template <int KEYS>
+    __device__ __forceinline__ void rank(const u32 (&keys)[KEYS], Total (&ranks)[KEYS]) const
+    {
+        if (storage_bytes >= bytes(counters))
+            rank_dense(keys, ranks);
+        else
+            rank_hashed(keys, ranks);
+    }
+
+    __device__ __forceinline__ Total rank(u32 key) const
+    {
+        u32 keys[] = {key};
+        Total ranks[1];
+        rank(keys, ranks);
+        return ranks[0];
+    }
+
+  private:
+    Total *totals, *starts;
+    u32 counters;
+    u64 storage_bytes;
+
+    // Only `starts` is read after the last barrier, so the next call may clear the rest at once.
+    template <int KEYS>
+    __device__ __forceinline__ void rank_dense(const u32 (&keys)[KEYS], Total (&ranks)[KEYS]) const
+    {
+        u32 *counts = reinterpret_cast<u32 *>(starts + counters), in_tile[KEYS];
+#pragma unroll 1
+        for (u32 key = thread_rank(); key < counters; key += block_size())
+            counts[key] = 0;
+        __syncthreads();
+        detail::rank_slots(keys, in_tile, counts, counters);
+        __syncthreads();
+        detail::reserve_slots(counts, starts, counters, [&](u32 key) { return totals + key; });
+        __syncthreads();
+#pragma unroll
+        for (int i = 0; i < KEYS; i++)
+            ranks[i] = keys[i] < counters ? starts[keys[i]] + in_tile[i] : ~Total(0);
+    }
+
+    template <int KEYS>
+    __device__ __forceinline__ void rank_hashed(const u32 (&keys)[KEYS], Total (&ranks)[KEYS]) const
+    {
+        u32 size = u32(storage_bytes) / HASHED_SLOT_BYTES, slots[KEYS], in_tile[KEYS];
+        u32 *counts = reinterpret_cast<u32 *>(starts + size), *owners = counts + size;
+#pragma unroll 1
+        for (u32 slot = thread_rank(); slot < size; slot += block_size())
+            counts[slot] = 0, owners[slot] = NO_KEY;
+        __syncthreads();
+#pragma unroll
+        for (int i = 0; i < KEYS; i++) {
+            u32 slot = __umulhi(keys[i] * GOLDEN, size);
+            if (i && keys[i] == keys[0]) {
+                slots[i] = slots[0];
+            } else {
+                u32 owner = keys[i] < counters ? atomicCAS(&owners[slot], NO_KEY, keys[i]) : 0;
+                slots[i] = keys[i] < counters && (owner == NO_KEY || owner == keys[i]) ? slot : NO_KEY;
+            }
+        }
+        detail::rank_slots(slots, in_tile, counts, size);
+#pragma unroll
+        for (int i = 0; i < KEYS; i++)
+            ranks[i] = slots[i] == NO_KEY && keys[i] < counters ? detail::reserve(totals + keys[i], 1) : ~Total(0);
+        __syncthreads();
+        detail::reserve_slots(counts, starts, size, [&](u32 slot) { return totals + owners[slot]; });
+        __syncthreads();
+#pragma unroll
+        for (int i = 0; i < KEYS; i++)
+            if (slots[i] != NO_KEY)
+                ranks[i] = starts[slots[i]] + in_tile[i];
+    }
+};
+
+} // namespace countbench
