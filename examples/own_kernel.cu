@@ -1,53 +1,58 @@
-// A kernel that counts its own events, as shared_atomic does: how many steps each number takes to reach 1 under the
-// Collatz rule. The keys arise inside a __device__ function and are never stored.
-#include "block.cuh"
+// A kernel that counts its own events: photons walk at random through a grid of two million cells, from a lamp in its
+// middle, and each visit to a cell is counted. The keys arise in a divergent loop and are never stored.
+#include <countbench/counter.cuh>
 
 #include <cstdio>
+#include <vector>
 
-constexpr uint32_t NUMBERS = 1000000, COUNTERS = 1024;
+constexpr uint32_t PHOTONS = 1000000, WIDTH = 1448, CELLS = WIDTH * WIDTH, BLOCK = 256;
 
-__host__ __device__ uint32_t collatz_steps(uint64_t n)
+#pragma nv_exec_check_disable // the host follows the photons too, to check the totals
+template <class Visit>
+__host__ __device__ void follow_photon(uint32_t photon, Visit visit)
 {
-    uint32_t steps = 0;
-    for (; n != 1 && steps < COUNTERS - 1; steps++)
-        n = n % 2 ? 3 * n + 1 : n / 2;
-    return steps;
+    uint32_t cell = WIDTH / 2 * WIDTH + WIDTH / 2;
+    for (uint32_t random = photon * 2654435761u; (random = random * 1664525 + 1013904223) >> 27;) { // until absorbed
+        uint32_t step = random >> 20 & 1 ? WIDTH : 1;
+        visit(cell += random >> 21 & 1 ? step : -step);
+    }
 }
 
-__device__ void visit(uint32_t number, uint32_t *counts)
+__global__ void transport(countbench::counter_ref<uint32_t> cells)
 {
-    atomicAdd(&counts[collatz_steps(number)], 1); // a literal 1, and the result unused
+    extern __shared__ char storage[];
+    countbench::block_counter counter(cells, storage); // every thread of the block must reach this
+    if (uint32_t photon = blockIdx.x * blockDim.x + threadIdx.x; photon < PHOTONS)
+        follow_photon(photon, [&](uint32_t cell) { counter.add(cell); });
+    counter.flush(); // and this
 }
 
-__global__ void survey(uint32_t *totals)
+static cudaError_t count_on_device(uint32_t *host_totals)
 {
-    uint32_t *counts = zeroed_shared_words(COUNTERS); // every thread of the block must reach this
-    for (uint32_t n = 1 + whole_grid().rank; n <= NUMBERS; n += whole_grid().size)
-        visit(n, counts);
-    merge_block(counts, COUNTERS, totals); // and this
-}
+    uint32_t *totals, blocks = (PHOTONS + BLOCK - 1) / BLOCK;
+    cudaError_t error;
+    if ((error = cudaMalloc(&totals, CELLS * sizeof *totals)) ||
+        (error = cudaMemset(totals, 0, CELLS * sizeof *totals)))
+        return error;
 
-static int count_on_device(uint32_t *host_totals)
-{
-    uint32_t *totals;
-    size_t bytes = COUNTERS * sizeof *totals;
-    RETURN_IF_ERROR(cudaMalloc(&totals, bytes));
-    RETURN_IF_ERROR(cudaMemset(totals, 0, bytes));
-    survey<<<256, 256, bytes>>>(totals);
-    RETURN_IF_ERROR(cudaGetLastError());
-    return cudaMemcpy(host_totals, totals, bytes, cudaMemcpyDeviceToHost);
+    countbench::counter_ref<uint32_t> cells(totals, CELLS);
+    if ((error = countbench::fit_to_launch(cells, transport, blocks, BLOCK)))
+        return error;
+    transport<<<blocks, BLOCK, cells.shared_bytes()>>>(cells);
+
+    error = cudaGetLastError();
+    return error ? error : cudaMemcpy(host_totals, totals, CELLS * sizeof *totals, cudaMemcpyDeviceToHost);
 }
 
 int main()
 {
-    static uint32_t totals[COUNTERS], expected[COUNTERS];
-    if (int error = count_on_device(totals)) {
-        fprintf(stderr, "own_kernel: %s\n", cudaGetErrorString(cudaError_t(error)));
+    std::vector<uint32_t> totals(CELLS), expected(CELLS);
+    if (cudaError_t error = count_on_device(totals.data())) {
+        fprintf(stderr, "own_kernel: %s\n", cudaGetErrorString(error));
         return 4;
     }
-    for (uint32_t n = 1; n <= NUMBERS; n++)
-        expected[collatz_steps(n)]++;
-    bool right = std::equal(totals, totals + COUNTERS, expected);
-    printf("own_kernel: the totals are %s\n", right ? "right" : "WRONG");
-    return !right;
+    for (uint32_t photon = 0; photon < PHOTONS; photon++)
+        follow_photon(photon, [&](uint32_t cell) { expected[cell % CELLS] += cell < CELLS; });
+    printf("own_kernel: the totals are %s\n", totals == expected ? "right" : "WRONG");
+    return totals != expected;
 }

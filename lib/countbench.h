@@ -127,6 +127,23 @@ enum countbench_status countbench_scratch_bytes(const struct countbench_job *job
 /* Checks the job, and queues the count on its stream. */
 enum countbench_status countbench_count(const struct countbench_job *job);
 
+/* A kernel that counts with <countbench/counter.cuh> can log the keys that miss its cache, to be counted after it.
+ * These calls read only the job's totals, counters, total_type, scratch and stream, which must stay the same. */
+struct countbench_log {
+    uint32_t *keys;
+    uint64_t *reserved;
+    uint32_t capacity; /* 0 if the scratch is too small to be of use */
+};
+
+/* The scratch for a log that has room for job.events keys. A full log only costs time. */
+enum countbench_status countbench_log_scratch_bytes(const struct countbench_job *job, size_t *bytes);
+
+/* Before the kernel: queues the emptying of a log in the scratch, and describes it for the kernel's counter_ref. */
+enum countbench_status countbench_log_start(const struct countbench_job *job, struct countbench_log *log);
+
+/* After it, once for each start: queues adding the logged keys to the totals. */
+enum countbench_status countbench_log_count(const struct countbench_job *job);
+
 /* Why the calling thread's last failed call failed. */
 const char *countbench_message(void);
 

@@ -35,21 +35,30 @@ $(BUILD)/tests/gpu/reproducible: %: %.c.o $(BUILD)/kernels/weights/reproducible.
 $(BUILD)/tests/gpu/block_shapes: %: %.cu.o
 	@$(CC) $(CFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
 
+# The public header needs only C++17, and its own folder.
+$(BUILD)/tests/gpu/counter.cu.o: private KERNEL_FLAGS := $(subst c++20,c++17,$(KERNEL_FLAGS)) -Ikernels -Ilib
+$(BUILD)/tests/gpu/counter: %: %.cu.o $(STATIC_LIBRARY)
+	@$(CC) $(CFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
+
 # For the oldest card, so that on a newer one the program's kernels are newer than the plug-in's.
 $(BUILD)/tests/gpu/old_plugin.so: tests/gpu/old_plugin.cu $(KERNEL_HEADERS)
 	@mkdir -p $(@D)
 	@$(NVCC) -std=c++20 $(NVCCFLAGS) -arch=compute_75 -shared -Xcompiler -fPIC -Ikernels $< -o $@
 
-test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library reproducible block_shapes old_plugin.so) ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
+test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library reproducible block_shapes counter old_plugin.so) ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
 	$(BUILD)/countbench verify --device 0
 	$(BUILD)/countbench verify --device 0 --plugin $(BUILD)/examples/bank_copies.so --strategy bank_copies
 	$(BUILD)/countbench verify --device 0 --plugin $(BUILD)/tests/gpu/old_plugin.so --strategy old_plugin
 	$(BUILD)/tests/gpu/block_shapes
+	$(BUILD)/tests/gpu/counter
+	for tool in memcheck racecheck synccheck; do \
+	    compute-sanitizer --tool $$tool --error-exitcode 1 $(BUILD)/tests/gpu/counter --quick || exit; done
 	$(BUILD)/tests/gpu/library
 	$(BUILD)/tests/gpu/reproducible
 	$(BUILD)/examples/count
 	$(BUILD)/examples/call_auto
 	$(BUILD)/examples/own_kernel
+	$(BUILD)/examples/weighted_tally
 	compute-sanitizer --tool memcheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
 	$(BUILD)/countbench list | awk '/^[a-z_]+ +gpu(, weights)? +exact / && !seen[$$1]++ { print $$1 }' | xargs -n 1 -P "$$(nproc)" \
 	    sh -c 'compute-sanitizer --tool racecheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick --strategy $$0 || \

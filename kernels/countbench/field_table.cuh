@@ -28,7 +28,7 @@ struct field_format {
         u32 bits = 32 / wanted, fields = 32 / bits, top_bits = 0;
         for (u32 field = 1; field <= fields; field++)
             top_bits |= 1u << (field * bits - 1);
-        float rounded_up = 1.0000001f / fields;
+        float rounded_up = (1 + 0x1p-23) / fields; // in double, which -use_fast_math leaves exact
         return {fields, bits, (1u << bits) - 1, top_bits, rounded_up, float(bits), -float(bits * fields)};
     }
 };

@@ -2,6 +2,7 @@
 // launched, and those that were not chosen do nothing.
 #pragma once
 
+#include "../input/logged.cuh"
 #include "../routes/route.cuh"
 #include "../routes/zeroing.cuh"
 
@@ -17,7 +18,7 @@ struct choices {
     uint32_t region_bits;  // log2 of the counters in a region
 };
 
-// For one block of BLOCK_MAX threads. Each remembers eight keys, and tries three more against what all have remembered.
+// For one block of BLOCK_MAX threads. Each remembers eight keys, and tries four more against what all have remembered.
 class key_sample
 {
   public:
@@ -33,6 +34,7 @@ class key_sample
         uint64_t q = place(0);
         tried = read_quad(source, q),
         nearby = read_quad(source, q < NEARBY_QUADS ? q + NEARBY_QUADS : q - NEARBY_QUADS).x;
+        before = read_quad(source, q - (q != 0)).w;
         remembered[0] = read_quad(source, place(1)), remembered[1] = read_quad(source, place(2));
     }
 
@@ -56,14 +58,14 @@ class key_sample
 
         uint32_t atomics = 0, distinct = 0;
 #pragma unroll
-        for (uint32_t i = 1; i < 4; i++)
-            atomics += atomics_for(one_of(tried, i), one_of(tried, i - 1), marks);
+        for (uint32_t i = 0; i < 4; i++) // the first too, or runs that start with a quad would seem to cost nothing
+            atomics += atomics_for(one_of(tried, i), i ? one_of(tried, i - 1) : before, marks);
         for (uint32_t i = threadIdx.x; i < MARKS / 32; i += BLOCK_MAX)
             distinct += __popc(marks[i]);
         repeats = block_sum<1>(repeats);
         sum_both(atomics, distinct);
 
-        if (!close && atomics <= 3 * among.atomics_most && distinct <= among.slots / 2)
+        if (!close && atomics <= 4 * among.atomics_most && distinct <= among.slots / 2)
             return route::CACHED;
         bool scattered = repeats <= 16 + KEYS * KEYS / 2 / among.counters; // as few repeats as uniform keys would have
         return !among.partition || (among.packed && scattered) ? route::PACKED : route::PARTITION;
@@ -73,7 +75,7 @@ class key_sample
     static constexpr uint32_t KEYS = 8 * BLOCK_MAX, MARKS = 96 * BLOCK_MAX, GROUP = 4, NEARBY_QUADS = 16;
     const choices &among;
     uint4 remembered[2], tried;
-    uint32_t nearby; // a key from a little before the tried ones
+    uint32_t before, nearby; // the key before the tried ones, and one from a little further back
 
     // Over the block. Both sums are below 2^16.
     static __device__ void sum_both(uint32_t &first, uint32_t &second)
@@ -83,9 +85,9 @@ class key_sample
     }
 
     // What a key would cost the cache. Runs are no reason to take it over narrow counters, which are faster on them.
-    __device__ uint32_t atomics_for(uint32_t key, uint32_t before, const uint32_t *marks) const
+    __device__ uint32_t atomics_for(uint32_t key, uint32_t previous, const uint32_t *marks) const
     {
-        if (key >= among.counters || (key == before && among.partition) || marked(marks, key))
+        if (key >= among.counters || (key == previous && among.partition) || marked(marks, key))
             return 0;
         return marked(marks, region_of(key)) ? 1 : among.cold_atomic;
     }
@@ -132,7 +134,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     let_next_kernel_start();
     if (blockIdx.x)
         return zeroed.run({whole_grid().rank - BLOCK_MAX, whole_grid().size - BLOCK_MAX});
-    route best = key_sample(source, among).choose();
+    route best = key_sample(as_written(source), among).choose();
     if (threadIdx.x == 0)
         *chosen = best;
 }

@@ -18,7 +18,7 @@ inline cached_layout cached_lay_out(const count_job *job)
     while (tagged_counts<2>::bytes(slots) > job->device.shared_bytes_per_block)
         slots /= 2;
     uint32_t strips = divide_up(job->events / STRIP_KEYS, blocks), draws = strips < 256 ? 1 : strips < 1024 ? 2 : 3;
-    return {strips, draws, 0, slots, {blocks, BLOCK_MAX, tagged_counts<2>::bytes(slots)}};
+    return {draws, 0, slots, {blocks, BLOCK_MAX, tagged_counts<2>::bytes(slots)}};
 }
 
 struct sampled_layout {

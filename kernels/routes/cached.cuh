@@ -9,6 +9,7 @@
 #pragma once
 
 #include "../countbench/tag_table.cuh"
+#include "../input/logged.cuh"
 #include "../input/strips.cuh"
 #include "route.cuh"
 #include "warp_runs.cuh"
@@ -18,7 +19,6 @@ namespace countbench
 {
 
 struct cached_layout {
-    uint32_t strips;      // in a block's stretch
     uint32_t draws, seed; // each draw is eight keys for every thread
     uint32_t slots;
     count_plan shape;
@@ -41,10 +41,11 @@ __device__ __forceinline__ void add_what_is_left(const uint32_t *keys, const tot
 
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX)
-    cached_count(const __grid_constant__ Source source, const __grid_constant__ cached_layout layout,
+    cached_count(const __grid_constant__ Source given, const __grid_constant__ cached_layout layout,
                  const __grid_constant__ total_range totals, const route *chosen)
 {
     assume_one_dimension();
+    const auto &source = as_written(given);
     let_next_kernel_start();
     await_earlier_kernel();
     if (passed_over(chosen, route::CACHED))
@@ -52,7 +53,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     tagged_counts<2> cache(shared_words(), layout.slots, block_salt());
     cache.clear();
     zero_shared(shared_words() + layout.slots, layout.slots);
-    uint32_t strips = layout.strips;
+    uint32_t strips = (source.quads / STRIP_QUADS + gridDim.x - 1) / gridDim.x; // in a block's stretch
     uint64_t first = uint64_t(blockIdx.x) * strips;
 #pragma unroll 1
     for (uint32_t draw = 0; draw < layout.draws; draw++) {

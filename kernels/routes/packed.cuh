@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../countbench/field_table.cuh"
+#include "../input/logged.cuh"
 #include "route.cuh"
 #include "warp_table.cuh"
 #include "zeroing.cuh"
@@ -121,10 +122,11 @@ __device__ __forceinline__ void packed_count(const Source &source, const packed_
 
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX)
-    shared_packed(const __grid_constant__ Source source, const __grid_constant__ packed_layout layout,
+    shared_packed(const __grid_constant__ Source given, const __grid_constant__ packed_layout layout,
                   const __grid_constant__ total_range totals, const route *chosen)
 {
     assume_one_dimension();
+    const auto &source = as_written(given);
     let_next_kernel_start();
     zeroed_shared_words(WORDS_AT / sizeof(uint32_t) + layout.window_words + WARP);
     await_earlier_kernel();

@@ -2,6 +2,7 @@
 // sorted: at once, or if it is little, together with the next strips'.
 #pragma once
 
+#include "../../input/logged.cuh"
 #include "../zeroing.cuh"
 #include "cache.cuh"
 #include "sort.cuh"
@@ -17,10 +18,11 @@ constexpr uint32_t STRIPS_A_ROUND = 4;
 // Static, like the second pass, so that jit.cu has copies of its own.
 template <class Source>
 static __global__ void __launch_bounds__(BLOCK_MAX)
-    partition_split(const __grid_constant__ Source source, const __grid_constant__ partition_layout layout,
+    partition_split(const __grid_constant__ Source given, const __grid_constant__ partition_layout layout,
                     const __grid_constant__ total_range range, const route *chosen)
 {
     assume_one_dimension();
+    const auto &source = as_written(given);
     enum : uint32_t { HAS_STRIP = 1, HAS_STASH = 2, GOES_ON = 4 }; // what the warps tell each other
     uint32_t warp = warp_rank();
     auto strip_of = [&](uint32_t turn) {
