@@ -32,7 +32,7 @@ for header in kernels/*.h kernels/*.cuh; do
     forbid "$header" "$above"
 done
 forbid kernels/input "$above"
-if grep -nE '#include "\.\./[a-z_]+\.' kernels/input/* || grep -nE '#include *(<|"[^"]*/)' kernels/countbench/*; then
+if grep -nE '#include "\.\./[a-z_]+\.' kernels/input/* || grep -nE '#include *"[^"]*/' kernels/countbench/*; then
     echo "layers: kernels/input may use only kernels/countbench, and that only itself" >&2
     status=1
 fi

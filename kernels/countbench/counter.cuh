@@ -151,7 +151,11 @@ class block_counter
         if (ref.layout.logs && amount == 1 && log().append(key))
             return;
 #endif
+#ifdef LAZY
+        entry<u32> left = count_cache{at(0), {ref.layout.cache, salt}}.add(key, amount, held.amount >= 3 ? 0 : ref.layout.firm, correct);
+#else
         entry<u32> left = count_cache{at(0), {ref.layout.cache, salt}}.add(key, amount, ref.layout.firm, correct);
+#endif
         if (left.amount && !(ref.layout.logs && left.amount == 1 && log().append(left.key)))
             add_to_total(left.key, left.amount);
     }

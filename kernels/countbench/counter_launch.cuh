@@ -4,6 +4,8 @@
 
 #include "counter_ref.cuh"
 
+#include <stdint.h>
+
 namespace countbench
 {
 

@@ -99,7 +99,7 @@ struct sum_layout {
     {
         constexpr u32 COPIES_MAX = SUM_COPIES, SLOTS_MAX = 2048;
         u64 dense_bytes = round_up(counters, WARP) * total_bytes;
-        sum_layout layout = {0, u32(dense_bytes), 1, dense_bytes <= room};
+        sum_layout layout = {0, u32(dense_bytes), 1, dense_bytes <= room, false, {}};
         if (!layout.dense) {
             u32 slot_bytes = total_bytes + sizeof(u32), slots = room / slot_bytes;
             layout.cache =

@@ -128,7 +128,7 @@ class key_sample
 // Block 0 samples while the others zero.
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX)
-    zero_and_sample(Source source, choices among, route *chosen, zeroing zeroed)
+    zero_and_sample(const __grid_constant__ Source source, choices among, route *chosen, zeroing zeroed)
 {
     assume_one_dimension();
     let_next_kernel_start();
