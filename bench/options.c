@@ -105,13 +105,15 @@ static const struct row rows[] = {
     {"case", "LIST", FOR_RUN | FOR_COMPARE, "only the cases of these names; for run, with --baseline", take_text, INTO(cases)},
     {NULL, "LIST", MEASURING | FOR_COMPARE, NULL, take_axis, INTO(axes)}, /* stands for every axis that has a flag */
     {"keys", "FILE", MEASURING, "measure the keys in this file; - is standard input", take_text_once, INTO(keys.path)},
-    {"key-format", "FORMAT", KEY_FILES, "u8 to u64, i8 to i64, f32, f64 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
-    {"column", "NAME|N", KEY_FILES, "the column of a table that holds the keys; numbers start at 1", take_text_once, INTO(keys.column)},
+    {"key-format", "FORMAT", KEY_FILES, "u8 to u64, i8 to i64, f16, bf16, f32, f64 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
+    {"column", "NAME|N", KEY_FILES, "the column of a table that holds the keys, or one for each dimension; numbers start at 1", take_text_once, INTO(keys.column)},
     {"header", "yes|no", KEY_FILES, "whether a table's first row names its columns (default: guess)", take_choice, INTO(keys.header), .choices = (const char *const[]){"guess", "yes", "no", NULL}},
     {"counters", "N", FOR_KEYS, "keys outside 0..N-1 are misses; floats fall into N bins", take_axis, INTO(axes), .axis = AXIS_COUNTERS},
     {"key-type", "TYPE", FOR_KEYS, "the type to hold the keys in (default: the file's own)", take_axis, INTO(axes), .axis = AXIS_KEY_TYPE},
     {"weights", "TYPE", FOR_KEYS, "the type to hold the weights in (default: what they need)", take_axis, INTO(axes), .axis = AXIS_WEIGHTS},
-    {"range", "LOW,HIGH", KEY_FILES, "what the even bins of f32 keys span", take_text, INTO(range)},
+    {"range", "LOW,HIGH", KEY_FILES, "what the even bins span; with it, integers fall into bins too", take_text, INTO(range)},
+    {"edge-file", "FILE", KEY_FILES, "the edges of uneven bins for the key file, in rising order; -inf and inf may be among them", take_text_once, INTO(keys.edge_path)},
+    {"edge-format", "FORMAT", KEY_FILES, "as --key-format, for --edge-file", take_choice, INTO(keys.edge_format), .choices = key_format_names},
     {"weight-file", "FILE", KEY_FILES, "a weight for each key of the key file", take_text_once, INTO(keys.weight_path)},
     {"weight-format", "FORMAT", KEY_FILES, "as --key-format, for --weight-file", take_choice, INTO(keys.weight_format), .choices = key_format_names},
     {"weight-column", "NAME|N", KEY_FILES, "the column that holds the weights, in --weight-file or else in the key file", take_text_once, INTO(keys.weight_column)},
@@ -187,12 +189,13 @@ enum status options_parse(enum command_bit command, int argc, char **argv, struc
     struct option table[LENGTH(own.rows) + 1] = {0};
     for (size_t i = 0; i < own.count; i++)
         table[i] = (struct option){own.rows[i].name, own.rows[i].argument != NULL, NULL, FIRST_ROW + (int)i};
-    *options = (struct options){.device = DEVICE_AUTOMATIC,
-                                .scratch_bytes_max = NAN,
-                                .timeout_s = 120,
-                                .threshold_percent = 2,
-                                .keys = {.format = KEYS_BY_EXTENSION, .weight_format = KEYS_BY_EXTENSION},
-                                .arguments = argv};
+    *options = (struct options){
+        .device = DEVICE_AUTOMATIC,
+        .scratch_bytes_max = NAN,
+        .timeout_s = 120,
+        .threshold_percent = 2,
+        .keys = {.format = KEYS_BY_EXTENSION, .edge_format = KEYS_BY_EXTENSION, .weight_format = KEYS_BY_EXTENSION},
+        .arguments = argv};
     optind = 0;
     for (int found; (found = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
         if (found == 'h')

@@ -34,6 +34,8 @@ enum status prepare_keys(const struct options *options, struct key_array *file)
     TRY(asked_values(options, AXIS_COUNTERS, &asked));
     for (size_t i = 0; i < asked.count; i++)
         request.counters = MAX(request.counters, (uint32_t)asked.values[i]);
+    if (asked.count > 1 && request.edge_path)
+        return FAIL(STATUS_USAGE, "--edge-file says how many bins there are; leave out --counters");
     TRY(asked_values(options, AXIS_KEY_TYPE, &asked));
     for (size_t i = 0; i < asked.count; i++)
         request.types |= 1u << (unsigned)asked.values[i];
@@ -41,10 +43,11 @@ enum status prepare_keys(const struct options *options, struct key_array *file)
     if (asked.count && (request.weight_path || request.weight_column)) {
         request.weight_type = (enum weight_type)asked.values[0];
         if (asked.count > 1 || request.weight_type == WEIGHTS_NONE)
-            return FAIL(STATUS_USAGE, "with weights from a file, --weights takes either u32 or f32");
+            return FAIL(STATUS_USAGE,
+                        "with weights from a file, --weights takes one type: either u32, i64, f32 or f64");
     }
     if (options->range)
-        TRY(key_range_parse(options->range, &request.range));
+        TRY(key_spans_parse(options->range, key_request_dimensions(&request), request.ranges));
     return key_file_load(&request, file);
 }
 
@@ -57,8 +60,8 @@ void prepare_keys_like(const struct run *run, struct key_request *request)
         request->types |= 1u << w->key_type;
         request->counters = MAX(request->counters, w->stream.counters);
         request->weight_type = w->weight_type;
-        if (w->key_type == KEY_F32 && !w->range.float_edges) /* otherwise the range was the keys' own */
-            request->range = w->range;
+        if (key_kind(w->key_type) == KIND_FLOAT && !w->range.float_edges) /* otherwise the range was the keys' own */
+            request->range = (struct key_span){.low = w->range.low, .high = w->range.high};
     }
 }
 
@@ -66,6 +69,9 @@ static enum status check_no_file_is_described(const struct key_request *keys)
 {
     if (keys->weight_path || keys->weight_column || keys->weight_format != KEYS_BY_EXTENSION)
         return FAIL(STATUS_USAGE, "weights from a file go with keys from a file; name it with --keys");
+    if (keys->edge_path || keys->edge_format != KEYS_BY_EXTENSION)
+        return FAIL(STATUS_USAGE, "edges from a file go with keys from a file; name it with --keys, or generate both "
+                                  "with --edges uneven");
     if (keys->nonzero || keys->column || keys->header || keys->format != KEYS_BY_EXTENSION)
         return FAIL(STATUS_USAGE,
                     "--nonzero, --column, --header and --key-format describe a file; name it with --keys");

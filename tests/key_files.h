@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 #define REQUEST(file, ...)                                                                                             \
-    ((struct key_request){file, KEYS_BY_EXTENSION, .weight_format = KEYS_BY_EXTENSION, __VA_ARGS__})
+    ((struct key_request){file, KEYS_BY_EXTENSION, .edge_format = KEYS_BY_EXTENSION,                                   \
+                          .weight_format = KEYS_BY_EXTENSION, __VA_ARGS__})
 
 /* As key_file_load, but its notes go to the file "notes". */
 static inline enum status load_quietly(struct key_request request, struct key_array *array)
@@ -24,7 +25,8 @@ static inline enum status load_quietly(struct key_request request, struct key_ar
     return status;
 }
 
-/* The keys as "1 2 3 ", or with their weights as "1*0.5 2*4 ", or the failure. Valid until the next call. */
+/* The keys as "1 2 3 ", or with their weights as "1*0.5 2*4 ", or in dimensions as "1,2 3,4 ", or the failure. Valid
+ * until the next call. */
 static inline const char *load(struct key_request request)
 {
     static char seen[1024];
@@ -32,14 +34,12 @@ static inline const char *load(struct key_request request)
     bool loaded = load_quietly(request, &array) == STATUS_OK;
     TEXT_SET(seen, "%s", loaded ? "" : failure_text());
     for (uint64_t i = 0; loaded && i < array.count && i < 40; i++) {
-        if (array.type == KEY_F32)
-            TEXT_APPEND(seen, "%.9g", ((const float *)array.typed_keys)[i]);
-        else
-            TEXT_APPEND(seen, "%" PRId64, key_array_integer(&array, i));
-        if (array.weight_type == WEIGHTS_U32)
-            TEXT_APPEND(seen, "*%uu", ((const uint32_t *)array.weights)[i]);
-        if (array.weight_type == WEIGHTS_F32)
-            TEXT_APPEND(seen, "*%.9g", ((const float *)array.weights)[i]);
+        for (uint32_t which = 0, count = key_array_dimensions(&array); which < count; which++)
+            TEXT_APPEND(seen, "%s%s", which ? "," : "",
+                        element_text(array.type, array.typed_keys, i * count + which).text);
+        if (array.weights)
+            TEXT_APPEND(seen, "*%s%s", element_text(element_of_weights(array.weight_type), array.weights, i).text,
+                        array.weight_type == WEIGHTS_U32 ? "u" : "");
         TEXT_APPEND(seen, " ");
     }
     key_array_free(&array);

@@ -125,12 +125,12 @@ TEST(bad_text_is_refused_with_its_line)
         {"user id\n0 5\n", "user id", "k.csv:2: the row has 2 fields and the header 1"},
         {"user id key age\n1 5 30\n", "key", "k.csv:2: the row has 3 fields and the header 4"},
         {"a,1\nb,2,3\n", "3", "k.csv:1: there is no column 3"},
-        {"67108863\n67108864\n", NULL, "k.csv:2: the key 67108864 is past the limit"},
+        {"1073741823\n1073741824\n", NULL, "k.csv:2: the key 1073741824 is past the limit"},
         {"99999999999999999999999\n", NULL, "renumber"},
         {"", NULL, "empty"},
         {"key\n# none\n", NULL, "empty"},
         {"1\n-1\n", NULL, "--counters"},
-        {"1\n2.5\n", NULL, "--key-type f32"},
+        {"1\n2.5\n", NULL, "--counters K or --range"},
         {"1\n#2\n3\n", NULL, "k.csv:2: '#2'"},
         {"1\n#####\n3\n", NULL, "k.csv:2: '#####'"},
         {"a,b\n1,2\n#x,3,4\n", "b", "k.csv:3: the row has 3 fields"},
@@ -232,7 +232,7 @@ TEST(any_float_survives_nine_digits)
     }
     fclose(file);
     struct key_array array;
-    assert_int_equal(load_quietly(REQUEST("k.txt", .range.high = 1), &array), STATUS_OK);
+    assert_int_equal(load_quietly(REQUEST("k.txt", .range.high = 1, .types = 1u << KEY_F32), &array), STATUS_OK);
     assert_int_equal(array.count, COUNT);
     assert_memory_equal(array.typed_keys, values, sizeof values);
     key_array_free(&array);
@@ -315,13 +315,15 @@ TEST(a_first_line_with_the_number_of_rows_gets_its_remedy)
     static const char *const tables[][2] = {{"3\n7,1\n0,1\n0,1\n", "1"},
                                             {"3\na 7\nb 0\nc 0\n", "2"},
                                             {"3;\na;7\nb;0\nc;0\n", "2"},
-                                            {"100000000\n7\n0\n0\n"}};
+                                            {"2000000000\n7\n0\n0\n"}};
     for (size_t i = 0; i < LENGTH(tables); i++) {
         assert_has(load_text(tables[i][0], tables[i][1]), "If line 1 holds only the number of rows, add --header yes");
         assert_has(shell(0, "countbench keys k.csv --header yes --key-format csv %s%s", tables[i][1] ? "--column " : "",
                          tables[i][1] ? tables[i][1] : ""),
                    "events,3\ncounters,8\n");
     }
+    assert_has(shell(0, "(echo 500; seq 500) | countbench keys -"), "may be the number of rows");
+    assert_lacks(shell(0, "(echo 499; seq 500) | countbench keys -"), "may be the number of rows");
     assert_lacks(load_text("2\n-1\n", NULL), "--header");
 }
 

@@ -50,26 +50,32 @@ TEST(raw_files_are_read_by_their_extension)
     write_file("k.f32", (float[]){0.5f, -2, NAN}, 12);
     assert_string_equal(load(REQUEST("k.f32")), "0.5 -2 nan ");
     write_file("k.f64", (double[]){0.1, 1e300}, 16);
-    assert_string_equal(load(REQUEST("k.f64", .range.high = 1)), "0.100000001 inf ");
-    assert_has(load(REQUEST("k.f64")), "offset 8: the key 1e+300 is past");
+    assert_string_equal(load(REQUEST("k.f64", .range.high = 1)), "0.1 1e+300 ");
+    assert_string_equal(load(REQUEST("k.f64", .range.high = 1, .types = 1u << KEY_F32)), "0.10000000149011612 inf ");
+    assert_has(load(REQUEST("k.f64", .types = 1u << KEY_F32)), "offset 8: the key 1e+300 is past");
+    write_file("k.f16", (uint16_t[]){0x3E00, 0xFBFF}, 4);
+    assert_string_equal(load(REQUEST("k.f16")), "1.5 -65504 ");
+    write_file("k.bf16", (uint16_t[]){0x3FC0, 0xC780}, 4);
+    assert_string_equal(load(REQUEST("k.bf16")), "1.5 -65536 ");
 }
 
 TEST(floats_fall_into_numpys_bins_and_are_never_cast)
 {
     write_npy("k.npy", "<f2", "4,", (uint16_t[]){0x3C00, 0xC100, 0x0001, 0x7C00}, 8);
-    assert_string_equal(load(REQUEST("k.npy")), "1 -2.5 5.96046448e-08 inf ");
+    assert_string_equal(load(REQUEST("k.npy")), "1 -2.5 5.9604644775390625e-08 inf ");
     write_npy("k.npy", ">f4", "1,", "\x3F\xC0\0", 4);
     assert_string_equal(load(REQUEST("k.npy")), "1.5 ");
     write_npy("k.npy", "<f8", "6,", (double[]){0, 0.1, 0.75, 1, 2, NAN}, 48);
     assert_has(shell(0, "countbench keys k.npy --counters 4 --range 0,1 2>said"),
                "events,6\ncounters,4\ndistinct,2\ntop_key,0\ntop_count,2\nmisses,2\nrange_low,0\nrange_high,1\n");
-    assert_has(shell(0, "cat said"), "1 of 6 keys are rounded to f32");
+    assert_lacks(shell(0, "cat said"), "rounded");
+    assert_has(shell(0, "countbench keys k.npy --key-type f32"), "1 of 6 keys are rounded to f32");
     assert_has(shell(0, "countbench keys k.npy"), "misses,1\nrange_low,0\nrange_high,2\n");
     const char *refusal = shell(2, "countbench keys k.npy --key-type u32");
-    assert_has(refusal, "'0.1' is fractional; to count floats in even bins, give --key-type f32");
+    assert_has(refusal, "'0.1' is fractional; to count floats in even bins, give --key-type f64");
     assert_lacks(refusal, "astype");
     assert_has(shell(2, "countbench keys k.npy --range 1,0"), "the lower first");
-    assert_has(shell(2, "countbench keys k.npy --range 0,1 --key-type u8"), "--range is for");
+    assert_has(shell(2, "countbench keys k.npy --range 0,1 --key-type u8"), "'0.1' is fractional");
 }
 
 TEST(padding_and_ignore_labels_are_misses)
@@ -213,10 +219,12 @@ TEST(a_run_is_u32_unless_told_and_its_baseline_needs_only_the_files)
         {"--keys k.i64", "--counters 2,4 --key-type u8,i64", "/i64-keys/", "--counters 2: 3 of the file's 4 keys"},
         {"--keys k.f32", "--counters 8", "/f32-keys/", "--counters 8: 1 of"},
         {"--keys k.f32", "--range -0.1,0.7", "/f32-keys/", "256 bins"},
+        {"--keys k.f64", "--counters 8", "/f64-keys/", "--counters 8: 1 of"},
         {"--keys k.i64 --weight-file w.txt", "--counters 4 --weights f32", "/f32-weights/", "taken as f32"},
     };
     write_file("k.i64", (int64_t[]){0, 3, 3, -1}, 32);
     write_file("k.f32", (float[]){0.1f, 0.7f, NAN}, 12);
+    write_file("k.f64", (double[]){0.1, 0.7, NAN}, 24);
     write_text("w.txt", "1\n2\n3\n4\n");
     for (size_t i = 0; i < LENGTH(runs); i++) {
         const char *const *run = runs[i];
@@ -234,7 +242,7 @@ TEST(a_run_is_u32_unless_told_and_its_baseline_needs_only_the_files)
 
 TEST(another_format_under_a_raw_name_is_refused)
 {
-    for (enum key_format format = KEYS_U8; format <= KEYS_TSV; format++) {
+    for (enum key_format format = 0; format <= KEYS_TSV; format++) {
         struct label path = text_f("saved.%s", key_format_names[format]);
         write_npy(path.text, "<u2", "2,", (uint16_t[]){1, 2}, 4);
         assert_has(load(REQUEST(path.text, .counters = 4)), format == KEYS_NPY ? "1 2 " : "give --key-format npy");

@@ -2,48 +2,50 @@
 
 #include "bench/preparation.h"
 #include "harness/keys/key_summary.h"
-#include "harness/workload/reference.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
-/* Of the keys that hit. */
-static long double weight_sum(const struct reference *reference)
+static struct label outer_edge(struct dimension of, bool upper)
 {
-    long double sum = 0;
-    for (uint32_t key = 0; key < reference->stream.counters; key++)
-        sum += reference->weight_type == WEIGHTS_F32 ? (long double)((const double *)reference->sums)[key]
-                                                     : (long double)((const uint64_t *)reference->sums)[key];
-    return sum;
+    const struct bin_range *range = &of.range;
+    if (range->binning == BINS_GIVEN)
+        return element_text(element_of_edges(range->edge_type), range->edges, upper ? of.counters : 0);
+    if (range->exact_ends)
+        return element_text(of.type, upper ? &range->last : &range->first, 0);
+    return text_shortest(upper ? range->high : range->low);
 }
 
-static void describe(const struct workload *workload, const struct reference *reference)
+static void print_bins(const struct key_array *file)
 {
-    const struct key_array *file = workload->stream.file;
-    struct key_summary summary = key_summarise(reference->totals, file->counters);
+    for (uint32_t i = 0; i < key_array_dimensions(file); i++) {
+        struct dimension of = key_array_dimension(file, file->counters, i);
+        struct label which = file->dimensions > 1 ? text_f("_%u", i + 1) : (struct label){""};
+        printf("range_low%s,%s\nrange_high%s,%s\n", which.text, outer_edge(of, false).text, which.text,
+               outer_edge(of, true).text);
+    }
+}
+
+static enum status describe(const struct key_array *file)
+{
+    struct key_summary summary;
+    TRY(key_summarise_array(file, MAX(file->rows, 1), &summary));
     printf("key,value\nevents,%" PRIu64 "\ncounters,%u\ndistinct,%" PRIu64 "\ntop_key,%" PRIu64 "\ntop_count,%" PRIu64
            "\nmisses,%" PRIu64 "\n",
-           file->count, file->counters, summary.distinct, summary.top_key, summary.top_count,
-           file->count - reference->hits);
-    if (file->type == KEY_F32)
-        printf("range_low,%s\nrange_high,%s\n", axis_text(workload, AXIS_RANGE_LOW).text,
-               axis_text(workload, AXIS_RANGE_HIGH).text);
+           file->count, file->counters, summary.distinct, summary.top_key % file->counters, summary.top_count,
+           file->count - summary.hits);
+    if (key_array_has_bins(file))
+        print_bins(file);
     if (file->weights)
-        printf("weight_sum,%.*Lg\n", file->weight_type == WEIGHTS_F32 ? 15 : 20, weight_sum(reference));
+        printf(sum_type(file->weight_type, COUNTER_U64) == COUNTER_F64 ? "weight_sum,%.15Lg\n" : "weight_sum,%.20Lg\n",
+               summary.weight_sum);
+    if (file->rows > 1)
+        printf("rows,%" PRIu64 "\ntop_row,%" PRIu64 "\n", file->rows, summary.top_key / file->counters);
+    if (file->dimensions > 1)
+        printf("dimensions,%u\nshape,%s\n", file->dimensions, key_array_shape_text(file).text);
     if (*file->value_notes)
         fprintf(stderr, "%s\n", file->value_notes);
-}
-
-static enum status count(const struct key_array *file)
-{
-    struct bench_case whole = {
-        .workload = {.stream = {DISTRIBUTION_FILE, file->counters, 1, file->count, file}, .counter_type = COUNTER_U64}};
-    workload_use_file(&whole.workload, file);
-    struct reference_set counted;
-    enum status status = references_make(&counted, &(struct case_list){&whole, 1}, UINT64_MAX);
-    if (status == STATUS_OK)
-        describe(&whole.workload, whole.reference);
-    references_free(&counted);
-    return status;
+    return STATUS_OK;
 }
 
 enum status command_keys(const struct options *options)
@@ -55,7 +57,7 @@ enum status command_keys(const struct options *options)
     struct key_array file;
     enum status status = prepare_keys(&named, &file);
     if (status == STATUS_OK)
-        status = count(&file);
+        status = describe(&file);
     key_array_free(&file);
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 size_t text_whole_characters(const char *text, size_t bytes)
@@ -146,6 +147,14 @@ struct label text_figure(double value)
     double size = fabs(value);
     return size >= 99.95 || size == 0 ? text_f("%.0f", value)
                                       : text_f("%.*f", (int)fmin(2 - floor(log10(size * 1.0005)), 9), value);
+}
+
+struct label text_shortest(double value)
+{
+    struct label text = text_f("%.9g", value);
+    for (int digits = 15; digits <= 17 && strtod(text.text, NULL) != value; digits++)
+        text = text_f("%.*g", digits, value);
+    return text;
 }
 
 static struct label with_unit(double value, double step, const char *const units[4])

@@ -60,3 +60,6 @@ struct label text_count(double count);
 struct label text_duration(double ns);
 struct label text_bytes(double bytes);
 struct label text_figure(double value);
+
+/* With no more digits than it takes to read the same double back. */
+struct label text_shortest(double value);

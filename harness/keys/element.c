@@ -47,6 +47,12 @@ int64_t element_least(enum key_type type)
     return key_kind(type) == KIND_SIGNED ? -(int64_t)element_most(type) - 1 : 0;
 }
 
+struct label element_text(enum key_type type, const void *values, uint64_t i)
+{
+    return key_kind(type) == KIND_FLOAT ? text_shortest(element_real(type, values, i))
+                                        : text_f("%.0Lf", element_get(type, values, i));
+}
+
 enum { F16_FRACTION_BITS = 10, BF16_FRACTION_BITS = 7, HALF_SIGN = 1 << 15 };
 
 static float float_of_bits(uint32_t bits)
@@ -59,8 +65,9 @@ static float float_of_bits(uint32_t bits)
 float element_f16_value(struct f16_bits half)
 {
     uint32_t exponent = half.bits >> F16_FRACTION_BITS & 31, fraction = half.bits & 1023;
-    float magnitude = exponent ? float_of_bits((exponent == 31 ? 255 : exponent + 127 - 15) << 23 | fraction << 13)
-                               : (float)fraction * 0x1p-24f;
+    float magnitude = exponent == 31 ? (fraction ? NAN : INFINITY)
+                      : exponent     ? float_of_bits((exponent + 127 - 15) << 23 | fraction << 13)
+                                     : (float)fraction * 0x1p-24f;
     return half.bits & HALF_SIGN ? -magnitude : magnitude;
 }
 

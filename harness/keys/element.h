@@ -2,6 +2,7 @@
  * theirs. A long double holds every value of every one of them. */
 #pragma once
 
+#include "harness/base/text.h"
 #include "kernels/input/edges.h"
 
 #include <float.h>
@@ -51,6 +52,9 @@ static inline int64_t element_integer(enum key_type type, const void *values, ui
     }
     __builtin_unreachable();
 }
+
+/* With every digit that it needs. */
+struct label element_text(enum key_type type, const void *values, uint64_t i);
 
 /* Stores the low bits, so -1 is the largest value of an unsigned type. */
 static inline void element_set_bits(enum key_type type, void *values, uint64_t i, uint64_t bits)

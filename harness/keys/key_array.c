@@ -21,6 +21,14 @@ void key_array_even_shape(uint32_t cells, uint32_t dimensions, uint32_t *shape)
     }
 }
 
+struct label key_array_shape_text(const struct key_array *array)
+{
+    struct label shape = {""};
+    for (uint32_t i = 0; i < key_array_dimensions(array); i++)
+        TEXT_JOIN(shape.text, " x ", "%u", array->shape[i]);
+    return shape;
+}
+
 struct dimension key_array_dimension(const struct key_array *array, uint32_t cells, uint32_t which)
 {
     uint32_t dimensions = key_array_dimensions(array), even[DIMENSIONS_MAX] = {0};
@@ -74,6 +82,8 @@ void key_array_seal(struct key_array *array)
         binned ? hash_bytes(array->typed_keys, values * key_bytes(array->type)) : hash_counter_numbers(array, values);
     for (uint32_t i = 0; binned && i < key_array_dimensions(array); i++)
         array->hash = random_mix(array->hash, hash_bins(key_array_dimension(array, MAX(array->counters, 1), i)));
+    if (array->dimensions > 1)
+        array->hash = random_mix(array->hash, hash_bytes(array->shape, sizeof array->shape));
     if (array->weights)
         array->hash =
             random_mix(array->hash, hash_bytes(array->weights, array->count * weight_bytes(array->weight_type)));

@@ -18,6 +18,7 @@ struct key_array {
         struct bin_range range;
         struct bin_range ranges[DIMENSIONS_MAX];
     };
+    uint64_t rows;                  /* that the events were found to divide into; 0 is one */
     uint32_t dimensions;            /* 0 is one */
     uint32_t shape[DIMENSIONS_MAX]; /* how `counters` is split among them; zero for key_array_even_shape's way */
     enum weight_type weight_type;
@@ -52,6 +53,9 @@ static inline long double key_array_weight(const struct key_array *array, uint64
 
 /* Splits so many cells into factors that are as nearly equal as their divisors allow, the smallest first. */
 void key_array_even_shape(uint32_t cells, uint32_t dimensions, uint32_t *shape);
+
+/* Such as "19 x 19". */
+struct label key_array_shape_text(const struct key_array *array);
 
 /* One dimension of a count on so many cells, as one row, with pointers into host memory. */
 struct dimension key_array_dimension(const struct key_array *array, uint32_t cells, uint32_t which);

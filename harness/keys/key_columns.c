@@ -65,38 +65,38 @@ static bool is_whole_row(const struct csv_reader *csv, const char *name)
 
 /* Digits are a name only if they are no position in this row, and are in it or it is a title. A position that is one
  * off may be a slip, and needs a sign that the row is a header. */
-static bool is_name(const struct csv_reader *csv, const struct value_store *store)
+static bool is_name(const struct key_reader *reader, const struct csv_reader *csv, const struct wanted_column *wanted)
 {
-    if (!store->column || !is_digits(store->column))
-        return store->column;
-    size_t number = strtoul(store->column, NULL, 10);
-    enum header header = store->request->header;
+    if (!wanted->name || !is_digits(wanted->name))
+        return wanted->name;
+    size_t number = strtoul(wanted->name, NULL, 10);
+    enum header header = reader->header;
     if (header == HEADER_NO || (number >= 1 && number <= csv->count))
         return false;
-    if (!match(csv, store->column, &(size_t){0}))
+    if (!match(csv, wanted->name, &(size_t){0}))
         return number > csv->count + 1 && key_columns_filled(csv) == 1 && key_columns_could_be_name(csv->fields[0]);
     return header == HEADER_YES || !*csv->fields[0] || number > csv->count + 1;
 }
 
-/* The first store whose column this row would have to name, or NULL. */
-static const struct value_store *first_named(const struct key_reader *reader, const struct csv_reader *csv)
+/* The first column that this row would have to name, or NULL. */
+static const struct wanted_column *first_named(const struct key_reader *reader, const struct csv_reader *csv)
 {
-    for (size_t i = 0; i < reader->store_count; i++)
-        if (is_name(csv, &reader->stores[i]))
-            return &reader->stores[i];
+    for (size_t i = 0; i < reader->column_count; i++)
+        if (is_name(reader, csv, &reader->columns[i]))
+            return &reader->columns[i];
     return NULL;
 }
 
 static bool holds_name(const struct key_reader *reader, const struct csv_reader *csv)
 {
-    const struct value_store *store = first_named(reader, csv);
-    return store && (is_whole_row(csv, store->column) || match(csv, store->column, &(size_t){0}));
+    const struct wanted_column *wanted = first_named(reader, csv);
+    return wanted && (is_whole_row(csv, wanted->name) || match(csv, wanted->name, &(size_t){0}));
 }
 
-static enum status no_such_name(const struct csv_reader *csv, const struct value_store *store, const char *row)
+static enum status no_such_name(const struct csv_reader *csv, const struct wanted_column *wanted, const char *row)
 {
-    return CSV_FAIL(csv, "no column is named '%s'; the first row is: %s. %s also takes a number from 1", store->column,
-                    row, store->column_flag);
+    return CSV_FAIL(csv, "no column is named '%s'; the first row is: %s. %s also takes a number from 1", wanted->name,
+                    row, value_store_column_flag(wanted->store));
 }
 
 /* The row is the header. *names is how many columns it heads. */
@@ -104,24 +104,25 @@ static enum status look_up(const struct key_reader *reader, const struct csv_rea
                            size_t *names)
 {
     *names = csv->count;
-    for (size_t i = 0, named; i < reader->store_count; i++) {
-        const struct value_store *store = &reader->stores[i];
-        if (!is_name(csv, store)) {
-            if (store->column && match(csv, store->column, &named) && named != columns[i])
-                NOTE(csv, "%s %s is a position; the column of that name is %s %zu", store->column_flag, store->column,
-                     store->column_flag, named + 1);
+    for (size_t i = 0, named; i < reader->column_count; i++) {
+        const struct wanted_column *wanted = &reader->columns[i];
+        if (!is_name(reader, csv, wanted)) {
+            if (wanted->name && match(csv, wanted->name, &named) && named != columns[i])
+                NOTE(csv, "%s %s is a position; the column of that name is %s %zu",
+                     value_store_column_flag(wanted->store), wanted->name, value_store_column_flag(wanted->store),
+                     named + 1);
             continue;
         }
-        if (is_whole_row(csv, store->column)) {
+        if (is_whole_row(csv, wanted->name)) {
             *names = 1;
             columns[i] = 0;
             continue;
         }
-        size_t matches = match(csv, store->column, &columns[i]);
+        size_t matches = match(csv, wanted->name, &columns[i]);
         if (matches > 1)
-            return CSV_FAIL(csv, "two columns are named '%s'; choose one by its number", store->column);
+            return CSV_FAIL(csv, "two columns are named '%s'; choose one by its number", wanted->name);
         if (!matches)
-            return no_such_name(csv, store, key_columns_text(csv, ", ").text);
+            return no_such_name(csv, wanted, key_columns_text(csv, ", ").text);
     }
     return STATUS_OK;
 }
@@ -143,11 +144,11 @@ static enum status look_up_in_comment(const struct key_reader *reader, const str
 
 static enum status skip_title(const struct key_reader *reader, struct csv_reader *csv)
 {
-    const struct value_store *store = first_named(reader, csv);
+    const struct wanted_column *wanted = first_named(reader, csv);
     struct label first = key_columns_text(csv, ", ");
     long first_line = csv->line;
     for (int row = 0; csv->count && row < CSV_TITLE_ROWS_MAX; row++) {
-        if (holds_name(reader, csv) && first_named(reader, csv) == store) {
+        if (holds_name(reader, csv) && first_named(reader, csv) == wanted) {
             if (row)
                 NOTE(csv, "%s", "taking this as the header, and the lines above it as a title");
             return STATUS_OK;
@@ -155,7 +156,7 @@ static enum status skip_title(const struct key_reader *reader, struct csv_reader
         TRY(csv_next(csv));
     }
     csv->line = first_line;
-    return no_such_name(csv, store, first.text);
+    return no_such_name(csv, wanted, first.text);
 }
 
 /* R and pandas write row names under no heading, and between spaces a name of two words looks like two; either would
@@ -165,16 +166,18 @@ static enum status leave_named_header(const struct key_reader *reader, struct cs
     size_t names;
     TRY(skip_title(reader, csv));
     TRY(look_up(reader, csv, columns, &names));
-    const struct value_store *store = first_named(reader, csv);
-    if (is_digits(store->column) && store->request->header == HEADER_GUESSED)
+    const struct wanted_column *wanted = first_named(reader, csv);
+    if (is_digits(wanted->name) && reader->header == HEADER_GUESSED)
         NOTE(csv, "taking '%s' as a header", text_cut(as_written(csv).text, 60).text);
     TRY(csv_next(csv));
-    bool past_first = columns[0] || columns[reader->store_count - 1];
+    bool past_first = false;
+    for (size_t i = 0; i < reader->column_count; i++)
+        past_first |= columns[i] > 0;
     if (csv->count && (key_columns_filled(csv) > names || (csv->separator == ' ' && past_first && csv->count < names)))
         return CSV_FAIL(csv,
                         "the row has %zu fields and the header %zu, so '%s' may stand over another column; choose it "
                         "with %s NUMBER, counting this row's fields from 1%s",
-                        csv->count, names, store->column, store->column_flag,
+                        csv->count, names, wanted->name, value_store_column_flag(wanted->store),
                         key_commas_could_be_decimal(csv) ? ". " KEY_COMMAS_REMEDY : "");
     return STATUS_OK;
 }
@@ -205,8 +208,8 @@ static bool looks_like_header(const struct csv_reader *csv, size_t column)
 
 static enum status leave_any_header(const struct key_reader *reader, struct csv_reader *csv, size_t *columns)
 {
-    enum header header = reader->stores->request->header;
-    if (!reader->stores->column && csv->separator != ' ' && key_columns_filled(csv) > 1)
+    enum header header = reader->header;
+    if (!reader->columns->name && csv->separator != ' ' && key_columns_filled(csv) > key_reader_width(reader))
         return STATUS_OK; /* the error about several columns should show their names */
     if (header == HEADER_YES && csv->comments.last_above && !looks_like_header(csv, columns[0]))
         NOTE(csv, "taking '%s' as the header, and the line with # above it as a comment",
@@ -226,26 +229,25 @@ static enum status leave_any_header(const struct key_reader *reader, struct csv_
 
 enum status key_columns_find(const struct key_reader *reader, struct csv_reader *csv, size_t *columns)
 {
-    const struct value_store *stores = reader->stores, *named = first_named(reader, csv);
+    const struct wanted_column *wanted = reader->columns, *named = first_named(reader, csv);
     size_t names = 0;
-    for (size_t i = 0; i < reader->store_count; i++)
-        columns[i] = stores[i].column ? strtoul(stores[i].column, NULL, 10) - 1 : 0;
+    for (size_t i = 0; i < reader->column_count; i++)
+        columns[i] = wanted[i].name ? strtoul(wanted[i].name, NULL, 10) - 1 : 0;
     /* numpy.savetxt writes its header as a comment, and a header such as "#,key" looks like one. */
     char *comment = holds_name(reader, csv) ? NULL : csv->comments.last_above;
     if (comment)
         TRY(look_up_in_comment(reader, csv, comment + strspn(comment, "# "), columns, &names));
     if (comment && !names && (comment[1] != ' ' || csv->separator != ' ')) /* the # may be part of a name */
         TRY(look_up_in_comment(reader, csv, comment, columns, &names));
-    if (!names && named && stores->request->header == HEADER_NO)
-        return FAIL(STATUS_USAGE, "with --header no, %s takes a number from 1, not '%s'", named->column_flag,
-                    named->column);
+    if (!names && named && reader->header == HEADER_NO)
+        return FAIL(STATUS_USAGE, "with --header no, %s takes a number from 1, not '%s'",
+                    value_store_column_flag(named->store), named->name);
     if (!names)
         TRY(named ? leave_named_header(reader, csv, columns) : leave_any_header(reader, csv, columns));
-    for (size_t i = 0; csv->count && i < reader->store_count; i++)
+    for (size_t i = 0; csv->count && i < reader->column_count; i++)
         if (columns[i] >= csv->count)
-            return CSV_FAIL(csv, "there is no column %s; %s counts from 1, and this row has %zu%s", stores[i].column,
-                            stores[i].column_flag, csv->count,
-                            match(csv, stores[i].column, &(size_t){0}) ? ". If it is the header, add --header yes"
-                                                                       : "");
+            return CSV_FAIL(csv, "there is no column %s; %s counts from 1, and this row has %zu%s", wanted[i].name,
+                            value_store_column_flag(wanted[i].store), csv->count,
+                            match(csv, wanted[i].name, &(size_t){0}) ? ". If it is the header, add --header yes" : "");
     return STATUS_OK;
 }

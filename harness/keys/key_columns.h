@@ -7,7 +7,7 @@
 /* Tells the user of a guess. */
 #define KEY_NOTE(name, line, format, ...) fprintf(stderr, "%s:%ld: " format "\n", name, line, __VA_ARGS__)
 
-/* Finds a column for each of the reader's stores. Takes the table from its first row to its first row of values. */
+/* Finds each of the reader's columns. Takes the table from its first row to its first row of values. */
 enum status key_columns_find(const struct key_reader *reader, struct csv_reader *csv, size_t *columns);
 
 /* The number of fields, without the empty ones at the end. */

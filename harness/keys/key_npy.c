@@ -22,43 +22,46 @@ static const char *value_of(const char *header, const char *key)
     return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
 }
 
-static enum status parse_type(const struct key_reader *reader, const char *header, struct element_type *type)
+static enum status parse_type(const struct key_reader *reader, const char *header, struct encoding *encoding)
 {
     const char *text = value_of(header, "descr");
     if (!*text)
         return BAD_HEADER(reader, "the header has no descr");
     size_t length = strcspn(text, "'\"");
-    static const char kinds[] = "buif";
-    bool is_number = length == 3 && strchr("<>|=", text[0]) && strchr(kinds, text[1]) &&
-                     strchr(text[1] == 'f' ? "248" : "1248", text[2]);
-    if (!is_number)
-        return FAIL(STATUS_USAGE,
-                    "%s: offset 0: the array's type is '%.*s', not integers, or floats of up to 64 bits; %s",
-                    reader->name, (int)(length < 20 ? length : 20), text,
-                    *text == '['     ? "save one of its fields"
-                    : text[1] == 'f' ? "save array.astype('float64')"
-                    : text[1] == 'c' ? "save array.real or abs(array)"
-                                     : "labels become keys with numpy.unique(array, return_inverse=True)[1]");
-    *type = (struct element_type){ELEMENT_BOOL + (unsigned)(strchr(kinds, text[1]) - kinds), (unsigned)(text[2] - '0'),
-                                  text[0] == '>'};
-    return STATUS_OK;
+    static const char kinds[] = {[KIND_UNSIGNED] = 'u', [KIND_SIGNED] = 'i', [KIND_FLOAT] = 'f'};
+    for (enum key_type type = 0; length == 3 && strchr("<>|=", text[0]) && (int)type < KEY_TYPES; type++) {
+        bool is_bool = text[1] == 'b' && type == KEY_U8;
+        if ((is_bool || text[1] == kinds[key_kind(type)]) && (size_t)(text[2] - '0') == key_bytes(type) &&
+            type != KEY_BF16) {
+            *encoding = (struct encoding){is_bool ? ENCODED_AS_BOOL : ENCODED_AS_TYPE, type,
+                                          text[0] == '>' && key_bytes(type) > 1};
+            return STATUS_OK;
+        }
+    }
+    return FAIL(STATUS_USAGE, "%s: offset 0: the array's type is '%.*s', not integers, or floats of up to 64 bits; %s",
+                reader->name, (int)(length < 20 ? length : 20), text,
+                *text == '['                       ? "save one of its fields"
+                : text[1] == 'f'                   ? "save array.astype('float64')"
+                : text[1] == 'V'                   ? "if it is bfloat16, save array.tofile('FILE.bf16')"
+                : text[1] == 'M' || text[1] == 'm' ? "save times as array.astype('int64'), and give --range"
+                : text[1] == 'c'                   ? "save array.real or abs(array)"
+                                 : "labels become keys with numpy.unique(array, return_inverse=True)[1]");
 }
 
 static enum status parse_size(const struct key_reader *reader, const char *header, uint64_t *bytes)
 {
     const char *at = value_of(header, "shape");
-    struct label shape = {""};
+    struct array_shape *shape = &reader->columns->store->shape;
     if (*at++ != '(')
         return BAD_HEADER(reader, "the header has no shape");
     for (char *end; isdigit((unsigned char)*(at += strspn(at, " ,L"))); at = end) {
         uint64_t length = strtoull(at, &end, 10);
-        if (__builtin_mul_overflow(*bytes, length, bytes))
+        if (__builtin_mul_overflow(*bytes, length, bytes) || shape->axes == AXES_MAX)
             return BAD_HEADER(reader, "the shape is impossibly large");
         if (length > 1)
-            TEXT_JOIN(shape.text, ",", "%" PRIu64, length);
+            shape->lengths[shape->axes++] = length;
     }
-    if (*value_of(header, "fortran_order") == 'T' && strchr(shape.text, ','))
-        reader->stores->fortran_shape = shape;
+    shape->fortran = *value_of(header, "fortran_order") == 'T' && shape->axes > 1;
     return *at == ')' ? STATUS_OK : BAD_HEADER(reader, "the shape is malformed");
 }
 
@@ -71,7 +74,7 @@ static enum status read_header(const struct key_reader *reader, char *header, ui
         return FAIL(STATUS_USAGE,
                     "%s: offset 0: this is %s, not a .npy file; save one array with numpy.save, or name "
                     "the format with --%s-format",
-                    reader->name, got ? "something else" : "empty", reader->stores->noun);
+                    reader->name, got ? "something else" : "empty", key_reader_noun(reader));
     if (start[6] > 1)
         got += fread(start + 10, 1, 2, reader->file);
     if (got < (start[6] > 1 ? 12 : 10))
@@ -94,23 +97,24 @@ enum status key_check_not_npy(const struct key_reader *reader, const char *start
         return STATUS_OK;
     return FAIL(STATUS_USAGE,
                 "%s: this is a .npy file, and reading it as %s would count its header; give --%s-format npy",
-                reader->name, key_format_names[reader->format], reader->stores->noun);
+                reader->name, key_format_names[reader->format], key_reader_noun(reader));
 }
 
 enum status key_read_npy(const struct key_reader *reader)
 {
     char header[HEADER_BYTES_MAX];
-    struct element_type type;
+    struct encoding encoding;
     uint64_t offset, found;
     TRY(read_header(reader, header, &offset));
-    TRY(parse_type(reader, header, &type));
-    uint64_t promised = type.bytes;
+    TRY(parse_type(reader, header, &encoding));
+    uint64_t promised = key_bytes(encoding.type);
     TRY(parse_size(reader, header, &promised));
-    TRY(key_read_elements(reader, type, offset, &found));
+    TRY(key_read_elements(reader, encoding, offset, &found));
     if (found != promised)
         return FAIL(STATUS_USAGE,
                     "%s: offset %" PRIu64 ": the header promises %" PRIu64 " bytes of %ss and %" PRIu64 " follow; %s",
-                    reader->name, offset + (found < promised ? found : promised), promised, reader->stores->noun, found,
+                    reader->name, offset + (found < promised ? found : promised), promised, key_reader_noun(reader),
+                    found,
                     found < promised ? "the file is truncated, so copy or save it again" : "save one array to a file");
     return STATUS_OK;
 }

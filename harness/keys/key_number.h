@@ -5,7 +5,9 @@
 
 struct number_column {
     struct value_store *store;
+    bool chosen; /* by an option */
     char separator;
+    bool saw_plain; /* an integer without a mark */
     /* For the point and the comma: 1,234 is a fraction only if the column also has the like of 1,5. */
     struct decimal_mark {
         bool proven;

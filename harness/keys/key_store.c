@@ -1,124 +1,113 @@
 #include "value_store.h"
 
 #include "harness/base/memory.h"
-#include "kernels/strategy.h"
-#include "key_range.h"
+#include "kernels/job.h"
+#include "key_types.h"
 
 #include <inttypes.h>
 #include <sys/param.h>
 
-enum { DEFAULT_BINS = 256 };
-
-static const struct {
-    const char *name;
-    int64_t least, most;
-} types[] = {
-    [KEY_U32] = {"u32", 0, UINT32_MAX},        [KEY_U8] = {"u8", 0, UINT8_MAX},
-    [KEY_U16] = {"u16", 0, UINT16_MAX},        [KEY_I32] = {"i32", INT32_MIN, INT32_MAX},
-    [KEY_I64] = {"i64", INT64_MIN, INT64_MAX}, [KEY_F32] = {.name = "f32"},
-};
-
-/* The type in which a GPU would count the file's own bytes, or failing that the nearest one. */
-static enum key_type own_type(struct element_type source, const struct key_request *request)
-{
-    bool is_signed = source.kind == ELEMENT_SIGNED;
-    if (source.kind == ELEMENT_FLOAT && !request->nonzero)
-        return KEY_F32;
-    if (source.kind == ELEMENT_TEXT || source.bytes == 4)
-        return is_signed ? KEY_I32 : KEY_U32;
-    if (source.bytes == 8)
-        return KEY_I64;
-    if (is_signed && request->counters > 1u << (8 * source.bytes - 1)) /* read as unsigned, a negative key would hit */
-        return KEY_I32;
-    return source.bytes == 1 ? KEY_U8 : KEY_U16;
-}
-
 static void begin(struct value_store *store)
 {
     const struct key_request *request = store->request;
-    enum key_type own = key_request_has_range(request) ? KEY_F32 : own_type(store->source, request);
-    unsigned wanted = request->types ? request->types : 1u << (request->own_type || own == KEY_F32 ? own : KEY_U32);
-    store->takes_fractions = wanted == 1u << KEY_F32 || request->nonzero;
-    store->takes_missing = !request->nonzero && (store->takes_fractions || request->counters);
+    bool floats = true, untyped = store->source.kind == ENCODED_AS_TEXT && !request->types;
+    unsigned wanted = key_types_wanted(request, store->source);
     for (struct key_array *array = store->array; wanted; array = array->next) {
         array->type = (enum key_type)__builtin_ctz(wanted);
+        floats &= key_kind(array->type) == KIND_FLOAT;
         wanted &= wanted - 1;
         array->next = wanted ? memory_zeroed(1, sizeof *array) : NULL;
     }
-    if (!store->takes_fractions && !store->array->next)
-        store->plain_keys = (uint64_t)MIN(types[store->array->type].most, COUNTERS_MAX - 1) + 1;
+    store->undecided = untyped && request->counters && !request->nonzero && !key_request_has_bins(request);
+    store->widens = store->undecided || (untyped && key_request_has_bins(request));
+    store->takes_fractions = floats || store->widens || request->nonzero;
+    store->takes_missing = !request->nonzero && (store->takes_fractions || request->counters);
+    if (!floats && !request->nonzero && !store->array->next)
+        store->plain_keys = MIN(element_most(store->array->type), COUNTERS_MAX - 1) + 1;
 }
 
 static bool is_missing(const struct value_store *store, struct value value)
 {
-    return store->takes_missing && value.is_real && isnan(value.real);
+    return store->takes_missing && value_is_nan(value);
 }
 
-static enum status whole_key(const struct value_store *store, struct value value, int64_t *key)
+/* An infinity is one too. */
+static bool is_fraction(struct value value)
 {
-    if (store->request->nonzero) {
-        *key = value_real(value) != 0 ? 0 : -1;
+    return value.kind == VALUE_REAL && (isinf(value.real) || value.real > floor(value.real));
+}
+
+static enum status not_whole(const struct value_store *store, struct value value)
+{
+    return FAIL(STATUS_USAGE, "'%s' is %s; to count floats in even bins, give %s", value_text(value).text,
+                isfinite(value.real) ? "fractional" : "not an integer",
+                store->request->types ? "--key-type f64, or none" : "--counters K or --range LOW,HIGH");
+}
+
+static enum status counter_number(const struct value_store *store, struct value value, int64_t *key)
+{
+    if (store->request->nonzero || is_missing(store, value)) {
+        *key = store->request->nonzero && value_exact(value) != 0 ? 0 : -1;
         return STATUS_OK;
     }
-    if (is_missing(store, value)) {
-        *key = -1;
-        return STATUS_OK;
-    }
-    if (value.is_real && isnan(value.real))
+    if (value_is_nan(value))
         return FAIL(STATUS_USAGE, "the key is NaN; give --counters K, which makes it a miss");
-    if (value.is_real && (!isfinite(value.real) || value.real != floor(value.real)))
-        return FAIL(STATUS_USAGE,
-                    "'%s' is %s; to count floats in even bins, give --key-type f32 or --range LOW,HIGH, and --counters",
-                    value_text(value).text, isfinite(value.real) ? "fractional" : "not an integer");
-    *key = value.is_real ? (int64_t)fmax(-0x1p62, fmin(value.real, 0x1p62)) : value.integer;
+    if (is_fraction(value))
+        return not_whole(store, value);
+    *key =
+        value.kind == VALUE_INTEGER ? value.integer : (int64_t)fmax(-0x1p62, fmin((double)value_exact(value), 0x1p62));
     if (store->request->counters || (*key >= 0 && *key < COUNTERS_MAX))
         return STATUS_OK;
     if (*key < 0)
         return FAIL(STATUS_USAGE,
                     "the key %s is negative; if it is padding, --counters K makes every key outside 0..K-1 a miss; "
-                    "otherwise renumber the keys from 0",
+                    "otherwise renumber the keys from 0, or count them in bins with --range LOW,HIGH",
                     value_text(value).text);
     return FAIL(STATUS_USAGE,
-                "the key %s is past the limit of 2^26 counters (keys 0 to %u); if it is padding, --counters K makes "
-                "it a miss; otherwise renumber the keys from 0, as numpy.unique(keys, return_inverse=True) does",
+                "the key %s is past the limit of 2^30 counters (keys 0 to %u); if it is padding, --counters K makes "
+                "it a miss; otherwise renumber the keys from 0, as numpy.unique(keys, return_inverse=True) does, or "
+                "count them in bins with --range LOW,HIGH",
                 value_text(value).text, COUNTERS_MAX - 1);
 }
 
-static inline void set_integer(const struct key_array *array, uint64_t index, int64_t key)
+static enum status put_counter_number(struct value_store *store, const struct key_array *array, struct value value)
 {
-    if (array->type == KEY_U8)
-        ((uint8_t *)array->typed_keys)[index] = (uint8_t)key;
-    else if (array->type == KEY_U16)
-        ((uint16_t *)array->typed_keys)[index] = (uint16_t)key;
-    else if (array->type == KEY_I64)
-        ((int64_t *)array->typed_keys)[index] = key;
-    else
-        array->keys[index] = (uint32_t)key;
-}
-
-static enum status put_integer(struct value_store *store, const struct key_array *array, struct value value)
-{
-    int64_t key, most = types[array->type].most;
-    TRY(whole_key(store, value, &key));
-    store->saw_negative |= key < 0 && !is_missing(store, value);
-    if (key < types[array->type].least || key > most) {
-        int64_t counters = store->request->counters ? store->request->counters : store->request->nonzero;
-        if (!counters || counters > most)
-            return FAIL(STATUS_USAGE, "%s cannot hold the key %s%s; give a wider --key-type", types[array->type].name,
-                        value_text(value).text,
-                        counters && (key < 0 || key >= counters) ? ", and has no value left for a miss" : "");
+    int64_t key = 0, most = (int64_t)MIN(element_most(array->type), INT64_MAX);
+    TRY(counter_number(store, value, &key));
+    if (key < element_least(array->type) || key > most) {
+        int64_t counters = MAX(store->longest_side, store->request->nonzero);
+        bool is_miss = counters && (key < 0 || key >= counters);
+        if (!is_miss || (key_kind(array->type) == KIND_UNSIGNED && counters > most))
+            return FAIL(STATUS_USAGE, "%s cannot hold the key %s%s; give a wider --key-type", element_name(array->type),
+                        value_text(value).text, is_miss ? ", and has no value left for a miss" : "");
         key = -1; /* the largest value of an unsigned type */
     }
-    set_integer(array, store->count, key);
+    store->saw_miss |= key < 0;
+    element_set_bits(array->type, array->typed_keys, store->count, (uint64_t)key);
     return STATUS_OK;
 }
 
-static enum status put_float(struct value_store *store, const struct key_array *array, struct value value)
+static enum status put_value(struct value_store *store, const struct key_array *array, struct value value)
 {
-    store->saw_fraction |= value.is_real && !isnan(value.real) && value.real != floor(value.real);
-    if (key_request_has_range(store->request) && value.is_real && isinf((float)value.real)) /* outside any range */
-        value.real = (float)value.real;
-    return value_store_round(store, value, (float *)array->typed_keys + store->count);
+    if (key_kind(array->type) != KIND_FLOAT && !value_fits(value, array->type))
+        return is_fraction(value)
+                   ? not_whole(store, value)
+                   : FAIL(STATUS_USAGE, "%s cannot hold the %s; give %s --key-type, or none", element_name(array->type),
+                          value_is_nan(value) ? "missing key" : text_f("key %s", value_text(value).text).text,
+                          value_is_nan(value) ? "a float" : "a wider");
+    return value_store_put(store, array->typed_keys, array->type, value);
+}
+
+/* Undecided keys wait as f64 from the first that is no plain number of a counter, so that none is lost either way. */
+static enum status widen_for(struct value_store *store, struct value value)
+{
+    struct key_array *array = store->array;
+    enum key_type wider = value_store_wider_type(store, array->type, value);
+    if (store->undecided && wider != KEY_U32)
+        wider = KEY_F64;
+    if (key_kind(wider) == KIND_FLOAT)
+        store->plain_keys = 0;
+    return value_store_widen(store, &array->typed_keys, &array->type, wider);
 }
 
 __attribute__((noinline)) static enum status add_any(struct value_store *store, struct value value)
@@ -126,10 +115,17 @@ __attribute__((noinline)) static enum status add_any(struct value_store *store, 
     if (store->count == store->capacity) {
         store->capacity = value_store_larger_capacity(store);
         for (struct key_array *array = store->array; array; array = array->next)
-            TRY(value_store_resize(store, &array->typed_keys, key_bytes(array->type)));
+            TRY(value_store_resize(store, &array->typed_keys, array->type));
     }
+    if (store->widens)
+        TRY(widen_for(store, value));
     for (const struct key_array *array = store->array; array; array = array->next)
-        TRY(array->type == KEY_F32 ? put_float(store, array, value) : put_integer(store, array, value));
+        TRY(key_type_is_binned(store->request, array->type) ? put_value(store, array, value)
+                                                            : put_counter_number(store, array, value));
+    if (!store->saw_fraction && is_fraction(value)) {
+        store->saw_fraction = true;
+        store->first_fraction = value.real;
+    }
     store->missing += is_missing(store, value);
     store->count++;
     return STATUS_OK;
@@ -138,94 +134,55 @@ __attribute__((noinline)) static enum status add_any(struct value_store *store, 
 /* Most keys need no thought, and this halves the time that a large file takes. */
 static enum status add(struct value_store *store, struct value value)
 {
-    if (value.is_real || (uint64_t)value.integer >= store->plain_keys || store->count == store->capacity)
+    if (value.kind != VALUE_INTEGER || (uint64_t)value.integer >= store->plain_keys || store->count == store->capacity)
         return add_any(store, value);
-    set_integer(store->array, store->count++, value.integer);
+    element_set_bits(store->array->type, store->array->typed_keys, store->count++, (uint64_t)value.integer);
     return STATUS_OK;
 }
 
 struct value_store key_store(const struct key_request *request, struct key_array *array)
 {
-    return (struct value_store){"key", "--column", request->column, begin, add, request, .array = array};
+    return (struct value_store){STORE_KEYS, begin,          add,
+                                request,    .array = array, .longest_side = key_types_longest_side(request)};
 }
 
-static enum status find_range(const struct key_request *request, struct key_array *array, uint32_t bins)
+/* Undecided keys were all whole. A hit has the same bits as u32 and as i32, and a miss is one in both. */
+static void settle_as_counter_numbers(struct value_store *store)
 {
-    array->range = key_request_has_range(request) ? request->range : key_range_of(array);
-    const char *obstacle = bins_obstacle(&array->range, KEY_F32, bins);
-    if (obstacle)
-        return FAIL(STATUS_USAGE, "%u bins from %.9g to %.9g: %s (--counters, --range)", bins, array->range.low,
-                    array->range.high, obstacle);
-    return STATUS_OK;
+    struct key_array *array = store->array;
+    bool negative = false;
+    for (uint64_t i = 0; i < store->count; i++) {
+        double key = element_real(array->type, array->typed_keys, i);
+        uint32_t narrow = key >= 0 && key < KEY_MISS ? (uint32_t)key : KEY_MISS;
+        negative |= key < 0;
+        memcpy(array->keys + i, &narrow, sizeof narrow); /* over doubles that have been read */
+    }
+    array->type = negative && store->request->own_type ? KEY_I32 : KEY_U32;
+    store->rounded = 0;
+    store->capacity = store->count;
+    value_store_resize(store, &array->typed_keys, array->type); /* it only gives memory back */
 }
 
-/* What was done to give the keys their type, if anything. */
-static struct label type_note(const struct value_store *store)
-{
-    const struct key_request *request = store->request;
-    struct element_type source = store->source;
-    enum key_type type = store->array->type, own = own_type(source, request);
-    struct label held = element_type_name(source);
-    const char *name = types[type].name;
-    if (source.kind == ELEMENT_TEXT)
-        return request->own_type && !request->types && type != KEY_F32
-                   ? text_f("Text has no type, so the keys are taken as %s; --key-type names the one that you hold.",
-                            name)
-                   : text_f("%s", "");
-    if (store->array->next)
-        return text_f("The file's %s keys are converted to each type beforehand, which is not timed.", held.text);
-    if (request->nonzero)
-        return text_f("Each %s element becomes a %s key or a miss beforehand, which is not timed.", held.text, name);
-    if (type != own)
-        return text_f("The file's %s keys are converted to %s beforehand, which is not timed; --key-type %s is "
-                      "their own.",
-                      held.text, name, types[own].name);
-    if (key_bytes(type) != source.bytes || (source.big_endian && source.bytes > 1))
-        return text_f("The GPU code has no %s, so the keys are converted to %s beforehand, which is not timed.",
-                      held.text, name);
-    if (source.kind != ELEMENT_FLOAT && source.kind != (types[type].least ? ELEMENT_SIGNED : ELEMENT_UNSIGNED))
-        return text_f("The file's %s keys are read as %s, which needs no conversion.", held.text, name);
-    return text_f("%s", "");
-}
-
-static void write_notes(const struct value_store *store)
+void key_store_finish(struct value_store *store)
 {
     const struct key_request *request = store->request;
     struct key_array *array = store->array;
-    TEXT_SET(array->type_notes, "%s", type_note(store).text);
+    if (store->undecided && array->type != KEY_U32 && !store->saw_fraction)
+        settle_as_counter_numbers(store);
+    TEXT_SET(array->type_notes, "%s", key_types_note(store).text);
+    if (store->undecided && store->saw_fraction)
+        TEXT_JOIN(
+            array->value_notes, " ",
+            "The key %s is not whole, so the keys are floats, in bins over their own range; --range gives another.",
+            text_shortest(store->first_fraction).text);
     if (store->missing)
         TEXT_JOIN(array->value_notes, " ", "%" PRIu64 " of %" PRIu64 " keys are missing or NaN, and so are misses.",
                   store->missing, store->count);
     if (store->rounded)
         TEXT_JOIN(array->value_notes, " ",
-                  "%" PRIu64 " of %" PRIu64 " keys are rounded to f32, which can move one across the edge of a bin.",
-                  store->rounded, store->count);
-    if (array->type == KEY_F32 && !request->counters)
-        TEXT_JOIN(array->value_notes, " ", "Floats fall into %d bins unless --counters says otherwise.", DEFAULT_BINS);
-    if (array->type == KEY_F32 && !store->saw_fraction && !request->types && !key_request_has_range(request))
+                  "%" PRIu64 " of %" PRIu64 " keys are rounded to %s, which can move one across the edge of a bin.",
+                  store->rounded, store->count, array->next ? "a float type" : element_name(store->rounded_to));
+    if (key_kind(array->type) == KIND_FLOAT && !store->saw_fraction && !request->types &&
+        !key_request_has_bins(request))
         TEXT_JOIN(array->value_notes, " ", "These floats are all whole; if they are ids, give an integer --key-type.");
-}
-
-enum status key_store_finish(const struct value_store *store)
-{
-    const struct key_request *request = store->request;
-    struct key_array *first = store->array;
-    if (store->source.kind == ELEMENT_TEXT && request->own_type && !request->types && !request->nonzero &&
-        store->saw_negative)
-        first->type = KEY_I32; /* every hit has the same bits in both types, and every miss stays one */
-    write_notes(store);
-    for (struct key_array *array = first; array; array = array->next) {
-        bool floats = array->type == KEY_F32;
-        uint32_t counters = request->counters ? request->counters : floats ? DEFAULT_BINS : request->nonzero;
-        array->count = store->count;
-        array->weight_type = first->weight_type;
-        array->weights = first->weights;
-        if (floats)
-            TRY(find_range(request, array, counters));
-        for (uint64_t i = 0; !counters && i < array->count; i++)
-            array->counters = MAX(array->counters, (uint32_t)key_array_integer(array, i) + 1);
-        array->counters = counters ? counters : array->counters;
-        key_array_seal(array);
-    }
-    return STATUS_OK;
 }

@@ -6,50 +6,85 @@
 
 #include <stdlib.h>
 
+/* From here on, a first key seldom equals the number of the other keys by chance. */
+enum { UNLIKELY_ROW_COUNT = 100 };
+
 struct table {
     const struct key_reader *reader;
     struct csv_reader csv;
-    size_t positions[STORES_MAX]; /* of each store's column */
-    struct number_column columns[STORES_MAX];
+    size_t positions[COLUMNS_MAX]; /* of each column that is wanted */
+    struct number_column columns[COLUMNS_MAX];
     size_t width; /* of the first row of values */
     struct comma_evidence commas;
 };
 
-static enum status add_field(struct table *table, size_t store, size_t position)
+static bool has_missing_key(const struct table *table)
+{
+    for (size_t i = 0; table->columns[i].store->role == STORE_KEYS; i++)
+        if (csv_is_missing(table->csv.fields[table->positions[i]]))
+            return true;
+    return false;
+}
+
+static enum status add_field(struct table *table, size_t column, size_t position)
 {
     const struct csv_reader *csv = &table->csv;
     const char *field = csv->fields[position];
-    if (store && csv_is_missing(field) && csv_is_missing(csv->fields[table->positions[0]]))
+    if (table->columns[column].store->role == STORE_WEIGHTS && csv_is_missing(field) && has_missing_key(table))
         field = "0"; /* the weight of a miss, which is never added */
-    enum status status = key_number_add(&table->columns[store], field, csv->line);
+    enum status status = key_number_add(&table->columns[column], field, csv->line);
     return status == STATUS_OK ? status : FAIL(status, "%s:%ld: %s", csv->name, csv->line, failure_text());
 }
 
-static enum status several_columns(const struct csv_reader *csv, const struct value_store *store)
+static struct label columns_remedy(const struct key_reader *reader)
 {
-    return CSV_FAIL(csv, "there are %zu columns (%s); choose one with %s NAME or %s NUMBER, %s%s",
-                    key_columns_filled(csv), text_cut(key_columns_text(csv, " | ").text, 100).text, store->column_flag,
-                    store->column_flag,
-                    text_equal(store->noun, "key")
-                        ? "put each key on a line of its own, or count the file's bytes with --key-format u8"
-                        : "or put each weight on a line of its own",
+    const struct value_store *store = reader->columns->store;
+    const char *flag = value_store_column_flag(store);
+    if (store->role == STORE_EDGES)
+        return text_f("%s", "put each edge on a line of its own");
+    if (key_reader_width(reader) > 1)
+        return text_f("choose one for each of the %zu dimensions, as in %s x,y", key_reader_width(reader), flag);
+    return text_f("choose one with %s NAME or %s NUMBER, %s", flag, flag,
+                  store->role == STORE_KEYS
+                      ? "put each key on a line of its own, or count the file's bytes with --key-format u8"
+                      : "or put each weight on a line of its own");
+}
+
+static enum status several_columns(const struct csv_reader *csv, const struct key_reader *reader)
+{
+    return CSV_FAIL(csv, "there are %zu columns (%s); %s%s", key_columns_filled(csv),
+                    text_cut(key_columns_text(csv, " | ").text, 100).text, columns_remedy(reader).text,
                     key_commas_could_be_decimal(csv) ? ". " KEY_COMMAS_REMEDY : "");
+}
+
+/* No column was chosen, so a line holds one number, or all those of an event. */
+static enum status add_line(struct table *table)
+{
+    const struct csv_reader *csv = &table->csv;
+    size_t width = table->width > 1 ? key_reader_width(table->reader) : 1;
+    if (key_columns_filled(csv) > width)
+        return several_columns(csv, table->reader);
+    if (csv->count < width)
+        return CSV_FAIL(csv, "the row has %zu fields, and --dimensions needs %zu; write NA for a missing value",
+                        csv->count, width);
+    for (size_t i = 0; i < width; i++)
+        TRY(add_field(table, 0, i));
+    return STATUS_OK;
 }
 
 static enum status add_row(struct table *table)
 {
     const struct csv_reader *csv = &table->csv;
-    for (size_t i = 0; i < table->reader->store_count; i++) {
-        const struct value_store *store = &table->reader->stores[i];
-        if (!store->column && key_columns_filled(csv) > 1)
-            return several_columns(csv, store);
-        if (store->column && csv->count != table->width)
-            return CSV_FAIL(csv,
-                            "the row has %zu fields where %zu are expected, so column %s cannot be told; quote any "
-                            "field that holds the separator",
-                            csv->count, table->width, store->column);
+    const struct key_reader *reader = table->reader;
+    if (!reader->columns->name)
+        return add_line(table);
+    if (csv->count != table->width)
+        return CSV_FAIL(csv,
+                        "the row has %zu fields where %zu are expected, so column %s cannot be told; quote any field "
+                        "that holds the separator",
+                        csv->count, table->width, reader->columns->name);
+    for (size_t i = 0; i < reader->column_count; i++)
         TRY(add_field(table, i, table->positions[i]));
-    }
     return STATUS_OK;
 }
 
@@ -57,7 +92,8 @@ static enum status add_row(struct table *table)
 static bool could_be_list(const struct table *table)
 {
     const struct csv_reader *csv = &table->csv;
-    bool numbers = !table->reader->stores->column && key_columns_filled(csv) > 2;
+    bool numbers = !table->reader->columns->name && key_columns_filled(csv) > 2 &&
+                   key_columns_filled(csv) != key_reader_width(table->reader);
     for (size_t i = 0; numbers && i < key_columns_filled(csv); i++)
         numbers = *csv->fields[i] && !key_columns_could_be_name(csv->fields[i]);
     return numbers;
@@ -68,7 +104,7 @@ static enum status read_list(struct table *table)
 {
     struct csv_reader *csv = &table->csv;
     enum status status = STATUS_OK;
-    several_columns(csv, table->reader->stores);
+    several_columns(csv, table->reader);
     char *as_table = text_new("%s", failure_text());
     for (size_t i = 0, filled = key_columns_filled(csv); i < filled && status == STATUS_OK; i++)
         status = add_field(table, 0, i);
@@ -123,7 +159,7 @@ static enum status read_rows(struct table *table, bool headless)
 static bool commas_need_proof(const struct table *table)
 {
     const struct key_reader *reader = table->reader;
-    return reader->store_count == 1 && reader->stores->column && text_equal(reader->stores->column, "1") &&
+    return reader->column_count == 1 && reader->columns->name && text_equal(reader->columns->name, "1") &&
            !(reader->format_named && reader->format == KEYS_CSV);
 }
 
@@ -132,7 +168,7 @@ static enum status read_values(struct table *table)
 {
     const struct key_reader *reader = table->reader;
     struct csv_reader *csv = &table->csv;
-    enum header header = reader->stores->request->header;
+    enum header header = reader->header;
     long first_line = csv->line;
     size_t first_width = csv->count;
     if (header != HEADER_YES && could_be_list(table))
@@ -147,7 +183,7 @@ static enum status read_values(struct table *table)
         return FAIL(STATUS_USAGE,
                     "%s:%ld: '%s' may be one number or two columns, and no row settles it. " KEY_COMMAS_REMEDY
                     "; if it separates columns, give --%s-format csv",
-                    csv->name, values_line, text_cut(first_values.text, 40).text, reader->stores->noun);
+                    csv->name, values_line, text_cut(first_values.text, 40).text, key_reader_noun(reader));
     return STATUS_OK;
 }
 
@@ -162,20 +198,27 @@ static enum status read_table(struct table *table)
     struct csv_reader *csv = &table->csv;
     TRY(key_check_not_npy(reader, csv->next));
     TRY(key_foreign_by_content(reader->name, csv->next));
-    for (size_t i = 0; i < reader->store_count; i++) {
-        value_store_begin(&reader->stores[i], (struct element_type){.kind = ELEMENT_TEXT});
-        table->columns[i] = (struct number_column){&reader->stores[i], .separator = csv->separator};
+    for (size_t i = 0; i < reader->column_count; i++) {
+        const struct wanted_column *wanted = &reader->columns[i];
+        if (!i || wanted->store != wanted[-1].store)
+            value_store_begin(wanted->store, (struct encoding){.kind = ENCODED_AS_TEXT});
+        table->columns[i] = (struct number_column){wanted->store, wanted->name, .separator = csv->separator};
     }
     TRY(csv_next(csv));
     long first_line = csv->line;
-    bool counted = reader->stores->request->header == HEADER_GUESSED && could_be_row_count(csv);
+    bool counted =
+        reader->header == HEADER_GUESSED && reader->columns->store->role != STORE_EDGES && could_be_row_count(csv);
+    uint64_t promised = counted ? strtoull(csv->fields[0], NULL, 10) : 0;
     enum status status = read_values(table);
-    bool wider_below = reader->stores->count <= 1 && csv->count > table->width;
+    bool wider_below = reader->columns->store->count <= 1 && csv->count > table->width;
     if (status != STATUS_OK && counted && (csv->line == first_line || wider_below))
         return FAIL(status, "%s. If line %ld holds only the number of rows, add --header yes", failure_text(),
                     first_line);
     TRY(status);
-    for (size_t i = 0; i < reader->store_count; i++)
+    if (promised >= UNLIKELY_ROW_COUNT && promised + 1 == reader->columns->store->count)
+        KEY_NOTE(csv->name, first_line, "%s",
+                 "counting this line, though it may be the number of rows; say --header yes or no");
+    for (size_t i = 0; i < reader->column_count; i++)
         TRY(key_number_finish(&table->columns[i], csv->name));
     return STATUS_OK;
 }
