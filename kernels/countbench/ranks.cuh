@@ -3,7 +3,7 @@
 // Ranks go on from the totals, which are 32-bit or 64-bit unsigned integers, and come in any order.
 #pragma once
 
-#include "threads.cuh"
+#include "shared.cuh"
 
 namespace countbench
 {
@@ -23,22 +23,23 @@ __device__ __forceinline__ Total reserve(Total *total, u32 amount)
 }
 
 // Ranks a thread's slots among the block's. An atomic whose result is used takes a turn for each lane with the same
-// address, so the thread makes one for all the repeats of its first slot, which is most likely a hot one.
+// address, so the thread makes one for all the repeats of its first slot, which is the likeliest to be hot. Those
+// repeats, and the misses, go to the lane's spare count after the last, which is cheaper than a branch.
 template <int KEYS>
 __device__ __forceinline__ void rank_slots(const u32 (&slots)[KEYS], u32 (&ranks)[KEYS], u32 *counts, u32 size)
 {
-    u32 repeats = 0;
+    u32 spare = size + lane_rank(), first = slots[0], repeats = 1;
 #pragma unroll
-    for (int i = 0; i < KEYS; i++)
-        repeats += slots[i] == slots[0];
-    u32 next = slots[0] < size ? atomicAdd(&counts[slots[0]], repeats) : 0;
-#pragma unroll
-    for (int i = 0; i < KEYS; i++) {
-        ranks[i] = next;
-        next += slots[i] == slots[0];
-        if (slots[i] != slots[0] && slots[i] < size)
-            ranks[i] = atomicAdd(&counts[slots[i]], 1);
+    for (int i = 1; i < KEYS; i++) {
+        ranks[i] = atomicAdd(&counts[slots[i] != first && slots[i] < size ? slots[i] : spare], 1);
+        repeats += slots[i] == first;
     }
+    u32 next = ranks[0] = atomicAdd(&counts[first < size ? first : spare], repeats);
+    asm("" : "+r"(first)); // or the compiler keeps the comparisons, for which it has too few predicates
+#pragma unroll
+    for (int i = 1; i < KEYS; i++)
+        if (slots[i] == first)
+            ranks[i] = ++next;
 }
 
 // Reserves each slot's count in total_of(slot), with several atomics in flight.
@@ -83,16 +84,20 @@ template <class Total>
 class block_ranker
 {
   public:
-    static constexpr u32 HASHED_SLOT_BYTES = sizeof(Total) + 2 * sizeof(u32); // also the least storage
-
+    // The storage for a slot for each counter.
     __host__ __device__ static constexpr u64 bytes(u32 counters)
     {
-        return u64(counters) * (sizeof(Total) + sizeof(u32));
+        return SPARE_BYTES + u64(counters) * (sizeof(Total) + sizeof(u32));
     }
+    // The storage for so many slots, at least 1, which more counters share.
+    __host__ __device__ static constexpr u32 hashed_bytes(u32 slots) { return SPARE_BYTES + slots * HASHED_SLOT_BYTES; }
 
     __device__ block_ranker(Total *totals, u32 counters, void *storage, u64 storage_bytes)
-        : totals(totals), starts(static_cast<Total *>(storage)), counters(counters), storage_bytes(storage_bytes)
+        : totals(totals), counters(counters), storage_bytes(storage_bytes)
     {
+        u32 address = shared_address(storage);
+        asm("" : "+r"(address)); // or the compiler works it out again after each branch
+        starts = shared_pointer<Total>(address);
     }
     __device__ block_ranker(Total *totals, u32 counters, void *storage)
         : block_ranker(totals, counters, storage, bytes(counters))
@@ -117,6 +122,7 @@ class block_ranker
     }
 
   private:
+    static constexpr u32 SPARE_BYTES = WARP * sizeof(u32), HASHED_SLOT_BYTES = sizeof(Total) + 2 * sizeof(u32);
     Total *totals, *starts;
     u32 counters;
     u64 storage_bytes;
@@ -134,16 +140,18 @@ class block_ranker
         __syncthreads();
         detail::reserve_slots(counts, starts, counters, [&](u32 key) { return totals + key; });
         __syncthreads();
+        u32 size = counters;
+        asm("" : "+r"(size)); // as in rank_slots
 #pragma unroll
         for (int i = 0; i < KEYS; i++)
-            ranks[i] = keys[i] < counters ? starts[keys[i]] + in_tile[i] : ~Total(0);
+            ranks[i] = keys[i] < size ? starts[keys[i]] + in_tile[i] : ~Total(0);
     }
 
     template <int KEYS>
     __device__ __forceinline__ void rank_hashed(const u32 (&keys)[KEYS], Total (&ranks)[KEYS]) const
     {
-        u32 size = u32(storage_bytes) / HASHED_SLOT_BYTES, slots[KEYS], in_tile[KEYS];
-        u32 *counts = reinterpret_cast<u32 *>(starts + size), *owners = counts + size;
+        u32 size = u32(storage_bytes - SPARE_BYTES) / HASHED_SLOT_BYTES, slots[KEYS], in_tile[KEYS];
+        u32 *counts = reinterpret_cast<u32 *>(starts + size), *owners = counts + size + WARP;
 #pragma unroll 1
         for (u32 slot = thread_rank(); slot < size; slot += block_size())
             counts[slot] = 0, owners[slot] = NO_KEY;

@@ -11,8 +11,9 @@ namespace detail
 
 constexpr u32 DIGIT_BITS = 5; // a digit names a lane
 
-// The lanes whose lowest digit is the same as this lane's. Lane d works out who has digit d, which takes one instruction
-// for each vote, and the others fetch its answer. __match_any_sync would take a turn for each different value.
+// The lanes whose lowest digit is the same as this lane's. Lane d works out who has digit d, which takes one
+// instruction for each vote, and the others fetch its answer. __match_any_sync would take a turn for each different
+// value.
 __device__ __forceinline__ u32 match_digit(u32 value, const u32 (&unless_lane_bit)[DIGIT_BITS])
 {
     u32 have_my_number = ALL_LANES;
@@ -34,7 +35,8 @@ __device__ __forceinline__ u32 match_digit(u32 value, const u32 (&unless_lane_bi
 // For all 32 lanes of a warp. The order is every lane's keys[0], then every lane's keys[1], and so on. counts[key] is
 // the key's next rank; it belongs to this warp alone, and is advanced. A key of `counters` or more gets all ones.
 template <int KEYS, class Count>
-__device__ __forceinline__ void rank_in_order(const u32 (&keys)[KEYS], Count (&ranks)[KEYS], Count *counts, u32 counters)
+__device__ __forceinline__ void rank_in_order(const u32 (&keys)[KEYS], Count (&ranks)[KEYS], Count *counts,
+                                              u32 counters)
 {
     u32 lane = lane_rank(), lower = (1u << lane) - 1, peers[KEYS], unless_lane_bit[detail::DIGIT_BITS];
 #pragma unroll

@@ -28,7 +28,7 @@ inline rank_tiles_layout dense_tiles_lay_out(const count_job *job)
 inline rank_tiles_layout hashed_tiles_lay_out(const count_job *job, uint32_t block = 512, uint32_t slots = 1024)
 {
     constexpr uint32_t KEYS = rank_tiles_layout::FEW_KEYS;
-    return {tile_shape(job, block, KEYS, slots * block_ranker<u64>::HASHED_SLOT_BYTES), KEYS};
+    return {tile_shape(job, block, KEYS, block_ranker<u64>::hashed_bytes(slots)), KEYS};
 }
 
 inline look_back_layout look_back_lay_out(const count_job *job, uint32_t warps, uint32_t stretch, bool recounts)
@@ -38,7 +38,9 @@ inline look_back_layout look_back_lay_out(const count_job *job, uint32_t warps, 
     bool accumulates = job->accumulate || job->events > STABLE_PIECE;
     return {{tiles, warps * WARP, look_back_shared_bytes(counters, warps, stretch, accumulates),
              recounts ? 0 : tile_counts::bytes(tiles, counters)},
-            stretch, recounts, true};
+            stretch,
+            recounts,
+            0};
 }
 
 inline look_back_layout look_back_lay_out(const count_job *job)
@@ -63,15 +65,18 @@ inline bool count_and_scan_fits(const count_job *job)
     return rank_table_words(ranked_counters(job)) * sizeof(uint32_t) <= job->device.shared_bytes_per_block;
 }
 
-inline count_and_scan_layout count_and_scan_lay_out(const count_job *job, uint32_t warps_max = 32, float keys_a_counter = 1)
+inline count_and_scan_layout count_and_scan_lay_out(const count_job *job, uint32_t warps_max = 32,
+                                                    float keys_a_counter = 1)
 {
     uint32_t counters = ranked_counters(job), words = rank_table_words(counters);
     uint32_t events = std::clamp<u64>(job->events, 1, STABLE_PIECE), sms = job->device.sm_count;
-    uint32_t warps = std::clamp<uint32_t>(job->device.shared_bytes_per_block / (words * sizeof(uint32_t)), 1, warps_max);
+    uint32_t warps =
+        std::clamp<uint32_t>(job->device.shared_bytes_per_block / (words * sizeof(uint32_t)), 1, warps_max);
     uint32_t stretch = round_up(std::max<u64>(divide_up(events, warps * sms), counters * keys_a_counter), STRETCH_UNIT);
     uint32_t stretches = divide_up(events, stretch);
     warps = divide_up(stretches, sms);
-    count_and_scan_layout layout = {{uint32_t(divide_up(stretches, warps)), warps * WARP, warps * words * sizeof(uint32_t)}, stretch};
+    count_and_scan_layout layout = {
+        {uint32_t(divide_up(stretches, warps)), warps * WARP, warps * words * sizeof(uint32_t)}, stretch};
     scratch_carver carver = {job->scratch};
     carver.take(layout.counts, layout.shape.blocks * warps * words);
     carver.take(layout.earlier, counters);

@@ -51,7 +51,11 @@ static void count_different_ranks(const void *memory, finding *found)
 
 static constexpr probe make_probe(const char *name, exactness exact, const char *summary, int (*launch)(void *))
 {
-    return {{name, "rank_order", summary, exact}, LAUNCHES * EVENTS, LAUNCHES * sizeof(ranked), 0, launch,
+    return {{name, "rank_order", summary, exact},
+            LAUNCHES * EVENTS,
+            LAUNCHES * sizeof(ranked),
+            0,
+            launch,
             count_different_ranks};
 }
 

@@ -1,4 +1,5 @@
-// The peer: CUB, as shipped with the toolkit. DeviceScan for one counter, and DeviceRadixSort for more. Both are stable.
+// The peer: CUB, as shipped with the toolkit. DeviceScan for one counter, and DeviceRadixSort for more. Both are
+// stable.
 //
 // The scan reads the keys and writes the ranks through iterators, so it moves no more than a copy. The sort, which is
 // in routes/rank_sort.cuh, is bound by writing each rank to its event's place.

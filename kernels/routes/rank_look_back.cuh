@@ -16,7 +16,7 @@ struct look_back_layout {
     count_plan shape; // for the first piece
     uint32_t stretch;
     bool recounts; // if there are several blocks, it cannot accumulate
-    bool prefetch;
+    int prefetch;
 };
 
 // The scratch: a ticket, and then a row of counts for each tile.
@@ -65,7 +65,10 @@ struct tile_counts {
     }
 
   private:
-    __device__ uint4 *address(uint32_t tile, uint32_t quad) const { return scratch + (TICKET_QUADS + tile * quads + quad); }
+    __device__ uint4 *address(uint32_t tile, uint32_t quad) const
+    {
+        return scratch + (TICKET_QUADS + tile * quads + quad);
+    }
     __device__ uint4 read(uint32_t tile, uint32_t quad) const
     {
         uint4 counts;
@@ -76,11 +79,14 @@ struct tile_counts {
         return counts;
     }
     // 0 also while the four words disagree, as they need not change together.
-    static __device__ uint32_t kind_of(uint4 counts) { return counts.x & counts.y & counts.z & counts.w & (OWN | RUNNING); }
+    static __device__ uint32_t kind_of(uint4 counts)
+    {
+        return counts.x & counts.y & counts.z & counts.w & (OWN | RUNNING);
+    }
 };
 
-// In shared memory: the tile's number, a table for the tiles before, each warp's table, each warp's keys, and the totals
-// from before.
+// In shared memory: the tile's number, a table for the tiles before, each warp's table, each warp's keys, and the
+// totals from before.
 inline size_t look_back_shared_bytes(uint32_t counters, uint32_t warps, uint32_t stretch, bool accumulate)
 {
     return sizeof(uint4) + (1 + warps) * rank_table_words(counters) * sizeof(uint32_t) +
@@ -123,7 +129,7 @@ __device__ __forceinline__ void scan_tile(const rank_arrays &arrays, tile_counts
 
 template <bool RECOUNTS>
 __global__ void __launch_bounds__(BLOCK_MAX)
-    rank_looking_back(rank_arrays arrays, tile_counts published, uint32_t stretch, bool prefetch)
+    rank_looking_back(rank_arrays arrays, tile_counts published, uint32_t stretch, int prefetch)
 {
     constexpr uint32_t KEYS = 8;
     assume_one_dimension();
@@ -135,8 +141,8 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     u64 *earlier = reinterpret_cast<u64 *>(all_kept + warps * stretch);
 
     // The ticket is likely to be for this tile, or one that a block beside it asks for.
-    if (prefetch)
-        arrays.prefetch((tile * warps + warp) * stretch, stretch);
+    if (prefetch >= 0)
+        arrays.prefetch(((tile + prefetch) * warps + warp) * stretch, stretch);
     zero_rank_table(table, arrays.counters);
     // The last tile overwrites the totals only after every tile has published, and so has read them.
     if (arrays.accumulate)
@@ -186,10 +192,12 @@ inline int rank_by(const count_job *job, const look_back_layout &layout)
         count_plan shape = tile_shape(piece, layout.shape.block, layout.stretch / WARP, layout.shape.shared_bytes);
         if (layout.recounts) {
             RETURN_IF_ERROR(zero_unnamed_totals(piece));
-            return launch_kernel(rank_looking_back<true>, piece, shape, arrays, published, layout.stretch, layout.prefetch);
+            return launch_kernel(rank_looking_back<true>, piece, shape, arrays, published, layout.stretch,
+                                 layout.prefetch);
         }
         RETURN_IF_ERROR(launch_zeroing(piece, tile_counts::bytes(shape.blocks, arrays.counters)));
-        return launch_overlapping(rank_looking_back<false>, piece, shape, arrays, published, layout.stretch, layout.prefetch);
+        return launch_overlapping(rank_looking_back<false>, piece, shape, arrays, published, layout.stretch,
+                                  layout.prefetch);
     });
 }
 

@@ -92,8 +92,8 @@ inline int rank_by(const count_job *job, const sort_layout &layout)
         int bits = 32 - __builtin_clz((arrays.counters - 1) | 1), count = piece->events;
         size_t cub_bytes = layout.cub_bytes;
         cub::DoubleBuffer<uint32_t> keys(layout.keys[0], layout.keys[1]), events(layout.events[0], layout.events[1]);
-        RETURN_IF_ERROR(
-            launch_kernel(pair_keys<KEYS>, job, tile_shape(piece, 256, KEYS), arrays, keys.Current(), events.Current()));
+        RETURN_IF_ERROR(launch_kernel(pair_keys<KEYS>, job, tile_shape(piece, 256, KEYS), arrays, keys.Current(),
+                                      events.Current()));
         RETURN_IF_ERROR(
             cub::DeviceRadixSort::SortPairs(layout.for_cub, cub_bytes, keys, events, count, 0, bits, stream_of(job)));
         sorted_events sorted = {arrays, keys.Current(), events.Current(), (1u << bits) - 1};

@@ -13,17 +13,20 @@ namespace countbench
 struct rank_tiles_layout {
     static constexpr uint32_t FEW_KEYS = 4, MANY_KEYS = 16;
     count_plan shape; // with too little shared memory for all the counters, the keys are hashed, and must be FEW_KEYS
-    uint32_t keys_a_thread;
+    uint32_t keys_a_thread, ahead;
 };
 
 // A block that is alone zeroes the first `unzeroed` totals itself, which saves a launch.
 template <class Rank, int KEYS>
-__global__ void __launch_bounds__(BLOCK_MAX) rank_tiles(rank_arrays arrays, uint32_t shared_bytes, uint32_t unzeroed)
+__global__ void __launch_bounds__(BLOCK_MAX)
+    rank_tiles(rank_arrays arrays, uint32_t shared_bytes, uint32_t unzeroed, uint32_t ahead)
 {
     assume_one_dimension();
     Rank *totals = static_cast<Rank *>(arrays.totals.values), ranks[KEYS];
     uint32_t keys[KEYS];
     arrays.load(first_of_thread<KEYS>(), keys);
+    if (ahead)
+        arrays.prefetch(first_of_thread<KEYS>() - lane_rank() + ahead, KEYS * WARP);
 #pragma unroll 1
     for (uint32_t key = threadIdx.x; key < unzeroed; key += blockDim.x)
         totals[key] = 0;
@@ -42,8 +45,8 @@ inline int rank_by(const count_job *job, const rank_tiles_layout &layout)
                                                                : rank_tiles<Rank, rank_tiles_layout::FEW_KEYS>;
         uint32_t shared_bytes = layout.shape.shared_bytes;
         if (layout.shape.blocks == 1 && !job->accumulate && job->counters <= 16 * layout.shape.block)
-            return launch_kernel(kernel, job, layout.shape, rank_arrays(job), shared_bytes, job->counters);
-        return zero_and_overlap(kernel, job, layout.shape, rank_arrays(job), shared_bytes, 0u);
+            return launch_kernel(kernel, job, layout.shape, rank_arrays(job), shared_bytes, job->counters, 0u);
+        return zero_and_overlap(kernel, job, layout.shape, rank_arrays(job), shared_bytes, 0u, layout.ahead);
     });
 }
 
