@@ -25,6 +25,7 @@ static const struct command {
      "  countbench run --keys book.txt --key-format u8\n"},
     {"verify", "", 0, 0, FOR_VERIFY, command_verify, "Check every exact strategy on the edge cases; no timing.",
      "  countbench verify\n"
+     "  countbench verify --kind rows,dimensions --key-type i64 --strategy auto\n"
      "  compute-sanitizer --tool racecheck countbench verify --quick\n"},
     {"plot", " RUN...", 1, INT_MAX, FOR_PLOT, command_plot,
      "Draw runs, or folders of runs, as SVG plots and an index.html.", "  countbench plot results --out plots\n"},

@@ -100,10 +100,11 @@ static const struct row rows[] = {
     {"quick", NULL, FOR_VERIFY, "only the small inputs, as for compute-sanitizer", take_flag, INTO(quick)},
     {"full", NULL, FOR_VERIFY, "the longest inputs on the CPU too (a GPU always gets them)", take_flag, INTO(full)},
     {"suite", "LIST", FOR_RUN | FOR_COMPARE, "counting, primitives, hazards", take_text, INTO(suites)},
+    {"kind", "LIST", FOR_VERIFY, "only these kinds of input: plain, types, bins, weights, simulated, dimensions, rows, ranks", take_text, INTO(kinds)},
     {"sweep", "LIST", FOR_RUN | FOR_COMPARE, "counters, threads, hit_rate, events and others; `list` names them", take_text, INTO(sweeps)},
     {"strategy", "LIST", MEASURING | FOR_COMPARE | FOR_VERIFY, "only these; `list` names them", take_text, INTO(strategies)},
     {"case", "LIST", FOR_RUN | FOR_COMPARE, "only the cases of these names; for run, with --baseline", take_text, INTO(cases)},
-    {NULL, "LIST", MEASURING | FOR_COMPARE, NULL, take_axis, INTO(axes)}, /* stands for every axis that has a flag */
+    {NULL, "LIST", MEASURING | FOR_COMPARE | FOR_VERIFY, NULL, take_axis, INTO(axes)}, /* stands for every axis that has a flag */
     {"keys", "FILE", MEASURING, "measure the keys in this file; - is standard input", take_text_once, INTO(keys.path)},
     {"key-format", "FORMAT", KEY_FILES, "u8 to u64, i8 to i64, f16, bf16, f32, f64 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
     {"column", "NAME|N", KEY_FILES, "the column of a table that holds the keys, or one for each dimension; numbers start at 1", take_text_once, INTO(keys.column)},
@@ -114,6 +115,8 @@ static const struct row rows[] = {
     {"range", "LOW,HIGH", KEY_FILES, "what the even bins span; with it, integers fall into bins too", take_text, INTO(range)},
     {"edge-file", "FILE", KEY_FILES, "the edges of uneven bins for the key file, in rising order; -inf and inf may be among them", take_text_once, INTO(keys.edge_path)},
     {"edge-format", "FORMAT", KEY_FILES, "as --key-format, for --edge-file", take_choice, INTO(keys.edge_format), .choices = key_format_names},
+    {"rows", "N", FOR_KEYS, "the file holds so many rows of equal length, each counted apart", take_axis, INTO(axes), .axis = AXIS_ROWS},
+    {"dimensions", "N", FOR_KEYS, "each event has so many values, side by side", take_axis, INTO(axes), .axis = AXIS_DIMENSIONS},
     {"weight-file", "FILE", KEY_FILES, "a weight for each key of the key file", take_text_once, INTO(keys.weight_path)},
     {"weight-format", "FORMAT", KEY_FILES, "as --key-format, for --weight-file", take_choice, INTO(keys.weight_format), .choices = key_format_names},
     {"weight-column", "NAME|N", KEY_FILES, "the column that holds the weights, in --weight-file or else in the key file", take_text_once, INTO(keys.weight_column)},

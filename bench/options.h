@@ -37,7 +37,7 @@ struct options {
     double scratch_bytes_max, timeout_s;
     struct key_request keys;
     const char *range;
-    const char *like;
+    const char *like, *kinds;
     struct repeated plugins;
 
     char **arguments; /* from the command's name on */

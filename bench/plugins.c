@@ -21,6 +21,19 @@ static struct added {
 } added[ADDED_MAX];
 static size_t added_count;
 
+/* Each registry, and what a plug-in's strategy must take to join it. */
+static struct joined {
+    const struct strategy *const *registry;
+    enum plugin_device device;
+    uint32_t takes;
+    const struct strategy **list;
+    size_t count;
+} joined_lists[] = {
+    {registry_gpu, PLUGIN_GPU, 0},           {registry_weighted, PLUGIN_GPU, TAKES_WEIGHTS},
+    {registry_rows, PLUGIN_GPU, TAKES_ROWS}, {registry_ranks, PLUGIN_GPU, TAKES_RANKS},
+    {registry_cpu, PLUGIN_CPU, 0},
+};
+
 static bool is_listed(const struct strategy *const *list, const char *name)
 {
     while (*list && !text_equal((*list)->name, name))
@@ -33,7 +46,10 @@ static bool is_taken(const char *name)
     for (size_t i = 0; i < added_count; i++)
         if (text_equal(added[i].strategy->name, name))
             return true;
-    return is_listed(registry_gpu, name) || is_listed(registry_weighted, name) || is_listed(registry_cpu, name);
+    for (size_t i = 0; i < LENGTH(joined_lists); i++)
+        if (is_listed(joined_lists[i].registry, name))
+            return true;
+    return false;
 }
 
 /* Names go into case names, comma-separated lists and file names. */
@@ -117,18 +133,15 @@ enum status plugins_load(const char *const *files, size_t count)
 
 const struct strategy *const *plugins_joined_to(const struct strategy *const *registry)
 {
-    static struct joined {
-        const struct strategy **list;
-        size_t count;
-    } gpu, weighted, cpu;
-    struct joined *joined = registry == registry_cpu ? &cpu : registry == registry_weighted ? &weighted : &gpu;
+    struct joined *joined = joined_lists;
+    while (joined->registry != registry)
+        joined++;
     if (joined->list)
         return joined->list;
     for (; *registry; registry++)
         *APPEND(joined->list, joined->count) = *registry;
     for (const struct added *a = added; a < added + added_count; a++)
-        if ((a->device == PLUGIN_CPU) == (joined == &cpu) &&
-            (joined != &weighted || a->strategy->takes & TAKES_WEIGHTS))
+        if (a->device == joined->device && (a->strategy->takes & joined->takes) == joined->takes)
             *APPEND(joined->list, joined->count) = a->strategy;
     *APPEND(joined->list, joined->count) = NULL;
     return joined->list;

@@ -8,9 +8,8 @@ const struct strategy *const *strategies_for(const struct target *target, const 
 {
     if (!target_is_gpu(target))
         return plugins_joined_to(registry_cpu);
-    if (workload->weight_type)
-        return plugins_joined_to(registry_weighted);
-    return workload->code == CODE_JIT ? registry_jit : plugins_joined_to(registry_gpu);
+    const struct strategy *const *registry = workload_registry(workload);
+    return registry == registry_gpu && workload->code == CODE_JIT ? registry_jit : plugins_joined_to(registry);
 }
 
 enum status strategies_check_names(const struct options *options, const struct target *target,
@@ -18,9 +17,9 @@ enum status strategies_check_names(const struct options *options, const struct t
 {
     const char *names[256] = {0};
     size_t count = 0;
-    for (enum weight_type weights = WEIGHTS_NONE; weights <= WEIGHTS_U32; weights++)
-        for (const struct strategy *const *strategy =
-                 strategies_for(target, &(struct workload){.weight_type = weights});
+    const struct workload kinds[] = {{.rows = 1}, {.weight_type = WEIGHTS_U32}, {.rows = 2}, {.rank_order = RANKS_ANY}};
+    for (const struct workload *kind = kinds; kind < kinds + LENGTH(kinds); kind++)
+        for (const struct strategy *const *strategy = strategies_for(target, kind);
              *strategy && count + 1 < LENGTH(names); strategy++)
             if (text_index(names, (*strategy)->name) < 0)
                 names[count++] = (*strategy)->name;

@@ -48,6 +48,8 @@ enum status command_list(const struct options *options)
     sheet_start(&sheet, "strategy|device|exactness|how it counts");
     add_strategies(&sheet, plugins_joined_to(registry_gpu), "gpu");
     add_strategies(&sheet, plugins_joined_to(registry_weighted), "gpu, weights");
+    add_strategies(&sheet, plugins_joined_to(registry_rows), "gpu, rows");
+    add_strategies(&sheet, plugins_joined_to(registry_ranks), "gpu, ranks");
     add_strategies(&sheet, plugins_joined_to(registry_cpu), "cpu");
     sheet_finish(&sheet, stdout, FORMAT_TEXT);
     putchar('\n');

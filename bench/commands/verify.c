@@ -36,23 +36,22 @@ static enum status count_outcome(void *context, const struct bench_case *c, cons
     return STATUS_OK;
 }
 
-/* A row for each strategy that had cases with weights, or without. */
-static void add_rows(struct sheet *sheet, const struct tally *tally, const struct target *target, bool weighted,
-                     size_t *overall)
+/* A row for each strategy that had cases of this kind. */
+static void add_rows(struct sheet *sheet, const struct tally *tally, const struct target *target,
+                     const struct workload *kind, const char *suffix, size_t *overall)
 {
-    const struct workload kind = {.weight_type = weighted ? WEIGHTS_U32 : WEIGHTS_NONE};
-    for (const struct strategy *const *strategy = strategies_for(target, &kind); *strategy; strategy++) {
+    for (const struct strategy *const *strategy = strategies_for(target, kind); *strategy; strategy++) {
         size_t counts[CASE_MISCOUNT + 1] = {0}, cases = 0;
         for (size_t i = 0; i < tally->list->count; i++) {
             const struct bench_case *c = &tally->list->cases[i];
-            if (c->strategy == *strategy && (c->workload.weight_type != WEIGHTS_NONE) == weighted) {
+            if (c->strategy == *strategy && workload_registry(&c->workload) == workload_registry(kind)) {
                 counts[tally->statuses[i]]++;
                 overall[tally->statuses[i]]++;
                 cases++;
             }
         }
         if (cases)
-            sheet_add(sheet, "%s%s", (*strategy)->name, weighted ? " (weighted)" : "");
+            sheet_add(sheet, "%s%s", (*strategy)->name, suffix);
         for (size_t status = 0; cases && status < LENGTH(counts); status++)
             sheet_add(sheet, "%zu", counts[status]);
     }
@@ -63,13 +62,29 @@ static void print_tally(const struct tally *tally, const struct target *target)
     size_t overall[CASE_MISCOUNT + 1] = {0};
     struct sheet sheet;
     sheet_start(&sheet, "strategy|>right|>lossy|>does not fit|>failed|>miscount");
-    add_rows(&sheet, tally, target, false, overall);
-    add_rows(&sheet, tally, target, true, overall);
+    add_rows(&sheet, tally, target, &(struct workload){.rows = 1}, "", overall);
+    add_rows(&sheet, tally, target, &(struct workload){.weight_type = WEIGHTS_U32}, " (weighted)", overall);
+    add_rows(&sheet, tally, target, &(struct workload){.rows = 2}, " (rows)", overall);
+    add_rows(&sheet, tally, target, &(struct workload){.rank_order = RANKS_ANY}, " (ranks)", overall);
     sheet_finish(&sheet, stdout, FORMAT_TEXT);
     if (tally->crowded_out)
         printf("%zu cases were skipped only because %s.\n", tally->crowded_out, NOTE_NO_FREE_MEMORY);
     printf("verify: %zu passed, %zu failed, %zu skipped\n", overall[CASE_OK] + overall[CASE_LOSSY],
            overall[CASE_FAILED] + overall[CASE_MISCOUNT], overall[CASE_SKIPPED]);
+}
+
+static bool is_asked_for(const struct options *options, const struct workload *workload)
+{
+    bool asked = !options->kinds || text_listed(options->kinds, edge_kind(workload));
+    for (enum axis axis = 0; asked && axis < AXES; axis++) {
+        struct axis_values values;
+        if (!options->axes[axis] || axis_parse(axis, options->axes[axis], &values) != STATUS_OK)
+            continue;
+        asked = false;
+        for (size_t i = 0; i < values.count; i++)
+            asked |= values.values[i] == axis_get(workload, axis);
+    }
+    return asked;
 }
 
 static void list_cases(const struct options *options, const struct target *target, const struct edge_set *edges,
@@ -79,7 +94,7 @@ static void list_cases(const struct options *options, const struct target *targe
         for (const struct strategy *const *strategy = strategies_for(target, &edge->workload); *strategy; strategy++) {
             bool wanted = options->strategies ? text_listed(options->strategies, (*strategy)->name)
                                               : (*strategy)->exactness == EXACT;
-            if (wanted && edge_case_suits(edge, *strategy))
+            if (wanted && is_asked_for(options, &edge->workload) && edge_case_suits(edge, *strategy))
                 *APPEND(list->cases, list->count) =
                     (struct bench_case){.strategy = *strategy, .workload = edge->workload, .sweep = edge->name};
         }
@@ -123,6 +138,7 @@ enum status command_verify(const struct options *options)
     struct device_limits limits;
     TRY(select_target(options, &target));
     TRY(strategies_check_names(options, &target, &(struct case_list){0}));
+    TRY(options_check_list("kind", options->kinds, edge_kind_names));
     TRY(target_limits(&target, &limits));
     if (target.like)
         print_imitation(target.like, &limits);
@@ -133,6 +149,7 @@ enum status command_verify(const struct options *options)
     bool huge = options->full || target_is_gpu(&target);
     edge_set_make(&edges, options->quick ? EDGE_SMALL : huge ? EDGE_HUGE : EDGE_LARGE, &limits);
     list_cases(options, &target, &edges, &list);
+    edge_set_fill(&edges, &list);
     struct tally tally = {.list = &list, .statuses = memory_zeroed(list.count, sizeof *tally.statuses)};
     fprintf(stderr, "Checking %zu cases on %s.\n", list.count, device_fact_value(&target.facts, "gpu"));
 

@@ -17,7 +17,7 @@ struct chooser {
     const struct sweep *sweeps;
     enum effort effort;
     struct case_list *list;
-    struct bin_range range;   /* of generated floats */
+    struct bin_range range;   /* of --range */
     void *names;              /* a search tree of the cases so far */
     struct case_list offered; /* those cases, and any that a later sweep repeats */
 };
@@ -64,30 +64,46 @@ static void add_workload(struct chooser *chooser, const struct sweep *sweep, con
         add_unless_present(chooser, &ceiling);
 }
 
+/* Integers fall into bins if they are given a range, or uneven edges, which then span much of their type. */
+static void choose_bins(const struct chooser *chooser, struct workload *w)
+{
+    bool integers = key_kind(w->key_type) != KIND_FLOAT;
+    if (chooser->options->range)
+        w->range = chooser->range;
+    else if (integers && w->spacing != SPACING_EVEN)
+        w->range.high = MIN(key_type_counters_max(w->key_type), COUNTERS_MAX);
+    w->integer_bins = integers && w->spacing == SPACING_EVEN && (w->integer_bins || chooser->options->range);
+}
+
 static enum status workload_at(const struct chooser *chooser, const double *point, struct workload *w)
 {
     const char *const *asked = chooser->options->axes;
     for (enum axis axis = 0; axis < AXES; axis++)
         axis_set(w, axis, point[axis]);
-    if (w->key_type == KEY_F32)
-        w->range = chooser->range;
     if (chooser->file)
         workload_use_file(w, chooser->file);
+    else
+        choose_bins(chooser, w);
     if (!asked[AXIS_SOURCE] && workload_needs_memory(w))
         w->source = SOURCE_MEMORY;
     w->counter_type = workload_sum_type(w);
+    w->layout = w->dimensions > 1 ? w->layout : LAYOUT_SEPARATE;
 
     const struct key_array *file = w->stream.file;
     uint64_t timeable = sweep_default_events(chooser->on_gpu, chooser->effort, w);
-    if (file) { /* in whole copies; a graph repeats the file itself */
+    if (file) { /* in whole copies; a graph repeats the file itself, and rows are the file's own */
         w->stream.counters = w->stream.counters ? w->stream.counters : file->counters;
-        timeable = w->timing == TIMING_GRAPH ? file->count : MAX(timeable / file->count, 1) * file->count;
+        timeable =
+            w->timing == TIMING_GRAPH || w->rows > 1 ? file->count : MAX(timeable / file->count, 1) * file->count;
     }
     w->stream.counters = MAX(w->stream.counters, 1);
-    w->stream.events = w->stream.events ? w->stream.events : timeable;
+    w->stream.events = w->stream.events ? w->stream.events : file ? timeable : MAX(timeable / w->rows, 1) * w->rows;
+    if (w->stream.events % w->rows)
+        return FAIL(STATUS_USAGE, "--rows: %s events do not make %s rows of equal length; give --events a multiple",
+                    axis_words(w, AXIS_EVENTS).text, axis_words(w, AXIS_ROWS).text);
     if ((asked[AXIS_COUNTER_TYPE] && w->counter_type != point[AXIS_COUNTER_TYPE]) ||
         (w->counter_type == COUNTER_F64 && !w->weight_type))
-        return FAIL(STATUS_USAGE, "--counter-type: counts are u32 or u64; u32 weights are summed in u64, and f32 "
+        return FAIL(STATUS_USAGE, "--counter-type: counts are u32 or u64; integer weights are summed in u64, and float "
                                   "weights in f64, without this option");
     return STATUS_OK;
 }
@@ -133,13 +149,14 @@ static enum status add_sweep(struct chooser *chooser, struct sweep sweep)
         bool repeats = point[AXIS_COUNTERS] == 1 && point[AXIS_DISTRIBUTION] != axes[AXIS_DISTRIBUTION].values[0];
         bool asked = options->axes[AXIS_COUNTERS] && axes[AXIS_COUNTERS].count == 1 && options->axes[AXIS_DISTRIBUTION];
         bool filtered_out = point[AXIS_COUNTERS] == 1 && point[AXIS_DISTRIBUTION] && !options->axes[AXIS_COUNTERS];
-        bool unnameable = !options->axes[AXIS_COUNTERS] &&
-                          point[AXIS_COUNTERS] > key_type_counters_max((enum key_type)point[AXIS_KEY_TYPE]);
-        if ((repeats && !asked) || filtered_out || unnameable)
+        if ((repeats && !asked) || filtered_out)
             continue;
         struct workload workload = {0};
         TRY(workload_at(chooser, point, &workload));
-        add_workload(chooser, &sweep, &workload);
+        bool too_many = workload_totals(&workload) > COUNTERS_MAX ||
+                        workload_generator(&workload).counters < workload.stream.counters;
+        if (options->axes[AXIS_COUNTERS] || chooser->file || !too_many)
+            add_workload(chooser, &sweep, &workload);
     }
     return STATUS_OK;
 }
@@ -149,9 +166,12 @@ static const char *chosen_sweeps(const struct options *options)
 {
     if (options->sweeps)
         return options->sweeps;
-    if (options->axes[AXIS_THREADS])
+    if (options->axes[AXIS_SOURCE] && text_equal(options->axes[AXIS_SOURCE], "simulated"))
+        return "in_kernel";
+    bool plain = !options->axes[AXIS_ROWS] && !options->axes[AXIS_DIMENSIONS] && !options->axes[AXIS_RANKS];
+    if (options->axes[AXIS_THREADS] && plain)
         return "threads";
-    if (options->axes[AXIS_HIT_RATE])
+    if (options->axes[AXIS_HIT_RATE] && plain)
         return "hit_rate";
     for (enum axis axis = 0; axis < AXES; axis++)
         if (options->axes[axis] && axis != AXIS_TIMING)
@@ -193,7 +213,7 @@ static enum status add_key_file(struct chooser *chooser)
     if (options->axes[AXIS_DISTRIBUTION] || options->axes[AXIS_HIT_RATE] || options->sweeps ||
         (source && !text_equal(source, "memory")))
         return FAIL(STATUS_USAGE, "--keys is a workload of its own, read from memory; it does not go with "
-                                  "--distribution, --hit-rate, --sweep or --source generated");
+                                  "--distribution, --hit-rate, --sweep or another --source");
     return add_sweep(chooser, (struct sweep){.name = "keys"});
 }
 
@@ -233,14 +253,6 @@ static bool wants_probes(const struct chooser *chooser)
     return !chooser->file && !chosen_sweeps(options) && (!options->quick || options->strategies);
 }
 
-static bool has_floats(const struct case_list *list)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (list->cases[i].workload.key_type == KEY_F32)
-            return true;
-    return false;
-}
-
 enum status cases_check(const struct filter *filter, const struct case_list *list)
 {
     struct run run = {.records = memory_zeroed(list->count + 1, sizeof *run.records)};
@@ -264,8 +276,6 @@ static enum status add_cases(struct chooser *chooser)
         probes_choose(options->suites, options->sweeps, options->strategies, chooser->list);
         probes_choose(options->suites, options->sweeps, options->strategies, &chooser->offered);
     }
-    if (options->range && !file && !has_floats(chooser->list))
-        return FAIL(STATUS_USAGE, "--range gives the bins of floats; add --key-type f32");
     if (!chooser->list->count)
         return FAIL(STATUS_USAGE, "these options leave nothing to measure; leave some out");
     struct filter filter = options_filter(options);

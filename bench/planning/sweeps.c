@@ -15,6 +15,19 @@
 #define IN_GRAPH(events) [AXIS_TIMING] = "graph", [AXIS_EVENTS] = (events)
 #define WEIGHTED(counters) [AXIS_WEIGHTS] = "u32,f32", [AXIS_COUNTERS] = (counters)
 #define ANY_TYPE "auto,cub,global_atomic,shared_atomic"
+#define UNIFORM_AND_HOT [AXIS_DISTRIBUTION] = "uniform,hot"
+#define VALUES(type, counters) UNIFORM_AND_HOT, TYPED(type, counters), [AXIS_EVENTS] = "2^27"
+#define BYTES_IN_BINS UNIFORM_AND_HOT, TYPED("u8", "32"), [AXIS_INTEGER_BINS] = "true", [AXIS_RANGE_HIGH] = "256"
+#define SIMULATED(distributions, counters) \
+    [AXIS_SOURCE] = "simulated", [AXIS_DISTRIBUTION] = (distributions), [AXIS_COUNTERS] = (counters)
+#define IN_KERNEL_GRID SIMULATED("uniform,zipf,hot,walk", "4096,60000,200000,2^21,2^24")
+#define TALLIES SIMULATED("hot,walk", "60000,2^21"), [AXIS_WEIGHTS] = "f32"
+#define RESIDENT [AXIS_SHARED_LIMIT] = "128KiB"
+#define SHORT_BLOCKS [AXIS_SHARED_LIMIT] = "8KiB", [AXIS_THREADS] = "1e7", [AXIS_BLOCK] = "256"
+#define IN_KERNEL "block_counter,global_atomic,warp_aggregated"
+#define ROWS(rows, counters, events) [AXIS_ROWS] = (rows), [AXIS_COUNTERS] = (counters), [AXIS_EVENTS] = (events)
+#define PAIRS(type, cells) UNIFORM_AND_HOT, TYPED(type, cells), [AXIS_DIMENSIONS] = "2"
+#define RANKED(order, counters) [AXIS_RANKS] = (order), [AXIS_COUNTERS] = (counters)
 
 const struct sweep gpu_sweeps[] = {
     /* The first is the headline grid. */
@@ -65,12 +78,45 @@ const struct sweep gpu_sweeps[] = {
     {"order", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "sorted,smooth", [AXIS_COUNTERS] = "2^18", [AXIS_EVENTS] = "2^22"}, .strategies = "auto,shared_windows"},
     {"order", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "sorted", [AXIS_COUNTERS] = "2^20", [AXIS_EVENTS] = "2^20"}, .strategies = "auto,shared_cache"},
     {"order", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "long_runs", [AXIS_COUNTERS] = "2^18,2^24"}, .strategies = "auto,run_length"},
+    {"order", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "short_runs", [AXIS_COUNTERS] = "2^24"}, .strategies = "auto"},
     {"weights", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "uniform,hot", WEIGHTED("256,4096,2^24"), [AXIS_EVENTS] = "2^27"}, .shortened = true},
     {"weights", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "uniform,hot", WEIGHTED("2^18"), [AXIS_EVENTS] = "2^27"}, "auto,global_atomic", .shortened = true},
     {"weights", FULL, {DISTRIBUTIONS, WEIGHTED("1,256,4096,60000,2^20,2^24"), [AXIS_EVENTS] = "2^27"}, .shortened = true},
+    {"weights", DEFAULT | FULL, {[AXIS_WEIGHTS] = "f32", [AXIS_COUNTERS] = "2^20", [AXIS_EVENTS] = "2^27"}, "auto,cub,global_atomic,partition", .shortened = true},
+    {"wide_weights", DEFAULT | FULL, {UNIFORM_AND_HOT, [AXIS_WEIGHTS] = "i64,f64", [AXIS_COUNTERS] = "256,16384", [AXIS_EVENTS] = "2^27"}, "auto,cub", .shortened = true},
+    {"wide_weights", FULL, {SKEWS, [AXIS_WEIGHTS] = "i64,f64", [AXIS_COUNTERS] = "1,256,4096,16384,2^20", [AXIS_EVENTS] = "2^27"}, .shortened = true},
+    {"bins", DEFAULT | FULL, {VALUES("f64", "256,10000")}, .strategies = "auto,cub"},
+    {"bins", DEFAULT | FULL, {VALUES("f16,bf16", "4096")}, .strategies = "auto,cub"},
+    {"bins", DEFAULT | FULL, {BYTES_IN_BINS}, .strategies = "auto,cub"},
+    {"bins", DEFAULT | FULL, {VALUES("f32,f64", "100,1000"), [AXIS_EDGES] = "uneven"}, .strategies = "auto,cub"},
+    {"bins", FULL, {VALUES("f16,bf16,f32,f64", "16,256,60000"), [AXIS_EDGES] = "even,uneven"}, ANY_TYPE, .shortened = true},
+    {"in_kernel", DEFAULT | FULL, {IN_KERNEL_GRID, RESIDENT}, IN_KERNEL ",stored_keys", .shortened = true},
+    {"in_kernel", DEFAULT | FULL, {SIMULATED("uniform,zipf,hot,walk", "4096"), RESIDENT}, "cub_block", .shortened = true},
+    {"in_kernel", DEFAULT | FULL, {SIMULATED("uniform,zipf,hot,walk", "4096,60000"), RESIDENT}, "sm_slots,two_pass", .shortened = true},
+    {"in_kernel", DEFAULT | FULL, {IN_KERNEL_GRID, SHORT_BLOCKS}, IN_KERNEL, .shortened = true},
+    {"in_kernel", DEFAULT | FULL, {TALLIES, RESIDENT}, IN_KERNEL, .shortened = true},
+    {"in_kernel", DEFAULT | FULL, {TALLIES, SHORT_BLOCKS}, IN_KERNEL, .shortened = true},
+    {"in_kernel", FULL, {IN_KERNEL_GRID, RESIDENT}, "sm_slots,two_pass", .shortened = true},
+    {"in_kernel", FULL, {IN_KERNEL_GRID, SHORT_BLOCKS}, "sm_slots", .shortened = true},
+    {"rows", DEFAULT | FULL, {UNIFORM_AND_HOT, ROWS("64", "256", "2^27")}, .shortened = true},
+    {"rows", DEFAULT | FULL, {UNIFORM_AND_HOT, ROWS("2^17", "64", "2^27")}, .strategies = NULL},
+    {"rows", DEFAULT | FULL, {UNIFORM_AND_HOT, ROWS("256", "128256", "2^19,2^23")}, .strategies = NULL},
+    {"rows", DEFAULT | FULL, {UNIFORM_AND_HOT, ROWS("58", "256", "1900544"), [AXIS_TIMING] = "graph"}, .strategies = NULL},
+    {"rows", FULL, {SKEWS, ROWS("2,4096,2^22", "8,200", "2^26"), [AXIS_WEIGHTS] = "none,f32"}, .shortened = true},
+    {"dimensions", DEFAULT | FULL, {PAIRS("i64", "361"), [AXIS_HIT_RATE] = "0.95", [AXIS_EVENTS] = "2^26"}, "auto,global_atomic", .shortened = true},
+    {"dimensions", DEFAULT | FULL, {PAIRS("u8", "361"), [AXIS_HIT_RATE] = "0.95"}, "auto,global_atomic", .shortened = true},
+    {"dimensions", DEFAULT | FULL, {PAIRS("f32,f64", "10000"), [AXIS_EVENTS] = "2^26"}, "auto,global_atomic", .shortened = true},
+    {"dimensions", FULL, {UNIFORM_AND_HOT, TYPED("i32,f32", "4096,1e6"), [AXIS_DIMENSIONS] = "2,3,4", [AXIS_LAYOUT] = "separate,interleaved", [AXIS_EVENTS] = "2^26"},
+     "auto,global_atomic", .shortened = true},
+    {"ranks", DEFAULT | FULL, {UNIFORM_AND_HOT, RANKED("any", "1,256,1024"), [AXIS_EVENTS] = "2^27"}, "auto,global_atomic,warp_aggregated,tile_reserve", .shortened = true},
+    {"ranks", DEFAULT | FULL, {UNIFORM_AND_HOT, RANKED("stable", "1,256,1024"), [AXIS_EVENTS] = "2^27"}, "auto,count_and_scan,cub", .shortened = true},
+    {"ranks", DEFAULT | FULL, {RANKED("stable", "256"), IN_GRAPH("2^13,2^16,2^20")}, .strategies = "auto,cub"},
+    {"ranks", FULL, {SKEWS, RANKED("any,stable", "8,32,4096,2^20"), [AXIS_EVENTS] = "2^27"}, .shortened = true},
     {"u64", FULL, {DISTRIBUTIONS, [AXIS_COUNTERS] = HEADLINE_COUNTERS, [AXIS_COUNTER_TYPE] = "u64"}, .shortened = true},
     {0},
 };
+
+#define CPU_EXACT "cpu_atomic,cpu_private"
 
 const struct sweep cpu_sweeps[] = {
     {"counters", DEFAULT | FULL, {SOURCES, DISTRIBUTIONS, [AXIS_COUNTERS] = "1,32,4096,2^20"}, .strategies = NULL},
@@ -81,8 +127,17 @@ const struct sweep cpu_sweeps[] = {
     {"events", QUICK | DEFAULT | FULL, {[AXIS_EVENTS] = "2^8,2^12,2^16"}, .strategies = NULL},
     {"key_types", DEFAULT | FULL, {TYPED("u8,u16,i32,i64,f32", "256,4096")}, .strategies = NULL},
     {"small", DEFAULT | FULL, {TYPED("i64", "256"), IN_GRAPH("2^10,2^13,2^16"), [AXIS_ACCUMULATE] = "false,true"}, .strategies = NULL},
-    {"streams", DEFAULT | FULL, {SHAPES, [AXIS_COUNTERS] = "4096,2^18"}, .strategies = "cpu_atomic,cpu_private"},
+    {"streams", DEFAULT | FULL, {SHAPES, [AXIS_COUNTERS] = "4096,2^18"}, .strategies = CPU_EXACT},
     {"weights", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "uniform,hot", WEIGHTED("256,4096")}, .strategies = NULL},
+    {"wide_weights", DEFAULT | FULL, {[AXIS_WEIGHTS] = "i64,f64", [AXIS_COUNTERS] = "256"}, .strategies = CPU_EXACT},
+    {"bins", DEFAULT | FULL, {TYPED("f16,bf16,f64", "256"), [AXIS_EDGES] = "even,uneven", [AXIS_EVENTS] = "2^18"}, .strategies = CPU_EXACT},
+    {"bins", DEFAULT | FULL, {BYTES_IN_BINS, [AXIS_EVENTS] = "2^18"}, .strategies = CPU_EXACT},
+    {"in_kernel", DEFAULT | FULL, {SIMULATED("uniform,hot,walk", "4096,60000")}, .strategies = CPU_EXACT},
+    {"in_kernel", DEFAULT | FULL, {SIMULATED("walk", "60000"), [AXIS_WEIGHTS] = "f32"}, .strategies = CPU_EXACT},
+    {"rows", DEFAULT | FULL, {UNIFORM_AND_HOT, ROWS("64,4096", "64", "2^18")}, .strategies = CPU_EXACT},
+    {"dimensions", DEFAULT | FULL, {PAIRS("u8,f32", "361"), [AXIS_EVENTS] = "2^18"}, .strategies = CPU_EXACT},
+    {"ranks", DEFAULT | FULL, {UNIFORM_AND_HOT, RANKED("any", "1,256")}, .strategies = CPU_EXACT},
+    {"ranks", DEFAULT | FULL, {UNIFORM_AND_HOT, RANKED("stable", "1,256")}, .strategies = "cpu_private"},
     {0},
 };
 /* clang-format on */
@@ -102,10 +157,16 @@ uint64_t sweep_shortened_events(const struct strategy *strategy, const struct wo
     uint32_t kinds = ON_DISTRIBUTION(stream->distribution);
     if (stream->distribution > DISTRIBUTION_SORTED) /* the shapes of streams.h are about as contended as these */
         kinds |= ON_ZIPF | ON_HOT;
-    for (const struct short_stream *row = strategy->short_streams; row && row->distributions; row++)
-        if (row->distributions & kinds && stream->counters <= row->counters_max && stream->hit_rate == 1)
-            return row->events ? MIN(stream->events, MAX(row->events, 4 * (uint64_t)workload->threads)) : 0;
-    return stream->events;
+    bool contended = stream->hit_rate == 1 || (workload->dimensions > 1 && stream->hit_rate > 0.5);
+    const struct short_stream *row = contended ? strategy->short_streams : NULL;
+    while (row && row->distributions && !(row->distributions & kinds && stream->counters <= row->counters_max))
+        row++;
+    if (!row || !row->distributions)
+        return stream->events;
+    /* Every thread should have some events, but a simulation may leave threads without a particle. */
+    uint64_t threads = workload->source == SOURCE_SIMULATED ? MIN(workload->threads, row->events) : workload->threads;
+    uint64_t rows = workload_rows(workload), events = roundup(MAX(row->events, 4 * threads), rows);
+    return row->events ? MIN(stream->events, events) : 0;
 }
 
 bool sweep_is_main_case(const struct bench_case *c)

@@ -2,6 +2,7 @@
  * uses any of this. Valid C11 and C++. */
 #pragma once
 
+#include "binned_values.h"
 #include "kernels/input/streams.h"
 #include "kernels/strategy.h"
 
@@ -13,60 +14,19 @@ HOST_DEVICE uint32_t contents_random(uint64_t index, enum buffer buffer)
     return generator_random(generator_random(index) ^ (0x5BD1E995u * (buffer + 1u)));
 }
 
-/* Edge 0 to `bins`, as struct bin_range defines them. Volatile keeps a product from being fused with its sum. */
-HOST_DEVICE float contents_edge(struct bin_range range, uint32_t bins, uint32_t edge)
+/* An integer that names no counter. Most of the signed and wide ones would name one if they were narrowed. */
+HOST_DEVICE uint64_t contents_miss(const struct dimension *of, uint32_t random)
 {
-    if (edge == bins)
-        return (float)range.high;
-    if (range.float_edges) {
-        volatile float offset = (float)edge * (((float)range.high - (float)range.low) / (float)bins);
-        return offset + (float)range.low;
+    uint64_t top = values_top_bit(of->type), valid = generator_scale(random, of->counters);
+    if (of->type == KEY_U32)
+        return KEY_MISS;
+    if (key_bytes(of->type) < sizeof(uint32_t)) { /* any other value, and so every negative one */
+        uint32_t named = of->counters <= values_greatest_integer(of->type) ? of->counters : (uint32_t)top;
+        return named + generator_scale(random, (uint32_t)(2 * top) - named);
     }
-    volatile double offset = edge * ((range.high - range.low) / bins);
-    return (float)(offset + range.low);
-}
-
-/* Somewhere in the bin; or for a miss, a NaN, an infinity or the nearest float outside the range. */
-HOST_DEVICE float contents_float_key(const struct count_job *job, uint32_t bin, uint32_t random)
-{
-    if (bin >= job->counters) {
-        float outwards = random & 0x80000000u ? INFINITY : -INFINITY;
-        float beside = nextafterf((float)(outwards > 0 ? job->range.high : job->range.low), outwards);
-        return random % 3 == 0 ? NAN : random % 3 == 1 ? outwards : beside;
-    }
-    float low = contents_edge(job->range, job->counters, bin), high = contents_edge(job->range, job->counters, bin + 1);
-    float inside = (float)(low + ((double)high - low) * (random >> 16) / 65536);
-    return inside < high ? inside : low;
-}
-
-/* A miss in an integer type other than u32. Most of the signed ones would name a counter if they were narrowed. */
-HOST_DEVICE int64_t contents_miss(const struct count_job *job, uint32_t random)
-{
-    if (job->key_type == KEY_U8 || job->key_type == KEY_U16)
-        return job->counters + generator_scale(random, (job->key_type == KEY_U8 ? 256 : 65536) - job->counters);
-    int64_t valid = generator_scale(random, job->counters), wrap = (int64_t)1 << (job->key_type == KEY_I64 ? 32 : 30);
-    int64_t least = job->key_type == KEY_I64 ? INT64_MIN : INT32_MIN;
-    int64_t misses[] = {-1, job->counters, wrap + 1, wrap + valid, valid - wrap, least + valid, -(least + 1)};
+    uint64_t wrap = key_bytes(of->type) > sizeof(uint32_t) ? UINT64_C(1) << 32 : 1 << 30;
+    uint64_t misses[] = {UINT64_MAX, of->counters, wrap + 1, wrap + valid, valid - wrap, top + valid, top - 1};
     return misses[random % 7];
-}
-
-HOST_DEVICE void contents_store_key(const struct count_job *job, const struct key_generator *generator, uint64_t index)
-{
-    void *keys = (void *)job->typed_keys;
-    uint32_t counter = stream_key(generator, index), random = contents_random(index, BUFFER_KEYS);
-    int64_t key = counter == KEY_MISS ? contents_miss(job, random) : counter;
-    if (job->key_type == KEY_U32)
-        ((uint32_t *)keys)[index] = counter;
-    else if (job->key_type == KEY_U8)
-        ((uint8_t *)keys)[index] = (uint8_t)key;
-    else if (job->key_type == KEY_U16)
-        ((uint16_t *)keys)[index] = (uint16_t)key;
-    else if (job->key_type == KEY_I32)
-        ((int32_t *)keys)[index] = (int32_t)key;
-    else if (job->key_type == KEY_I64)
-        ((int64_t *)keys)[index] = key;
-    else
-        ((float *)keys)[index] = contents_float_key(job, counter, random);
 }
 
 /* Every length from 1 to 32 bits is as likely. */
@@ -90,6 +50,46 @@ HOST_DEVICE float contents_f32_weight(uint64_t index)
     return (float)contents_f32_weight_units(index) * F32_WEIGHT_UNIT;
 }
 
+HOST_DEVICE uint64_t contents_wide_random(uint64_t index)
+{
+    uint32_t random = contents_random(index, BUFFER_WEIGHTS);
+    return (uint64_t)random << 32 | generator_random(random);
+}
+
+/* Of either sign, and every length is as likely. */
+HOST_DEVICE uint64_t contents_i64_weight(uint64_t index)
+{
+    uint64_t random = contents_wide_random(index);
+    return (uint64_t)((int64_t)random >> (random >> 26 & 63));
+}
+
+/* Of either sign, from 2^-8 to 1, with all 53 bits in use, as real ones have. Their sums round. */
+HOST_DEVICE double contents_f64_weight(uint64_t index)
+{
+    const uint64_t sign = UINT64_C(1) << 63, fraction_and_octave = (UINT64_C(8) << 52) - 1,
+                   least = UINT64_C(1015) << 52;
+    uint64_t random = contents_wide_random(index);
+    return values_number(KEY_F64, (random & (sign | fraction_and_octave)) + least);
+}
+
+/* The bits of a stored weight. */
+HOST_DEVICE uint64_t contents_weight(enum weight_type type, uint64_t index)
+{
+    switch (type) {
+    case WEIGHTS_U32:
+        return contents_u32_weight(index);
+    case WEIGHTS_F32:
+        return values_nearest(KEY_F32, contents_f32_weight(index));
+    case WEIGHTS_I64:
+        return contents_i64_weight(index);
+    case WEIGHTS_F64:
+        return values_nearest(KEY_F64, contents_f64_weight(index));
+    case WEIGHTS_NONE:
+        break;
+    }
+    return 0;
+}
+
 /* What an accumulating job finds in a total: never 0. The low word of a u64 is about to carry. */
 HOST_DEVICE uint64_t contents_whole_start(enum counter_type type, uint64_t key)
 {
@@ -102,24 +102,71 @@ HOST_DEVICE double contents_float_start(uint64_t key)
     return (contents_random(key, BUFFER_TOTALS) >> 22) / 4.0 - 127.875;
 }
 
-HOST_DEVICE uint64_t contents_length(enum buffer buffer, const struct count_job *job)
+/* Where event `index` has its element, in an array whose rows start so many elements apart. */
+HOST_DEVICE uint64_t contents_place(const struct count_job *job, uint64_t stride, uint64_t row_stride, uint64_t index)
 {
-    return buffer == BUFFER_TOTALS ? job->counters : job->events;
+    if (job->rows <= 1)
+        return index * stride;
+    uint64_t length = job->events / job->rows, row = index / length;
+    return row * row_stride + (index - row * length) * stride;
 }
 
-HOST_DEVICE void contents_store(enum buffer buffer, const struct count_job *job, const struct key_generator *generator,
-                                uint64_t index)
+HOST_DEVICE uint64_t contents_weight_place(const struct count_job *job, uint64_t index)
 {
-    if (buffer == BUFFER_KEYS)
-        contents_store_key(job, generator, index);
-    else if (buffer == BUFFER_WEIGHTS && job->weight_type == WEIGHTS_U32)
-        ((uint32_t *)job->weights)[index] = contents_u32_weight(index);
-    else if (buffer == BUFFER_WEIGHTS)
-        ((float *)job->weights)[index] = contents_f32_weight(index);
-    else if (job->counter_type == COUNTER_U32)
-        ((uint32_t *)job->totals)[index] = (uint32_t)contents_whole_start(COUNTER_U32, index);
-    else if (job->counter_type == COUNTER_U64)
-        ((uint64_t *)job->totals)[index] = contents_whole_start(COUNTER_U64, index);
-    else
+    return job->weight_row_gap ? contents_place(job, 1, job->events / job->rows + job->weight_row_gap, index) : index;
+}
+
+/* One array to fill. The keys have one for each dimension. */
+struct filling {
+    enum buffer buffer;
+    uint64_t length;
+    struct key_generator generator; /* of the cells */
+    struct dimension of;
+    uint32_t which, cells_a_step;
+};
+
+static inline uint32_t contents_arrays(enum buffer buffer, const struct count_job *job)
+{
+    return buffer == BUFFER_KEYS ? job_dimension_count(job) : 1;
+}
+
+static inline struct filling contents_filling(enum buffer buffer, const struct count_job *job,
+                                              const struct key_generator *generator, uint32_t which)
+{
+    uint64_t length = buffer == BUFFER_TOTALS ? job_rows(job) * job->counters : job->events;
+    struct filling filling = {buffer, length, *generator, job_dimension(job, which), which, 1};
+    while (++which < job->dimension_count)
+        filling.cells_a_step *= job->dimensions[which].counters;
+    return filling;
+}
+
+/* An event that misses does so in one dimension, and has the values of some cell in the others. */
+HOST_DEVICE uint64_t contents_key(const struct count_job *job, const struct filling *filling, uint64_t index)
+{
+    const struct dimension *of = &filling->of;
+    uint32_t counter = stream_key(&filling->generator, index), random = contents_random(index, BUFFER_KEYS);
+    if (job->dimension_count > 1) {
+        bool misses = counter == KEY_MISS && (random >> 8) % job->dimension_count == filling->which;
+        counter = misses ? KEY_MISS : (counter == KEY_MISS ? random : counter) / filling->cells_a_step % of->counters;
+        random = generator_random(random + filling->which);
+    }
+    if (binned(of))
+        return counter == KEY_MISS ? binned_miss(of, random) : binned_hit(of, counter, random);
+    return counter == KEY_MISS ? contents_miss(of, random) : counter;
+}
+
+HOST_DEVICE void contents_store(const struct count_job *job, const struct filling *filling, uint64_t index)
+{
+    const struct dimension *of = &filling->of;
+    if (filling->buffer == BUFFER_KEYS)
+        values_store(of->values, key_bytes(of->type), contents_place(job, of->stride, of->row_stride, index),
+                     contents_key(job, filling, index));
+    else if (filling->buffer == BUFFER_WEIGHTS)
+        values_store(job->weights, weight_bytes(job->weight_type), contents_weight_place(job, index),
+                     contents_weight(job->weight_type, index));
+    else if (job->counter_type == COUNTER_F64)
         ((double *)job->totals)[index] = contents_float_start(index);
+    else
+        values_store(job->totals, counter_bytes(job->counter_type), index,
+                     contents_whole_start(job->counter_type, index));
 }

@@ -75,8 +75,11 @@ static enum status copy(void *to, const void *from, size_t bytes)
 
 static enum status generate(enum buffer buffer, const struct count_job *job, struct key_generator generator)
 {
-    for (uint64_t i = 0; i < contents_length(buffer, job); i++)
-        contents_store(buffer, job, &generator, i);
+    for (uint32_t which = 0; which < contents_arrays(buffer, job); which++) {
+        const struct filling filling = contents_filling(buffer, job, &generator, which);
+        for (uint64_t i = 0; i < filling.length; i++)
+            contents_store(job, &filling, i);
+    }
     return STATUS_OK;
 }
 
@@ -84,18 +87,25 @@ static enum status compare(const struct count_job *job, const struct expectation
                            struct difference *difference)
 {
     struct difference found = {0};
-    for (uint32_t key = 0; key < job->counters; key++)
+    for (uint64_t key = 0, end = job_rows(job) * job->counters; key < end; key++)
         checking_compare(job, expected, key, &found);
     *difference = found;
     return STATUS_OK;
 }
 
+static enum status compare_ranks(const struct count_job *job, const struct expectation *expected,
+                                 struct difference *difference)
+{
+    *difference = (struct difference){0};
+    for (enum rank_step step = RANKS_WRITE; step <= RANKS_READ; step++)
+        for (uint64_t i = 0; i < job->events; i++)
+            checking_compare_rank(job, expected, step, i, difference);
+    return STATUS_OK;
+}
+
 static enum status checksum(const struct count_job *job, uint32_t *sum)
 {
-    uint32_t words = 0;
-    for (uint64_t i = 0; i < job->events; i++)
-        words += checking_word(job, job->generator, i);
-    *sum = words;
+    *sum = checking_sum(job, job->generator, 0, job->events, 1);
     return STATUS_OK;
 }
 
@@ -155,6 +165,7 @@ const struct device device_cpu = {
     .copy = copy,
     .generate = generate,
     .compare = compare,
+    .compare_ranks = compare_ranks,
     .checksum = checksum,
     .evict_cache = nothing_to_do,
     .warm_cache = warm_cache,

@@ -83,6 +83,14 @@ static enum status compare(const struct count_job *job, const struct expectation
     return copy(difference, gpu.difference, sizeof *difference);
 }
 
+static enum status compare_ranks(const struct count_job *job, const struct expectation *expected,
+                                 struct difference *difference)
+{
+    TRY(fill(gpu.difference, 0, sizeof *difference));
+    CUDA_TRY(cuda_queue_compare_ranks(job, expected, gpu.difference));
+    return copy(difference, gpu.difference, sizeof *difference);
+}
+
 static enum status checksum(const struct count_job *job, uint32_t *sum)
 {
     TRY(fill(gpu.checksum, 0, sizeof *sum));
@@ -183,6 +191,7 @@ const struct device device_cuda = {
     .copy = copy,
     .generate = generate,
     .compare = compare,
+    .compare_ranks = compare_ranks,
     .checksum = checksum,
     .evict_cache = evict_cache,
     .warm_cache = warm_cache,

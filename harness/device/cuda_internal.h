@@ -35,6 +35,8 @@ void cuda_describe_with_nvml(const char *uuid, struct device_facts *facts);
 cudaError_t cuda_queue_generate(enum buffer buffer, const struct count_job *job, const struct key_generator *generator);
 cudaError_t cuda_queue_compare(const struct count_job *job, const struct expectation *expected,
                                struct difference *difference);
+cudaError_t cuda_queue_compare_ranks(const struct count_job *job, const struct expectation *expected,
+                                     struct difference *difference);
 cudaError_t cuda_queue_checksum(const struct count_job *job, uint32_t *sum);
 cudaError_t cuda_queue_read(const void *memory, size_t bytes, uint32_t *zero);
 cudaError_t cuda_queue_gate(struct cuda_mailbox *mailbox);

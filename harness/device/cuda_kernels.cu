@@ -17,10 +17,10 @@ static __device__ uint64_t now_ns()
     return ns;
 }
 
-static __global__ void harness_generate(buffer filled, count_job job, key_generator generator, uint64_t first)
+static __global__ void harness_generate(const __grid_constant__ count_job job, const filling filled, uint64_t first)
 {
-    for (uint64_t i = first + first_index(); i < min(first + SLICE, contents_length(filled, &job)); i += BLOCKS * BLOCK)
-        contents_store(filled, &job, &generator, i);
+    for (uint64_t i = first + first_index(); i < min(first + SLICE, filled.length); i += BLOCKS * BLOCK)
+        contents_store(&job, &filled, i);
 }
 
 // Every lane of the warp must call it.
@@ -33,24 +33,37 @@ static __device__ void add_from_warp(Sum *total, Sum sum)
         atomicAdd(total, sum);
 }
 
-static __global__ void harness_compare(count_job job, expectation expected, difference *found)
+static __device__ void add_wrong(difference *found, const difference &own)
 {
-    difference own = {};
-    for (uint64_t key = first_index(); key < job.counters; key += gridDim.x * BLOCK)
-        checking_compare(&job, &expected, key, &own);
-    add_from_warp(&found->sum, own.sum);
     if (own.wrong_counters) {
         atomicAdd(&found->wrong_counters, own.wrong_counters);
         atomicMax(&found->wrong_key, own.wrong_key);
     }
 }
 
-static __global__ void harness_checksum(count_job job, key_generator generator, uint64_t first, uint32_t *sum)
+static __global__ void harness_compare(count_job job, expectation expected, difference *found)
 {
-    uint32_t own = 0;
+    difference own = {};
+    for (uint64_t key = first_index(); key < job_rows(&job) * job.counters; key += gridDim.x * BLOCK)
+        checking_compare(&job, &expected, key, &own);
+    add_from_warp(&found->sum, own.sum);
+    add_wrong(found, own);
+}
+
+static __global__ void harness_compare_ranks(count_job job, expectation expected, rank_step step, uint64_t first,
+                                             difference *found)
+{
+    difference own = {};
     for (uint64_t i = first + first_index(); i < min(first + SLICE, job.events); i += BLOCKS * BLOCK)
-        own += checking_word(&job, &generator, i);
-    add_from_warp(sum, own);
+        checking_compare_rank(&job, &expected, step, i, &own);
+    add_wrong(found, own);
+}
+
+static __global__ void harness_checksum(const __grid_constant__ count_job job, key_generator generator, uint64_t first,
+                                        uint32_t *sum)
+{
+    add_from_warp(
+        sum, checking_sum(&job, &generator, first + first_index(), min(first + SLICE, job.events), BLOCKS * BLOCK));
 }
 
 // The store hardly happens and changes nothing, but it keeps the loads alive.
@@ -89,14 +102,26 @@ static __global__ void harness_clock(cuda_mailbox *mailbox)
 
 cudaError_t cuda_queue_generate(buffer filled, const count_job *job, const key_generator *generator)
 {
-    for (uint64_t first = 0; first < contents_length(filled, job); first += SLICE)
-        harness_generate<<<BLOCKS, BLOCK>>>(filled, *job, *generator, first);
+    for (uint32_t which = 0; which < contents_arrays(filled, job); which++) {
+        const filling array = contents_filling(filled, job, generator, which);
+        for (uint64_t first = 0; first < array.length; first += SLICE)
+            harness_generate<<<BLOCKS, BLOCK>>>(*job, array, first);
+    }
     return cudaGetLastError();
 }
 
 cudaError_t cuda_queue_compare(const count_job *job, const expectation *expected, difference *found)
 {
-    harness_compare<<<min(job->counters / BLOCK + 1, BLOCKS), BLOCK>>>(*job, *expected, found);
+    uint32_t totals = uint32_t(job_rows(job)) * job->counters;
+    harness_compare<<<min(totals / BLOCK + 1, BLOCKS), BLOCK>>>(*job, *expected, found);
+    return cudaGetLastError();
+}
+
+cudaError_t cuda_queue_compare_ranks(const count_job *job, const expectation *expected, difference *found)
+{
+    for (int step = RANKS_WRITE; step <= RANKS_READ; step++)
+        for (uint64_t first = 0; first < job->events; first += SLICE)
+            harness_compare_ranks<<<BLOCKS, BLOCK>>>(*job, *expected, rank_step(step), first, found);
     return cudaGetLastError();
 }
 

@@ -41,6 +41,8 @@ struct device {
     enum status (*generate)(enum buffer buffer, const struct count_job *job, struct key_generator generator);
     enum status (*compare)(const struct count_job *job, const struct expectation *expected,
                            struct difference *difference);
+    enum status (*compare_ranks)(const struct count_job *job, const struct expectation *expected,
+                                 struct difference *difference);
     enum status (*checksum)(const struct count_job *job, uint32_t *sum); /* what a ceiling must find */
     enum status (*evict_cache)(void);
     enum status (*warm_cache)(const void *memory, size_t bytes); /* aligned as by `allocate` */

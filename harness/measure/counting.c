@@ -26,9 +26,10 @@ struct trial {
     uint32_t checksum;             /* that a ceiling must find */
     void *places[WORKSPACE_ZONES]; /* of the totals, which the counts of a graph take in turn */
     uint32_t place_count, turn;
-    uint32_t launches;                            /* into each, since they were placed */
-    void *host_keys, *host_weights, *host_totals; /* for TIMING_ROUNDTRIP */
-    double events_lost;                           /* summed over all launches, and at the end their mean */
+    uint32_t launches;     /* into each, since they were placed */
+    struct arena input[2]; /* for TIMING_ROUNDTRIP: the keys and the weights, and the host's arrays */
+    void *host_input[2], *host_totals, *host_ranks;
+    double events_lost; /* summed over all launches, and at the end their mean */
 };
 
 static enum status launch(struct trial *t)
@@ -105,8 +106,9 @@ static enum status report_miscount(struct trial *t, const struct difference *dif
     size_t bytes = counter_bytes(job->counter_type);
     TRY(t->device->copy(&total, (char *)job->totals + key * bytes, bytes));
     t->outcome->status = CASE_MISCOUNT;
-    TEXT_SET(t->outcome->note, "%llu of %u totals are wrong; counter %" PRIu64 " is ", difference->wrong_counters,
-             job->counters, key);
+    TEXT_SET(t->outcome->note, "%llu of %zu totals are wrong; counter %" PRIu64 "%s is ", difference->wrong_counters,
+             reference_totals(reference), key % job->counters,
+             job->rows ? text_f(" of row %" PRIu64, key / job->counters).text : "");
     if (job->counter_type == COUNTER_F64)
         TEXT_APPEND(t->outcome->note, "%.17g and should be %.17g", total.real,
                     (job->accumulate ? contents_float_start(key) : 0) + counts * ((const double *)sums)[key]);
@@ -117,11 +119,38 @@ static enum status report_miscount(struct trial *t, const struct difference *dif
     return STATUS_OK;
 }
 
+static struct expectation expectation_of(const struct trial *t)
+{
+    struct expectation expected = t->space->expectation;
+    expected.counts = t->job.accumulate ? t->launches : 1;
+    return expected;
+}
+
+/* Those of the last launch. */
+static enum status check_ranks(struct trial *t)
+{
+    const struct count_job *job = &t->job;
+    struct difference difference;
+    struct expectation expected = expectation_of(t);
+    TRY(t->device->compare_ranks(job, &expected, &difference));
+    if (!difference.wrong_counters)
+        return STATUS_OK;
+    uint64_t key = 0, rank = 0, event = difference.wrong_key;
+    size_t bytes = key_bytes(job->key_type), rank_bytes = counter_bytes(job->counter_type);
+    TRY(t->device->copy(&key, (const char *)job->typed_keys + event * bytes, bytes));
+    TRY(t->device->copy(&rank, (const char *)job->ranks + event * rank_bytes, rank_bytes));
+    t->outcome->status = t->c->strategy->exactness == EXACT ? CASE_MISCOUNT : CASE_LOSSY;
+    TEXT_SET(t->outcome->note,
+             "%llu ranks are out of range, repeated or out of order; event %" PRIu64 " has key %" PRId64
+             " and rank %" PRIu64,
+             difference.wrong_counters, event, (int64_t)values_extended(job->key_type, key), rank);
+    return STATUS_OK;
+}
+
 static enum status check_place(struct trial *t)
 {
     struct difference difference;
-    struct expectation expected = t->space->expectation;
-    expected.counts = t->job.accumulate ? t->launches : 1;
+    struct expectation expected = expectation_of(t);
     TRY(t->device->compare(&t->job, &expected, &difference));
     if (!difference.wrong_counters)
         return STATUS_OK;
@@ -143,7 +172,7 @@ static enum status check_totals(struct trial *t)
         t->job.totals = t->places[i];
         TRY(check_place(t));
     }
-    return STATUS_OK;
+    return t->job.rank_order && t->outcome->status == CASE_OK ? check_ranks(t) : STATUS_OK;
 }
 
 static enum status check_once(struct trial *t, bool in_graph)
@@ -179,14 +208,15 @@ static enum status time_on_host(struct trial *t, double *time_ns)
 {
     TRY(t->device->wait());
     double started_ns = clock_now_ns();
-    if (t->host_keys)
-        TRY(t->device->copy((void *)t->job.keys, t->host_keys, t->job.events * key_bytes(t->job.key_type)));
-    if (t->host_weights)
-        TRY(t->device->copy((void *)t->job.weights, t->host_weights, t->job.events * weight_bytes(t->job.weight_type)));
+    for (size_t i = 0; i < LENGTH(t->input); i++)
+        if (t->host_input[i])
+            TRY(t->device->copy(t->input[i].start, t->host_input[i], t->input[i].bytes));
     TRY(launch(t));
     TRY(t->device->wait());
     if (t->host_totals)
         TRY(t->device->copy(t->host_totals, t->job.totals, totals_bytes(&t->job)));
+    if (t->host_ranks)
+        TRY(t->device->copy(t->host_ranks, t->job.ranks, t->job.events * counter_bytes(t->job.counter_type)));
     *time_ns = clock_now_ns() - started_ns;
     return STATUS_OK;
 }
@@ -233,14 +263,6 @@ static enum status take_samples(struct trial *t)
     return t->device->observe_clock(&t->outcome->clock_mhz);
 }
 
-static enum status copy_to_host(const struct trial *t, const void *elements, size_t element_bytes, void **copy)
-{
-    if (!elements)
-        return STATUS_OK;
-    *copy = memory_zeroed(t->job.events, element_bytes);
-    return t->device->copy(*copy, elements, t->job.events * element_bytes);
-}
-
 static enum status load(struct trial *t)
 {
     TRY(workspace_load(t->space, t->c, &t->job));
@@ -249,8 +271,15 @@ static enum status load(struct trial *t)
     if (t->c->workload.timing != TIMING_ROUNDTRIP)
         return STATUS_OK;
     t->host_totals = memory_zeroed(totals_bytes(&t->job), 1);
-    TRY(copy_to_host(t, t->job.keys, key_bytes(t->job.key_type), &t->host_keys));
-    return copy_to_host(t, t->job.weights, weight_bytes(t->job.weight_type), &t->host_weights);
+    t->host_ranks = t->job.rank_order ? memory_zeroed(t->job.events, counter_bytes(t->job.counter_type)) : NULL;
+    for (enum buffer buffer = BUFFER_KEYS; buffer <= BUFFER_WEIGHTS; buffer++) {
+        struct arena input = t->input[buffer] = workspace_input(t->space, &t->c->workload, buffer);
+        if (!input.bytes)
+            continue;
+        t->host_input[buffer] = memory_zeroed(input.bytes, 1);
+        TRY(t->device->copy(t->host_input[buffer], input.start, input.bytes));
+    }
+    return STATUS_OK;
 }
 
 static enum status phase(const char *name, enum status (*step)(struct trial *), struct trial *t)
@@ -284,6 +313,9 @@ static bool fits(struct trial *t, const struct measure_settings *settings)
     unfit = unfit ? unfit : t->c->strategy->plan(&t->job, &outcome->plan);
     if (unfit)
         TEXT_SET(outcome->note, "%s", unfit);
+    else if (t->job.shared_limit && outcome->plan.shared_bytes > t->job.shared_limit)
+        TEXT_SET(outcome->note, "needs %s of shared memory a block; --shared-bytes is %s",
+                 text_bytes((double)outcome->plan.shared_bytes).text, text_bytes(t->job.shared_limit).text);
     else if (outcome->plan.scratch_bytes > MAX(settings->scratch_bytes_max, SCRATCH_BYTES_ALWAYS) &&
              !case_is_ceiling(t->c))
         TEXT_SET(outcome->note, "needs %s of scratch memory; --max-scratch is %s",
@@ -306,17 +338,18 @@ enum status counting_measure(struct workspace *space, const struct bench_case *c
         .outcome = outcome,
         .job = workload_job(w, &space->limits),
     };
-    t.job.generator = w->source == SOURCE_GENERATED ? &generator : NULL;
+    t.job.generator = w->source == SOURCE_MEMORY ? NULL : &generator;
     if (!fits(&t, settings)) {
         outcome->status = CASE_SKIPPED;
         return STATUS_OK;
     }
     enum status status = run_phases(&t, settings);
-    free(t.host_keys);
-    free(t.host_weights);
+    free(t.host_input[BUFFER_KEYS]);
+    free(t.host_input[BUFFER_WEIGHTS]);
+    free(t.host_ranks);
     free(t.host_totals);
     outcome->events_lost = (uint64_t)ceil(t.events_lost);
-    if (outcome->status == CASE_LOSSY)
+    if (outcome->status == CASE_LOSSY && !*outcome->note)
         TEXT_SET(outcome->note, "lost %s%s%% of the events", w->weight_type ? "at least " : "",
                  text_figure(100 * t.events_lost / (double)c->reference->hits).text);
     return status;

@@ -30,7 +30,7 @@ enum status watchdog_rehearse(struct workspace *space, const struct strategy *st
         struct count_job shorter = *job;
         struct count_plan plan = {0};
         double time_ns;
-        shorter.events = job->events / divisor;
+        shorter.events = job->events / divisor / job_rows(job) * job_rows(job);
         if (strategy->plan(&shorter, &plan) || plan.scratch_bytes > outcome->plan.scratch_bytes)
             continue;
         TRY(time_launch(space, strategy, &shorter, &plan, &time_ns));

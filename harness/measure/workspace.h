@@ -1,4 +1,4 @@
-/* A worker's device memory: the keys and weights, the right answer, and guarded room for totals and scratch. */
+/* A worker's device memory: the keys and weights, the right answer, and guarded room for what a strategy writes. */
 #pragma once
 
 #include "harness/device/select.h"
@@ -15,7 +15,7 @@ struct workspace {
     uint64_t memory_bytes; /* all of it, free or not */
     bool has_watchdog;
     uint64_t random;
-    struct arena shift, keys, weights, expected, totals, scratch;
+    struct arena shift, keys, edges, weights, expected, totals, ranks, scratch;
     const struct reference *in_input, *in_expected; /* what the arenas hold now */
     struct workload input;                          /* and in which form */
     struct expectation expectation;                 /* points into `expected` */
@@ -31,14 +31,18 @@ void workspace_close(struct workspace *space);
 /* Makes room for a job. Returns "", or why there is none. */
 struct label workspace_reserve(struct workspace *space, const struct workload *workload, size_t scratch_bytes);
 
-/* Brings in the case's input and answer, and points the job at its keys and weights. */
+/* Brings in the case's input and answer, and points the job at its keys, edges and weights. */
 enum status workspace_load(struct workspace *space, const struct bench_case *c, struct count_job *job);
+
+/* The memory that the loaded keys, or weights, lie in. */
+struct arena workspace_input(const struct workspace *space, const struct workload *workload, enum buffer buffer);
+
 /* Leaves the input in the cache, as the kernel that made it would. Running a strategy is not enough: what its streaming
  * loads bring in is the first to go, so they may never displace what was there before. */
 enum status workspace_warm(struct workspace *space, const struct workload *workload);
 
-/* Points job->totals and job->scratch at new random places, and poisons them and the guard bytes around them.
- * An accumulating job then gets its starting totals. */
+/* Points job->totals and job->scratch at new random places, and poisons them and the guard bytes around them, and
+ * any ranks. An accumulating job then gets its starting totals. */
 enum status workspace_place(struct workspace *space, struct count_job *job, size_t scratch_bytes);
 
 /* Likewise for the totals alone, in one of WORKSPACE_ZONES parts of their room. Those of different zones never overlap,

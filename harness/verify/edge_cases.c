@@ -4,20 +4,20 @@
 #include "harness/base/memory.h"
 #include "harness/base/parallel.h"
 #include "harness/base/random.h"
+#include "harness/workload/dimensions.h"
 #include "kernels/input/streams.h"
-#include "kernels/registry.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
 enum { ALIGNMENT = 16 };
 
-/* An array that is still to be filled. */
-struct order {
+struct edge_array {
     struct key_array *array;
-    const struct edge *edge;
-    struct workload workload;
+    struct edge edge;
+    struct key_generator generator;
     uint32_t variant;
+    bool wanted;
 };
 
 struct maker {
@@ -25,20 +25,36 @@ struct maker {
     const struct device_limits *limits;
     bool every_pair;
     const struct strategy *only; /* for the cases that are being added */
-    struct order *orders;
 };
 
-static void fill_array(void *orders, size_t index)
+/* Each dimension goes through its edges at a pace of its own. */
+static void fill_with_edges(const struct key_array *array)
 {
-    const struct order *order = (const struct order *)orders + index;
-    const struct edge *edge = order->edge;
-    const struct key_generator generator = workload_generator(&order->workload);
+    for (uint32_t which = 0; which < key_array_dimensions(array); which++) {
+        struct dimension of = key_array_dimension(array, array->counters, which);
+        for (uint64_t i = 0; i < array->count; i++)
+            values_store(of.values, key_bytes(of.type), i * of.stride, pattern_bin_edges(&of, i + which * (i / 7)));
+    }
+}
+
+static void fill_array(void *arrays, size_t index)
+{
+    const struct edge_array *order = (const struct edge_array *)arrays + index;
+    const struct edge *edge = &order->edge;
     struct key_array *array = order->array;
-    struct pattern_place at = {0, array->count, order->workload.stream.counters, order->variant, array->range};
+    if (!order->wanted)
+        return;
+    if (edge->events == EACH_EDGE_PROBED) {
+        fill_with_edges(array);
+        return;
+    }
+    struct pattern_place at = {0, array->count, array->counters, order->variant,
+                               array->weights ? element_of_weights(array->weight_type) : KEY_U32};
     for (; at.index < at.length; at.index++) {
-        array->keys[at.index] = edge->pattern ? edge->pattern(at) : stream_key(&generator, at.index);
+        array->keys[at.index] = edge->pattern ? edge->pattern(at) : stream_key(&order->generator, at.index);
         if (array->weights)
-            ((uint32_t *)array->weights)[at.index] = edge->weight_pattern(at, array->keys[at.index]);
+            values_store(array->weights, key_bytes(at.weights), at.index,
+                         edge->weight_pattern(at, array->keys[at.index]));
     }
 }
 
@@ -47,33 +63,46 @@ static void use_patterns(struct maker *maker, const struct edge *edge, struct wo
     struct edge_set *set = maker->set;
     struct key_array *array = memory_zeroed(1, sizeof *array);
     uint64_t count = edge->period ? edge->period : w->stream.events;
+    w->stream.events = MAX(w->stream.events, edge->repeated_to);
     *array = (struct key_array){
-        .keys = memory_zeroed(count, sizeof *array->keys),
+        .typed_keys = memory_zeroed(count * w->dimensions, key_bytes(w->key_type)),
         .count = count,
         .hash = random_mix(w->stream.counters, variant),
+        .counters = w->stream.counters,
         .type = w->key_type,
-        .range = w->range,
+        .dimensions = w->dimensions,
         .weight_type = edge->weight_pattern ? w->weight_type : WEIGHTS_NONE,
-        .weights = edge->weight_pattern ? memory_zeroed(count, sizeof(uint32_t)) : NULL,
+        .weights = edge->weight_pattern ? memory_zeroed(count, weight_bytes(w->weight_type)) : NULL,
     };
-    size_t ordered = set->array_count;
-    *APPEND(maker->orders, ordered) = (struct order){array, edge, *w, variant};
-    *APPEND(set->arrays, set->array_count) = array;
+    array->range = dimension_with_edges(w, 0).range;
+    for (uint32_t which = 1; which < w->dimensions; which++)
+        array->ranges[which] = array->range;
+    *APPEND(set->arrays, set->array_count) = (struct edge_array){array, *edge, workload_generator(w), variant};
     workload_use_file(w, array);
+}
+
+static bool is_auto(const struct strategy *strategy)
+{
+    return text_equal(strategy->family, "auto");
+}
+
+/* Only `auto` promises to plan without the device, which this process must not open. */
+static bool may_fit(const struct maker *maker, const struct workload *w)
+{
+    struct key_generator generator = workload_generator(w);
+    struct count_job job = workload_job(w, maker->limits);
+    job.generator = w->source == SOURCE_MEMORY ? NULL : &generator;
+    return !is_auto(maker->only) || !maker->only->plan(&job, &(struct count_plan){0});
 }
 
 static void add_case(struct maker *maker, const struct edge *edge, struct workload w)
 {
     if (!edge->every_route)
         *APPEND(maker->set->edges, maker->set->count) = (struct edge_case){text_f("%s", edge->name), w, maker->only};
-    for (w.route = 1; edge->every_route && maker->only->routes && maker->only->routes[w.route - 1]; w.route++) {
-        struct key_generator generator = workload_generator(&w);
-        struct count_job job = workload_job(&w, maker->limits);
-        job.generator = w.source == SOURCE_MEMORY ? NULL : &generator;
-        if (!maker->only->plan(&job, &(struct count_plan){0}))
+    for (w.route = 1; edge->every_route && maker->only->routes && maker->only->routes[w.route - 1]; w.route++)
+        if (may_fit(maker, &w))
             *APPEND(maker->set->edges, maker->set->count) =
                 (struct edge_case){text_f("%s, by %s", edge->name, maker->only->routes[w.route - 1]), w, maker->only};
-    }
 }
 
 static enum counter_type either_counter_type(const struct maker *maker, struct workload w)
@@ -86,7 +115,7 @@ static enum counter_type either_counter_type(const struct maker *maker, struct w
 static void add_counter_types(struct maker *maker, const struct edge *edge, struct workload w)
 {
     bool shaped = edge->distributions > 2 * ON_SORTED;
-    if (edge->key_types || edge->weight_types || edge->along || shaped) {
+    if (edge->key_types || edge->weight_types || edge->along || shaped || !text_equal(edge_kind(&w), "plain")) {
         if (!edge->along)
             w.counter_type = either_counter_type(maker, w);
         add_case(maker, edge, w);
@@ -112,9 +141,7 @@ static void add_offsets(struct maker *maker, const struct edge *edge, struct wor
 /* `w` has its sizes, distribution and types. */
 static void add_variants(struct maker *maker, const struct edge *edge, struct workload w)
 {
-    w.stream.hit_rate = w.stream.counters < key_type_counters_max(w.key_type) ? 1 - edge->miss_rate : 1;
-    if (edge->range.low < edge->range.high)
-        w.range = edge->range;
+    w.stream.hit_rate = edge->miss_rate && workload_can_miss(&w) ? 1 - edge->miss_rate : 1;
     w.accumulate = edge->accumulate;
     w.timing = edge->in_graph ? TIMING_GRAPH : TIMING_DEVICE;
     w.totals_offset = edge->totals_offset;
@@ -122,18 +149,10 @@ static void add_variants(struct maker *maker, const struct edge *edge, struct wo
     w.block = edge->block;
     for (uint32_t variant = 0; variant < MAX(edge->variants, 1); variant++) {
         struct workload varied = w;
-        if (edge->pattern || edge->weight_pattern)
+        if (edge->pattern || edge->weight_pattern || edge->events == EACH_EDGE_PROBED)
             use_patterns(maker, edge, &varied, variant);
         add_offsets(maker, edge, varied);
     }
-}
-
-static const struct strategy *router_for(const struct device_limits *limits, const struct workload *w)
-{
-    const struct strategy *const *strategy = w->weight_type ? registry_weighted : registry_gpu;
-    while (*strategy && !(*strategy)->routes)
-        strategy++;
-    return limits->compute_capability ? *strategy : NULL;
 }
 
 static void add_turns(struct maker *maker, const struct edge *edge, struct workload w)
@@ -144,7 +163,7 @@ static void add_turns(struct maker *maker, const struct edge *edge, struct workl
         if (edge->along == ALONG_COUNTERS)
             w.stream.counters = (uint32_t)turns.sizes[i];
         else
-            w.stream.events = turns.sizes[i];
+            w.stream.events = turns.sizes[i] * w.rows;
         add_variants(maker, edge, w);
     }
     free(turns.sizes);
@@ -152,65 +171,125 @@ static void add_turns(struct maker *maker, const struct edge *edge, struct workl
 
 static void add_sizes(struct maker *maker, const struct edge *edge, struct workload w)
 {
-    bool aimed = edge->for_router || edge->along || edge->every_route;
-    maker->only = aimed ? router_for(maker->limits, &w) : NULL;
-    if (maker->only || !aimed)
-        (edge->along ? add_turns : add_variants)(maker, edge, w);
+    maker->only = NULL;
+    if (!edge->for_router && !edge->along && !edge->every_route) {
+        add_variants(maker, edge, w);
+        return;
+    }
+    for (const struct strategy *const *strategy = workload_registry(&w); *strategy; strategy++) {
+        maker->only = *strategy;
+        bool aimed_at = edge->every_route ? (*strategy)->routes != NULL : is_auto(*strategy);
+        if (aimed_at && maker->limits->compute_capability)
+            (edge->along ? add_turns : add_variants)(maker, edge, w);
+    }
 }
 
-/* An empty set stands for the first value alone. */
-static bool is_in(uint32_t set, unsigned value)
+static void set_bins_and_length(const struct edge *edge, struct workload *w)
 {
-    return (set ? set : 1) >> value & 1;
+    if (edge->range.low < edge->range.high) {
+        w->range = edge->range;
+        w->integer_bins = key_kind(w->key_type) != KIND_FLOAT && w->spacing == SPACING_EVEN;
+    }
+    uint64_t probes = pattern_bin_edges_length(w->stream.counters);
+    w->stream.events = w->rows * (edge->events == EACH_KEY_ONCE      ? w->stream.counters
+                                  : edge->events == EACH_EDGE_PROBED ? probes
+                                                                     : edge->events);
 }
 
-static void add_row(struct maker *maker, const struct edge *edge, uint32_t counters)
+/* The values of an axis in a set, where none stands for the first; and in a list, where none stands for the default. */
+static struct axis_values in_set(uint32_t set)
 {
-    struct workload w = workload_default();
-    w.stream.counters = counters;
-    w.stream.events = edge->events == EACH_KEY_ONCE      ? counters
-                      : edge->events == EACH_EDGE_PROBED ? pattern_bin_edges_length(counters)
-                                                         : edge->events;
-    for (w.stream.distribution = 0; w.stream.distribution < DISTRIBUTION_FILE; w.stream.distribution++)
-        for (w.key_type = KEY_U32; (int)w.key_type < KEY_TYPES; w.key_type++)
-            for (w.weight_type = WEIGHTS_NONE; (int)w.weight_type < WEIGHT_TYPES; w.weight_type++)
-                if (is_in(edge->distributions, w.stream.distribution) && is_in(edge->key_types, w.key_type) &&
-                    is_in(edge->weight_types, w.weight_type))
-                    add_sizes(maker, edge, w);
+    struct axis_values values = {set == 0, {0}};
+    for (; set; set &= set - 1)
+        values.values[values.count++] = __builtin_ctz(set);
+    return values;
 }
 
-static void make(struct edge_set *set, enum edge_size largest, const struct device_limits *limits, bool filled)
+static struct axis_values in_list(const uint32_t *list, uint32_t otherwise)
+{
+    struct axis_values values = {*list == 0, {otherwise}};
+    for (; *list; list++)
+        values.values[values.count++] = *list;
+    return values;
+}
+
+static void add_row(struct maker *maker, const struct edge *edge)
+{
+    const struct {
+        enum axis axis;
+        struct axis_values values;
+    } varied[] = {
+        {AXIS_SHARED_LIMIT, in_list(edge->shared_limits, 0)},
+        {AXIS_RANKS, in_set(edge->rank_orders)},
+        {AXIS_LAYOUT, in_set(edge->layouts)},
+        {AXIS_EDGES, in_set(edge->spacings)},
+        {AXIS_WEIGHTS, in_set(edge->weight_types)},
+        {AXIS_KEY_TYPE, in_set(edge->key_types)},
+        {AXIS_DISTRIBUTION, in_set(edge->distributions)},
+        {AXIS_ROWS, in_list(edge->rows, 1)},
+        {AXIS_COUNTERS, in_list(edge->counters, 1)},
+    };
+    for (size_t point = 0;; point++) {
+        struct workload w = workload_default();
+        size_t rest = point;
+        for (size_t i = 0; i < LENGTH(varied); rest /= varied[i++].values.count)
+            axis_set(&w, varied[i].axis, varied[i].values.values[rest % varied[i].values.count]);
+        if (rest)
+            return;
+        w.source = edge->simulated ? SOURCE_SIMULATED : SOURCE_MEMORY;
+        w.dimensions = MAX(edge->dimensions, 1);
+        w.row_gap = edge->row_gap;
+        set_bins_and_length(edge, &w);
+        add_sizes(maker, edge, w);
+    }
+}
+
+void edge_set_make(struct edge_set *set, enum edge_size largest, const struct device_limits *limits)
 {
     *set = (struct edge_set){0};
     struct maker maker = {set, limits, .every_pair = largest != EDGE_SMALL};
     struct edge_table table = edge_table_make(limits);
     for (const struct edge *edge = table.rows; edge < table.rows + table.count; edge++)
-        for (const uint32_t *counters = edge->counters; *counters && edge->size <= largest; counters++)
-            add_row(&maker, edge, *counters);
-    if (filled)
-        parallel_for(set->array_count, fill_array, maker.orders);
-    free(maker.orders);
+        if (edge->size <= largest)
+            add_row(&maker, edge);
     free(table.rows);
 }
 
-void edge_set_make(struct edge_set *set, enum edge_size largest, const struct device_limits *limits)
+void edge_set_fill(struct edge_set *set, const struct case_list *list)
 {
-    make(set, largest, limits, true);
-}
-
-void edge_set_outline(struct edge_set *set, enum edge_size largest, const struct device_limits *limits)
-{
-    make(set, largest, limits, false);
+    for (struct edge_array *order = set->arrays; order < set->arrays + set->array_count; order++)
+        for (size_t i = 0; i < list->count && !order->wanted; i++)
+            order->wanted = list->cases[i].workload.stream.file == order->array;
+    parallel_for(set->array_count, fill_array, set->arrays);
 }
 
 void edge_set_free(struct edge_set *set)
 {
     for (size_t i = 0; i < set->array_count; i++) {
-        key_array_free(set->arrays[i]);
-        free(set->arrays[i]);
+        key_array_free(set->arrays[i].array);
+        free(set->arrays[i].array);
     }
     free(set->arrays);
     free(set->edges);
+}
+
+const char *const edge_kind_names[] = {"plain",      "types", "bins",  "weights", "simulated",
+                                       "dimensions", "rows",  "ranks", NULL};
+
+const char *edge_kind(const struct workload *w)
+{
+    const bool fits[] = {true,
+                         w->key_type != KEY_U32,
+                         workload_has_bins(w),
+                         w->weight_type,
+                         w->source == SOURCE_SIMULATED,
+                         w->dimensions > 1,
+                         w->rows > 1,
+                         w->rank_order};
+    size_t kind = LENGTH(fits) - 1;
+    while (!fits[kind])
+        kind--;
+    return edge_kind_names[kind];
 }
 
 bool edge_case_suits(const struct edge_case *edge, const struct strategy *strategy)

@@ -18,15 +18,20 @@ struct edge_case {
 struct edge_set {
     struct edge_case *edges;
     size_t count;
-    struct key_array **arrays;
+    struct edge_array *arrays; /* that the patterns go in */
     size_t array_count;
 };
 
-/* All the edge cases up to this size. Those that aim at a route of `auto` are sized by the limits. */
+/* All the edge cases up to this size. Those that aim at a route of `auto` are sized by the limits. Their gigabytes of
+ * patterns are still zeroes. */
 void edge_set_make(struct edge_set *set, enum edge_size largest, const struct device_limits *limits);
-/* The same cases, with zeroes for their gigabytes of patterns. */
-void edge_set_outline(struct edge_set *set, enum edge_size largest, const struct device_limits *limits);
+/* Writes the patterns that these cases count. */
+void edge_set_fill(struct edge_set *set, const struct case_list *list);
 void edge_set_free(struct edge_set *set);
+
+/* What `verify --kind` chooses by. The names end with NULL. A case is of the last kind that it fits. */
+extern const char *const edge_kind_names[];
+const char *edge_kind(const struct workload *workload);
 
 /* Whether the strategy promises to count this case, and can in reasonable time. */
 bool edge_case_suits(const struct edge_case *edge, const struct strategy *strategy);

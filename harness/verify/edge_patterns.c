@@ -4,9 +4,6 @@
 #include "harness/base/random.h"
 #include "harness/device/contents.h"
 
-#include <float.h>
-#include <string.h>
-
 static uint32_t random_below(uint64_t index, uint32_t limit)
 {
     return (uint32_t)(random_mix(limit, index) % limit);
@@ -133,78 +130,88 @@ uint32_t pattern_bands(struct pattern_place at)
     return kind < 6 ? (kind % 2 ? KEY_MISS : at.counters) : lowest + kind / 2;
 }
 
-static uint32_t bits_of(float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
+enum { SPECIAL_VALUES = 11 };
 
-static const float special_floats[] = {NAN,     -NAN,     INFINITY,     -INFINITY,     0.0f, -0.0f,
-                                       FLT_MAX, -FLT_MAX, FLT_TRUE_MIN, -FLT_TRUE_MIN, -0.0f};
+/* NaNs, infinities, zeroes, and the greatest and least floats. For integers, those at both ends and around 0. */
+static uint64_t special_value(enum key_type type, uint64_t which)
+{
+    uint64_t top = values_top_bit(type), end = key_kind(type) == KIND_FLOAT ? values_infinity(type) : top - 1;
+    const uint64_t sizes[] = {0, 1, end - 1, end, top - 1, 0};
+    return sizes[which / 2] | (which % 2 ? 0 : top);
+}
 
 uint64_t pattern_bin_edges_length(uint32_t bins)
 {
-    return 4 * ((uint64_t)bins + 1) + LENGTH(special_floats);
+    return 4 * ((uint64_t)bins + 1) + SPECIAL_VALUES;
 }
 
-/* The float below an edge, the edge, the float above, and one of them again, so that errors at neighbouring edges do
- * not cancel. A prime step scatters them over the stream. */
-uint32_t pattern_bin_edges(struct pattern_place at)
+/* The value below an edge, the nearest to it, the one above, and one of them again, so that errors at neighbouring
+ * edges do not cancel. A prime step scatters them over the stream. */
+uint64_t pattern_bin_edges(const struct dimension *of, uint64_t index)
 {
-    uint64_t place = at.index * 2147483647 % at.length;
-    if (place < LENGTH(special_floats))
-        return bits_of(special_floats[place]);
-    place -= LENGTH(special_floats);
-    float edge = contents_edge(at.range, at.counters, (uint32_t)(place / 4));
+    uint64_t place = index * 2147483647 % pattern_bin_edges_length(of->counters);
+    if (place < SPECIAL_VALUES)
+        return special_value(of->type, place);
+    place -= SPECIAL_VALUES;
+    uint64_t edge = values_nearest(of->type, binned_edge(of, (uint32_t)(place / 4)));
     uint32_t side = place % 4 < 3 ? place % 4 : random_below(place, 3);
-    return bits_of(side == 1 ? edge : nextafterf(edge, side ? INFINITY : -INFINITY));
+    return side == 1 ? edge : values_beside(of->type, edge, side);
 }
 
-uint32_t weights_near_the_top(struct pattern_place at, uint32_t key)
+/* Of a signed type, near both ends. */
+uint64_t weights_near_the_top(struct pattern_place at, uint32_t key)
 {
     (void)key;
-    return UINT32_MAX - random_below(at.index, 3);
+    uint64_t top = values_greatest_integer(at.weights) - random_below(at.index, 3);
+    return key_kind(at.weights) == KIND_SIGNED && !random_below(at.index, 4) ? ~top : top;
 }
 
-/* Of either sign, with all 24 bits in use, from 2^exponent to twice that. */
-static float random_float(uint64_t index, int exponent)
+/* Of either sign, with all its bits in use, from 2^exponent to twice that. */
+static double random_float(struct pattern_place at, int exponent)
 {
-    float size = ldexpf((float)((1 << 23) + random_below(index, 1 << 23)), exponent - 23);
-    return random_below(index, 2) ? size : -size;
+    int fraction = values_fraction_bits(at.weights);
+    double size =
+        ldexp((double)((random_mix(1, at.index) | UINT64_C(1) << 63) >> (63 - fraction)), exponent - fraction);
+    return random_below(at.index, 2) ? size : -size;
 }
 
 /* Of every eight counters, one gets NaNs, one each infinity, and one both. Misses have NaNs, which must go nowhere. */
-static float poisonous_weight(struct pattern_place at, uint32_t key)
+static double poisonous_weight(struct pattern_place at, uint32_t key)
 {
-    float ordinary = random_float(at.index, 0);
+    double ordinary = random_float(at, 0);
     if (key >= at.counters)
         return NAN;
     if (random_below(at.index, 4))
         return ordinary;
-    const float poisons[] = {NAN, INFINITY, -INFINITY, ordinary * INFINITY};
+    const double poisons[] = {NAN, INFINITY, -INFINITY, ordinary * INFINITY};
     return key % 8 < LENGTH(poisons) ? poisons[key % 8] : ordinary;
 }
 
-uint32_t weights_hard_floats(struct pattern_place at, uint32_t key)
+static double hard_float(struct pattern_place at, uint32_t key)
 {
     uint64_t i = at.index;
+    int least = values_least_exponent(at.weights), reach = at.weights == KEY_F32 ? 50 : 500;
     switch (at.variant) {
     case 0: /* all negative */
-        return bits_of(-fabsf(random_float(i, (int)random_below(i, 8))));
+        return -fabs(random_float(at, (int)random_below(i, 8)));
     case 1: /* large ones that cancel, around small ones */
-        return bits_of(i % 3 == 2 ? random_float(i, -10) : i % 3 ? -1e7f : 1e7f);
+        return i % 3 == 2 ? random_float(at, -10) : i % 3 ? -1e7 : 1e7;
     case 2: /* denormal */
-        return bits_of(random_float(i, -127 - (int)random_below(i, 23)));
-    case 3: /* 30 orders of magnitude apart within a counter */
-        return bits_of(random_float(i, (int)random_below(i, 101) - 50));
+        return random_float(at, least - 1 - (int)random_below(i, (uint32_t)values_fraction_bits(at.weights)));
+    case 3: /* 30 or 300 orders of magnitude apart within a counter */
+        return random_float(at, (int)random_below(i, 2 * (uint32_t)reach + 1) - reach);
     case 4: /* and between counters, each of which must keep its own precision */
-        return bits_of(random_float(i, (int)(key % 5) * 25 - 50));
-    case 5: /* sums past the largest float */
-        return bits_of(fabsf(random_float(i, 127)));
+        return random_float(at, (int)(key % 5) * reach / 2 - reach);
+    case 5: /* sums past the largest of the type */
+        return fabs(random_float(at, 1 - least));
     case 6: /* one outlier, too late for a sample to see */
-        return bits_of(random_float(i, i + 2 == at.length ? 60 : -20));
+        return random_float(at, i + 2 == at.length ? 60 : -20);
     default:
-        return bits_of(poisonous_weight(at, key));
+        return poisonous_weight(at, key);
     }
+}
+
+uint64_t weights_hard_floats(struct pattern_place at, uint32_t key)
+{
+    return values_nearest(at.weights, hard_float(at, key));
 }

@@ -2,34 +2,19 @@
 
 #include "harness/base/memory.h"
 
-#include <float.h>
-
+/* Long streams take one type of each size and kind, and short ones all. */
 enum {
     NARROW = OF_TYPE(KEY_U8) | OF_TYPE(KEY_U16),
-    ANY_KEY = OF_TYPE(KEY_TYPES) - 1,
+    WIDE = OF_TYPE(KEY_I32) | OF_TYPE(KEY_I64) | OF_TYPE(KEY_F32),
+    COMMON = OF_TYPE(KEY_U32) | NARROW | WIDE,
     TYPED = ANY_KEY & ~OF_TYPE(KEY_U32),
-    WIDE = TYPED & ~NARROW,
-    ANY_WEIGHT = (OF_TYPE(WEIGHT_TYPES) - 1) & ~OF_TYPE(WEIGHTS_NONE),
     ON_SKEWED = ON_ZIPF | ON_HOT | ON_SORTED,
     ON_SHAPES = ON_DISTRIBUTION(DISTRIBUTION_FILE) - ON_DISTRIBUTION(DISTRIBUTION_ROUND_ROBIN),
-    PERIOD = 99991,
-    LONG_PERIOD = 3000017,
+    MANY = 1 << 26,
     CPU_WORDS = 58112, /* a CPU has no shared memory, and gets the sizes of a large card */
 };
 
-/* Sizes well inside each of a card's routes. They are odd, so that the last word is never full. */
-struct sizes {
-    uint32_t words;                  /* the most counters that shared memory holds */
-    uint32_t halves, thirds, tenths; /* that need so much of a word each */
-    uint32_t windowed, narrowest;    /* that need two windows, of 4-bit and of 3-bit fields */
-    uint32_t parted;                 /* past all that */
-    uint64_t stretched;              /* events that are just too many for a thread each */
-    uint64_t tiled;                  /* events that give every SM a tile, and one a second */
-    uint64_t routed, filling;        /* that pay for every route; that fill 16-bit fields in every block */
-    uint64_t queued;                 /* that are drawn from a queue of tiles, with some left over */
-};
-
-static void add_rows(struct edge_table *table, const struct edge *rows, size_t count)
+void edge_table_add(struct edge_table *table, const struct edge *rows, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         *APPEND(table->rows, table->count) = rows[i];
@@ -67,7 +52,7 @@ static void add_plain(struct edge_table *table, struct sizes s)
         {"changing often", EDGE_SMALL, {s.tenths}, s.tiled, .pattern = pattern_phases, .for_router = true},
         {"changing often", EDGE_LARGE, {4096, s.parted}, 12001, .pattern = pattern_phases, .variants = 4, .for_router = true},
         {"past a float's range", EDGE_LARGE, {1}, .events = (1 << 24) + 1},
-        {"more counters than events", EDGE_LARGE, {14234160, COUNTERS_MAX}, .events = 822702},
+        {"more counters than events", EDGE_LARGE, {14234160, MANY}, .events = 822702},
         {"shaped streams", EDGE_LARGE, {1001}, 70001, .distributions = ON_SHAPES},
         {"shaped streams", EDGE_HUGE, {4096, 60000, 1 << 18, 1 << 20, 1 << 24}, (1 << 24) + 3, .distributions = ON_SHAPES},
         {"past 2^32", EDGE_HUGE, {1}, .events = (1ull << 32) + 5},
@@ -95,10 +80,12 @@ static void add_plain(struct edge_table *table, struct sizes s)
          .period = LONG_PERIOD, .key_offset = 1, .for_router = true},
         {"round amounts past 2^32", EDGE_HUGE, {s.parted}, (1ull << 32) + 5, .pattern = pattern_amounts, .period = PERIOD, .for_router = true},
         {"mostly misses", EDGE_HUGE, {s.thirds, s.parted}, s.filling + 3, ON_UNIFORM | ON_ZIPF, .miss_rate = 0.97, .for_router = true},
-        {"keys K and 0xFFFFFFFF", EDGE_HUGE, {s.words + 1, s.windowed, s.parted, COUNTERS_MAX - 1}, s.routed,
+        {"keys K and 0xFFFFFFFF", EDGE_HUGE, {s.words + 1, s.windowed, s.parted, MANY - 1}, s.routed,
          .pattern = pattern_invalid_keys, .key_offset = 1},
+        /* The period is short, so that the host touches little of the right answer's memory. */
+        {"the most counters", EDGE_HUGE, {COUNTERS_MAX}, s.routed, .pattern = pattern_invalid_keys, .period = 499, .for_router = true},
     };
-    add_rows(table, rows, LENGTH(rows));
+    edge_table_add(table, rows, LENGTH(rows));
 }
 
 static void add_typed(struct edge_table *table, struct sizes s)
@@ -114,7 +101,7 @@ static void add_typed(struct edge_table *table, struct sizes s)
         {"accumulating", EDGE_SMALL, {1, 300001}, 0, .accumulate = true},
         {"accumulating", EDGE_SMALL, {1, 256, 60000, 300001}, 20001, ON_ZIPF, .accumulate = true},
         {"accumulating", EDGE_SMALL, {255}, 4099, ON_HOT, TYPED, .accumulate = true, .totals_offset = 3},
-        {"every alignment", EDGE_LARGE, {251}, 300007, .key_types = TYPED, .miss_rate = 0.1, .every_offset = true},
+        {"every alignment", EDGE_LARGE, {251}, 300007, .key_types = NARROW | WIDE, .miss_rate = 0.1, .every_offset = true},
         {"key types", EDGE_LARGE, {32, 4096, s.words, 65536}, 70001, ON_UNIFORM | ON_HOT, TYPED, .miss_rate = 0.1},
         {"few typed keys on many counters", EDGE_LARGE, {s.parted}, 70001, ON_ZIPF | ON_SORTED, TYPED, .miss_rate = 0.1, .key_offset = 1},
         {"more keys than threads", EDGE_LARGE, {65536, s.parted}, s.stretched, ON_ZIPF, ANY_KEY, .miss_rate = 0.1, .key_offset = 1,
@@ -146,33 +133,8 @@ static void add_typed(struct edge_table *table, struct sizes s)
         {"tiles from a queue in a graph", EDGE_HUGE, {1, s.words + 1}, s.queued, ON_ZIPF, OF_TYPE(KEY_I32), .miss_rate = 0.01,
          .accumulate = true, .in_graph = true, .totals_offset = 1, .for_router = true},
     };
-    add_rows(table, rows, LENGTH(rows));
+    edge_table_add(table, rows, LENGTH(rows));
 }
-
-#define BIN_EDGES(...) EACH_EDGE_PROBED, .key_types = OF_TYPE(KEY_F32), .pattern = pattern_bin_edges, .range = {.low = __VA_ARGS__}
-
-static void add_floats(struct edge_table *table)
-{
-    const struct edge rows[] = {
-        {"bin edges", EDGE_SMALL, {1, 10, 256}, BIN_EDGES(0, 1)},
-        {"bin edges", EDGE_SMALL, {3, 1000}, BIN_EDGES(-0.3, 0.7)},
-        {"bin edges", EDGE_SMALL, {1000}, BIN_EDGES(-2.7f, 3.1f, true)},
-        {"bin edges up to -0", EDGE_SMALL, {7}, BIN_EDGES(-1, 0)},
-        {"bin edges far from 0", EDGE_LARGE, {15, 1500}, BIN_EDGES(1e6 + 0.1, 1e6 + 100.3)},
-        {"bin edges far from 0", EDGE_LARGE, {1500}, BIN_EDGES(-1000100.3f, -1000000.1f, true)},
-        {"bin edges of all floats", EDGE_LARGE, {1, 4097}, BIN_EDGES(-FLT_MAX, FLT_MAX)},
-        {"denormal bin edges", EDGE_LARGE, {100, 4096}, BIN_EDGES(-1e-40, 3e-39)},
-        {"bin edges", EDGE_LARGE, {4096, 60000, 300001}, BIN_EDGES(-M_PI, M_E)},
-        {"bin edges", EDGE_LARGE, {4096, 70001}, BIN_EDGES(1e-3f, 255.9f, true)},
-        {"millions of bin edges", EDGE_HUGE, {1000003, 5000011}, BIN_EDGES(-0.3, 0.7)},
-        {"millions of bin edges", EDGE_HUGE, {3000000}, BIN_EDGES(-2.7f, 3.1f, true)},
-        {"bins of one or two floats", EDGE_HUGE, {6000000}, BIN_EDGES(1, 2)},
-    };
-    add_rows(table, rows, LENGTH(rows));
-}
-
-#define HARD_FLOATS .weight_types = OF_TYPE(WEIGHTS_F32), .weight_pattern = weights_hard_floats, .variants = HARD_FLOAT_VARIANTS
-#define NEAR_THE_TOP .weight_types = OF_TYPE(WEIGHTS_U32), .weight_pattern = weights_near_the_top
 
 static void add_weighted(struct edge_table *table, struct sizes s)
 {
@@ -181,59 +143,60 @@ static void add_weighted(struct edge_table *table, struct sizes s)
         {"no weights", EDGE_SMALL, {1, 300001}, 0, .weight_types = ANY_WEIGHT},
         {"weights", EDGE_SMALL, {1, 256, 4096, 300001}, 5001, ON_ZIPF, .weight_types = ANY_WEIGHT, .miss_rate = 0.2, .key_offset = 1},
         {"weights and key types", EDGE_SMALL, {100}, 1003, ON_HOT, TYPED, ANY_WEIGHT, .miss_rate = 0.2, .accumulate = true, .totals_offset = 1},
-        {"weights near 2^32", EDGE_SMALL, {1, 300}, 3001, ON_HOT, NEAR_THE_TOP},
+        {"weights at the ends of their type", EDGE_SMALL, {1, 300}, 3001, ON_HOT, NEAR_THE_TOP},
         {"hard float weights", EDGE_SMALL, {33}, 3001, HARD_FLOATS, .miss_rate = 0.1},
         {"every alignment of weights", EDGE_LARGE, {100}, 2, .weight_types = ANY_WEIGHT, .every_offset = true},
-        {"every alignment of weights", EDGE_LARGE, {100}, 4099, ON_UNIFORM, ANY_KEY, ANY_WEIGHT, .miss_rate = 0.2, .every_offset = true},
+        {"every alignment of weights", EDGE_LARGE, {100}, 4099, ON_UNIFORM, COMMON, ANY_WEIGHT, .miss_rate = 0.2, .every_offset = true},
         {"weights in an odd launch shape", EDGE_LARGE, {1, 300}, 5001, .weight_types = ANY_WEIGHT, .threads = 700, .block = 96},
         {"weights around the limit", EDGE_LARGE, {sums / 2, sums / 2 + 1, sums, sums + 1}, 300007, .weight_types = ANY_WEIGHT},
         {"weights in a graph", EDGE_LARGE, {256, 300001}, 70001, ON_ZIPF, .weight_types = ANY_WEIGHT, .accumulate = true, .in_graph = true},
         {"hard float weights", EDGE_LARGE, {1, 300001}, 70001, ON_ZIPF, HARD_FLOATS, .miss_rate = 0.1, .accumulate = true},
         {"weights on every route", EDGE_HUGE, {1, 256, 4096, sums + 1, 1 << 18, 5000011}, s.routed, ON_UNIFORM | ON_HOT | ON_SORTED,
          .weight_types = ANY_WEIGHT, .miss_rate = 0.01, .key_offset = 1},
-        {"weights and key types", EDGE_HUGE, {256, 65536}, s.routed, ON_ZIPF, TYPED, ANY_WEIGHT, .miss_rate = 0.01, .accumulate = true},
-        {"weights near 2^32", EDGE_HUGE, {256, 4096, 1 << 20}, s.filling, ON_HOT, NEAR_THE_TOP, .period = PERIOD},
-        {"weights past 2^32 events", EDGE_HUGE, {256}, (1ull << 32) + 5, NEAR_THE_TOP, .period = PERIOD, .for_router = true},
+        {"weights and key types", EDGE_HUGE, {256, 65536}, s.routed, ON_ZIPF, NARROW | WIDE, ANY_WEIGHT, .miss_rate = 0.01, .accumulate = true},
+        {"weights at the ends of their type", EDGE_HUGE, {256, 4096, 1 << 20}, s.filling, ON_HOT, NEAR_THE_TOP, .period = PERIOD},
+        {"weights past 2^32 events", EDGE_HUGE, {256}, (1ull << 32) + 5, .weight_types = OF_TYPE(WEIGHTS_U32), .weight_pattern = weights_near_the_top,
+         .period = PERIOD, .for_router = true},
         {"changing often", EDGE_HUGE, {4096, 1 << 20}, s.routed, .weight_types = ANY_WEIGHT, .pattern = pattern_phases, .variants = 4,
          .period = LONG_PERIOD},
         {"hard float weights", EDGE_HUGE, {256, 4096, 1 << 20}, s.routed, ON_ZIPF, HARD_FLOATS, .miss_rate = 0.1},
     };
-    add_rows(table, rows, LENGTH(rows));
+    edge_table_add(table, rows, LENGTH(rows));
 }
 
 static void add_routes(struct edge_table *table, struct sizes s)
 {
-    const uint32_t unweighted_too = OF_TYPE(WEIGHTS_NONE) | ANY_WEIGHT;
     const struct edge rows[] = {
-        {"a short stream", EDGE_SMALL, {300, s.words + 1}, 70001, ON_HOT, .weight_types = unweighted_too, .miss_rate = 0.01, .key_offset = 1,
+        {"a short stream", EDGE_SMALL, {300, s.words + 1}, 70001, ON_HOT, .weight_types = WEIGHTED_OR_NOT, .miss_rate = 0.01, .key_offset = 1,
          .every_route = true},
         {"changing often", EDGE_SMALL, {s.thirds}, 70001, .pattern = pattern_phases, .variants = 4, .every_route = true},
         {"scattered runs", EDGE_SMALL, {s.thirds}, 70001, .pattern = pattern_scattered_runs, .variants = 3, .every_route = true},
-        {"key types", EDGE_LARGE, {200, 5000, s.thirds}, 300007, ON_ZIPF | ON_SORTED, ANY_KEY, unweighted_too, .miss_rate = 0.1,
+        {"key types", EDGE_LARGE, {200, 5000, s.thirds}, 300007, ON_ZIPF | ON_SORTED, COMMON, WEIGHTED_OR_NOT, .miss_rate = 0.1,
          .accumulate = true, .key_offset = 1, .totals_offset = 1, .every_route = true},
+        {"key types", EDGE_LARGE, {100, s.thirds}, 300007, ON_ZIPF, ANY_KEY & ~COMMON, OF_TYPE(WEIGHTS_NONE) | OF_TYPE(WEIGHTS_F64),
+         .miss_rate = 0.1, .accumulate = true, .key_offset = 1, .every_route = true},
         {"both sources", EDGE_LARGE, {1, s.words + 1, s.parted}, 300007, ON_UNIFORM | ON_HOT, .every_route = true},
-        {"changing often", EDGE_HUGE, {4097, s.thirds, s.parted}, s.tiled, .weight_types = unweighted_too, .pattern = pattern_phases,
+        {"changing often", EDGE_HUGE, {4097, s.thirds, s.parted}, s.tiled, .weight_types = WEIGHTED_OR_NOT, .pattern = pattern_phases,
          .variants = 2, .every_route = true},
     };
-    add_rows(table, rows, LENGTH(rows));
+    edge_table_add(table, rows, LENGTH(rows));
 }
 
 static void add_turns(struct edge_table *table, struct sizes s)
 {
-    const uint32_t unweighted_too = OF_TYPE(WEIGHTS_NONE) | ANY_WEIGHT;
     const struct edge rows[] = {
         {"either side of a turn", EDGE_LARGE, {1 << 16}, s.stretched, .miss_rate = 0.01, .along = ALONG_COUNTERS},
         {"either side of a turn", EDGE_LARGE, {1 << 13}, 8191, .miss_rate = 0.01, .along = ALONG_COUNTERS},
-        {"either side of a turn", EDGE_LARGE, {1 << 20}, 70001, .weight_types = unweighted_too, .miss_rate = 0.01, .along = ALONG_COUNTERS},
-        {"either side of a turn", EDGE_HUGE, {1 << 24}, s.routed, .weight_types = unweighted_too, .miss_rate = 0.01, .along = ALONG_COUNTERS},
+        {"either side of a turn", EDGE_LARGE, {1 << 20}, 70001, .weight_types = WEIGHTED_OR_NOT, .miss_rate = 0.01, .along = ALONG_COUNTERS},
+        {"either side of a turn", EDGE_HUGE, {1 << 24}, s.routed, .weight_types = WEIGHTED_OR_NOT, .miss_rate = 0.01, .along = ALONG_COUNTERS},
         {"either side of a turn", EDGE_HUGE, {s.parted}, s.filling, .miss_rate = 0.01, .along = ALONG_COUNTERS},
         {"either side of a turn", EDGE_HUGE, {s.thirds, s.narrowest}, s.filling, .along = ALONG_EVENTS},
         {"keys K - 1 and K at a turn", EDGE_HUGE, {1 << 24}, s.routed, .pattern = pattern_invalid_keys, .period = PERIOD, .along = ALONG_COUNTERS},
-        {"either side of a turn", EDGE_HUGE, {256, s.words + 1, s.thirds, s.parted}, s.routed, ON_ZIPF, .weight_types = unweighted_too,
+        {"either side of a turn", EDGE_HUGE, {256, s.words + 1, s.thirds, s.parted}, s.routed, ON_ZIPF, .weight_types = WEIGHTED_OR_NOT,
          .along = ALONG_EVENTS},
         {"either side of a turn", EDGE_HUGE, {255}, s.routed, ON_ZIPF, NARROW | OF_TYPE(KEY_I64), .along = ALONG_EVENTS},
     };
-    add_rows(table, rows, LENGTH(rows));
+    edge_table_add(table, rows, LENGTH(rows));
 }
 /* clang-format on */
 
@@ -258,9 +221,10 @@ struct edge_table edge_table_make(const struct device_limits *limits)
     struct edge_table table = {0};
     add_plain(&table, sizes);
     add_typed(&table, sizes);
-    add_floats(&table);
+    edge_table_add_values(&table, sizes);
     add_weighted(&table, sizes);
     add_routes(&table, sizes);
     add_turns(&table, sizes);
+    edge_table_add_jobs(&table, sizes);
     return table;
 }

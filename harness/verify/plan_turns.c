@@ -18,7 +18,7 @@ static struct point point_at(const struct strategy *strategy, struct count_job j
     if (axis == ALONG_COUNTERS)
         job.counters = (uint32_t)size;
     else
-        job.events = size;
+        job.events = size * job_rows(&job);
     if (strategy->plan(&job, &point.plan))
         point.plan = (struct count_plan){0};
     return point;
@@ -53,7 +53,7 @@ static void add_size(struct plan_turns *found, uint64_t size)
 struct plan_turns plan_turns_find(const struct strategy *strategy, struct count_job job, enum plan_axis axis)
 {
     struct plan_turns found = {0};
-    uint64_t most = axis == ALONG_COUNTERS ? job.counters : job.events;
+    uint64_t most = axis == ALONG_COUNTERS ? job.counters : job.events / job_rows(&job);
     for (struct point before = point_at(strategy, job, axis, 1), after; before.size < most; before = after) {
         after = point_at(strategy, job, axis, MIN(before.size + before.size / STEP_DIVISOR + 1, most));
         while (turns(&before, &after) && before.size + 1 < after.size) {

@@ -11,6 +11,6 @@ struct plan_turns {
     size_t count;
 };
 
-/* Varies the job's counters or events from 1 to what it has. The strategy must plan without asking the device.
+/* Varies the job's counters, or events a row, from 1 to what it has. The strategy must plan without asking the device.
  * The caller frees the sizes. */
 struct plan_turns plan_turns_find(const struct strategy *strategy, struct count_job job, enum plan_axis axis);

@@ -7,6 +7,7 @@
 
 /* Sets of axes. */
 #define AXIS_BIT(axis) (1u << (axis))
+_Static_assert(AXIS_NONE < 32, "a set holds every axis");
 
 double axis_get(const struct workload *workload, enum axis axis);
 void axis_set(struct workload *workload, enum axis axis, double value);

@@ -4,7 +4,7 @@
 
 #include "workload.h"
 
-/* In the order of a case's name. */
+/* In the order of a case's name, and of the columns that results/columns.c does not place. */
 enum axis {
     AXIS_SOURCE,
     AXIS_DISTRIBUTION,
@@ -18,12 +18,21 @@ enum axis {
     AXIS_WEIGHTS,
     AXIS_ACCUMULATE,
     AXIS_KEYS_HASH,
+    AXIS_EDGES,
+    AXIS_INTEGER_BINS,
+    AXIS_EDGE_TYPE,
+    AXIS_ROWS,
+    AXIS_DIMENSIONS,
+    AXIS_LAYOUT,
+    AXIS_RANKS,
+    AXIS_SHARED_LIMIT,
     AXIS_HIT_RATE,
     AXIS_THREADS,
     AXIS_BLOCK,
     AXIS_KEY_OFFSET,
     AXIS_WEIGHT_OFFSET,
     AXIS_TOTALS_OFFSET,
+    AXIS_ROW_GAP,
     AXIS_ROUTE,
     AXIS_TIMING,
     AXIS_CODE,

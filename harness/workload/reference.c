@@ -17,7 +17,7 @@ enum { CACHED_COUNTERS = 1 << 16, HUGE_PAGE_BYTES = 2 << 20 };
 /* The arrays that a reference has no use for are NULL. */
 struct tally {
     uint64_t *totals;
-    uint64_t *whole_sums; /* of u32 weights, or of generated floats in their units */
+    uint64_t *whole_sums; /* of integer weights, or of generated f32 ones in their units */
     long double *float_sums;
     double *magnitudes;
 };
@@ -43,48 +43,71 @@ static bool has_own_weights(const struct reference *reference)
 static uint64_t period_of(const struct reference *reference)
 {
     const struct stream *stream = &reference->stream;
-    bool repeats = stream->file && (!reference->weight_type || has_own_weights(reference));
+    bool repeats = stream->file && reference->rows == 1 && (!reference->weight_type || has_own_weights(reference));
     return repeats ? MIN(stream->file->count, stream->events) : stream->events;
 }
 
-/* The edges decide; the division only says where to start looking. */
-static uint32_t bin_of(float key, struct bin_range range, uint32_t bins)
+static bool may_round(enum weight_type type, const struct key_array *file)
 {
-    if (!(key >= (float)range.low && key <= (float)range.high))
-        return KEY_MISS;
-    double guess = (key - range.low) / (range.high - range.low) * bins;
-    uint32_t bin = (uint32_t)MIN(MAX(guess, 0), bins - 1);
-    while (key < contents_edge(range, bins, bin))
-        bin--;
-    while (bin + 1 < bins && key >= contents_edge(range, bins, bin + 1))
-        bin++;
-    return bin;
+    return type == WEIGHTS_F64 || (type == WEIGHTS_F32 && file && file->weights);
 }
 
-static uint32_t file_counter(const struct key_array *file, uint32_t counters, uint64_t index)
+bool reference_may_round(const struct workload *workload)
 {
-    index = index < file->count ? index : index % file->count;
-    if (file->type == KEY_F32)
-        return bin_of(((const float *)file->typed_keys)[index], file->range, counters);
-    int64_t key = key_array_integer(file, index);
-    return key >= 0 && key < counters ? (uint32_t)key : KEY_MISS;
+    return may_round(workload->weight_type, workload->stream.file);
 }
 
-static void add_own_weight(const struct key_array *file, const struct tally *tally, uint32_t key, uint64_t index,
-                           uint64_t times)
+static void add_float(const struct tally *tally, uint64_t total, double weight, uint64_t times)
 {
-    if (tally->whole_sums) {
-        tally->whole_sums[key] += times * ((const uint32_t *)file->weights)[index];
+    tally->float_sums[total] += (long double)times * weight;
+    tally->magnitudes[total] += (double)times * fabs(weight);
+}
+
+static void add_weight(const struct reference *reference, const struct tally *tally, uint64_t total, uint64_t index,
+                       uint64_t times)
+{
+    const void *own = has_own_weights(reference) ? reference->stream.file->weights : NULL;
+    if (own && index >= reference->stream.file->count)
+        index %= reference->stream.file->count;
+    if (reference->simulated_weights) {
+        tally->whole_sums[total] += simulated_weight(index);
         return;
     }
-    long double weight = (long double)times * ((const float *)file->weights)[index];
-    tally->float_sums[key] += weight;
-    tally->magnitudes[key] += fabs((double)weight);
+    switch (reference->weight_type) {
+    case WEIGHTS_U32:
+        tally->whole_sums[total] += times * (own ? ((const uint32_t *)own)[index] : contents_u32_weight(index));
+        break;
+    case WEIGHTS_I64:
+        tally->whole_sums[total] += times * (own ? ((const uint64_t *)own)[index] : contents_i64_weight(index));
+        break;
+    case WEIGHTS_F32:
+        if (own)
+            add_float(tally, total, ((const float *)own)[index], times);
+        else
+            tally->whole_sums[total] += (uint64_t)contents_f32_weight_units(index);
+        break;
+    case WEIGHTS_F64:
+        add_float(tally, total, own ? ((const double *)own)[index] : contents_f64_weight(index), times);
+        break;
+    case WEIGHTS_NONE:
+        break;
+    }
 }
 
-static uint64_t generated_weight(enum weight_type type, uint64_t index)
+/* The places of a batch's events among the totals of all the rows, or KEY_MISS. */
+static void find_totals(const struct reference *reference, uint64_t first, uint32_t count, uint32_t keys[KEY_BATCH])
 {
-    return type == WEIGHTS_U32 ? contents_u32_weight(index) : (uint64_t)contents_f32_weight_units(index);
+    if (!reference->stream.file)
+        key_batch_generate(reference->generator, first, keys);
+    decoder_apply(&reference->decoder, first, count, keys);
+    if (reference->rows == 1)
+        return;
+    uint64_t length = reference->stream.events / reference->rows, row = first / length, column = first % length;
+    for (uint32_t i = 0; i < count; i++) {
+        keys[i] += keys[i] == KEY_MISS ? 0 : (uint32_t)row * reference->stream.counters;
+        if (++column == length)
+            row++, column = 0;
+    }
 }
 
 /* Returns the hits. A batch's counters are asked for first, so that they are on the way from memory together. */
@@ -93,28 +116,23 @@ static uint64_t count_stretch(const struct stretch *stretch, struct tally tally)
     const struct reference reference = *stretch->reference;
     const struct stream stream = reference.stream;
     uint64_t hits = 0, copies = stream.events / period_of(&reference), rest = stream.events % period_of(&reference);
-    bool own_weights = reference.weight_type && has_own_weights(&reference);
+    uint32_t last = (uint32_t)reference_totals(&reference) - 1;
     for (uint64_t first = stretch->first; first < stretch->end; first += KEY_BATCH) {
         uint32_t keys[KEY_BATCH], count = (uint32_t)MIN(KEY_BATCH, stretch->end - first);
-        if (!stream.file)
-            key_batch_generate(reference.generator, first, keys);
-        for (uint32_t i = 0; stream.file && i < count; i++)
-            keys[i] = file_counter(stream.file, stream.counters, first + i);
+        find_totals(&reference, first, count, keys);
         for (uint32_t i = 0; stream.counters > CACHED_COUNTERS && i < count; i++) {
-            __builtin_prefetch(&tally.totals[MIN(keys[i], stream.counters - 1)], 1, 2);
+            __builtin_prefetch(&tally.totals[MIN(keys[i], last)], 1, 2);
             if (tally.whole_sums)
-                __builtin_prefetch(&tally.whole_sums[MIN(keys[i], stream.counters - 1)], 1, 2);
+                __builtin_prefetch(&tally.whole_sums[MIN(keys[i], last)], 1, 2);
         }
         for (uint32_t i = 0; i < count; i++) {
-            if (keys[i] >= stream.counters)
+            if (keys[i] == KEY_MISS)
                 continue;
             uint64_t times = copies + (first + i < rest);
             tally.totals[keys[i]] += times;
             hits += times;
-            if (own_weights)
-                add_own_weight(stream.file, &tally, keys[i], first + i, times);
-            else if (tally.whole_sums)
-                tally.whole_sums[keys[i]] += generated_weight(reference.weight_type, first + i);
+            if (reference.weight_type)
+                add_weight(&reference, &tally, keys[i], first + i, times);
         }
     }
     return hits;
@@ -133,11 +151,11 @@ static void *counters_make(size_t counters, size_t size)
 /* False if the host has too little memory. */
 static bool tally_make(struct tally *tally, const struct reference *reference)
 {
-    size_t counters = reference->stream.counters;
+    size_t counters = reference_totals(reference);
     *tally = (struct tally){counters_make(counters, sizeof *tally->totals), NULL, NULL, NULL};
     if (!tally->totals || !reference->weight_type)
         return tally->totals;
-    if (reference->weight_type == WEIGHTS_U32 || !has_own_weights(reference))
+    if (!may_round(reference->weight_type, reference->stream.file))
         return (tally->whole_sums = counters_make(counters, sizeof *tally->whole_sums));
     return (tally->float_sums = counters_make(counters, sizeof *tally->float_sums)) &&
            (tally->magnitudes = counters_make(counters, sizeof *tally->magnitudes));
@@ -151,9 +169,9 @@ static void tally_free(struct tally *tally)
     free(tally->magnitudes);
 }
 
-static void tally_merge(const struct tally *whole, const struct tally *part, uint32_t counters)
+static void tally_merge(const struct tally *whole, const struct tally *part, size_t counters)
 {
-    for (uint32_t key = 0; key < counters; key++) {
+    for (size_t key = 0; key < counters; key++) {
         if (!part->totals[key])
             continue;
         whole->totals[key] += part->totals[key];
@@ -180,7 +198,7 @@ static void count_queued(void *context, size_t index)
     uint64_t hits = apart ? count_stretch(stretch, part) : 0;
     pthread_mutex_lock(&queue->merging);
     if (apart)
-        tally_merge(stretch->whole, &part, reference->stream.counters);
+        tally_merge(stretch->whole, &part, reference_totals(reference));
     reference->hits += apart ? hits : count_stretch(stretch, *stretch->whole);
     pthread_mutex_unlock(&queue->merging);
     tally_free(&part);
@@ -197,7 +215,8 @@ static void count_all(struct reference_set *set, struct tally *tallies)
     struct queue queue = {.merging = PTHREAD_MUTEX_INITIALIZER};
     for (size_t i = 0; i < set->count; i++) {
         struct reference *reference = &set->references[i];
-        uint64_t step = MAX(STRETCH_EVENTS, (uint64_t)STRETCH_EVENTS_A_COUNTER * reference->generator.counters);
+        uint64_t reached = (uint64_t)reference->rows * reference->generator.counters;
+        uint64_t step = MAX(STRETCH_EVENTS, STRETCH_EVENTS_A_COUNTER * reached);
         for (uint64_t first = 0, end = period_of(reference); first < end; first += step)
             *APPEND(queue.stretches, queue.count) =
                 (struct stretch){reference, &tallies[i], first, MIN(first + step, end)};
@@ -214,12 +233,12 @@ static void take_tally(struct reference *reference, const struct tally *tally)
     reference->totals = tally->totals;
     reference->sums = tally->whole_sums;
     reference->magnitudes = tally->magnitudes;
-    if (reference->weight_type != WEIGHTS_F32)
+    if (sum_type(reference->weight_type, COUNTER_U64) != COUNTER_F64)
         return;
-    double *sums = reference->sums = memory_checked(counters_make(reference->stream.counters, sizeof *sums));
-    for (uint32_t key = 0; key < reference->stream.counters; key++)
-        sums[key] = tally->float_sums ? (double)tally->float_sums[key]
-                                      : (double)(int64_t)tally->whole_sums[key] * F32_WEIGHT_UNIT;
+    double *sums = reference->sums = memory_checked(counters_make(reference_totals(reference), sizeof *sums));
+    double unit = reference->simulated_weights ? SIMULATED_WEIGHT_UNIT : F32_WEIGHT_UNIT;
+    for (size_t key = 0; key < reference_totals(reference); key++)
+        sums[key] = tally->float_sums ? (double)tally->float_sums[key] : (double)(int64_t)tally->whole_sums[key] * unit;
     free(tally->float_sums);
     free(tally->whole_sums);
 }
@@ -227,7 +246,14 @@ static void take_tally(struct reference *reference, const struct tally *tally)
 static bool same_totals(const struct reference *a, const struct reference *b)
 {
     return stream_equal(&a->stream, &b->stream) && a->generator.counters == b->generator.counters &&
-           a->weight_type == b->weight_type;
+           a->weight_type == b->weight_type && a->rows == b->rows && a->simulated_weights == b->simulated_weights &&
+           decoder_equal(&a->decoder, &b->decoder);
+}
+
+static bool follows_its_like(const struct case_list *list, const struct bench_case *c)
+{
+    return c > list->cases && c[-1].reference && stream_equal(&c[-1].workload.stream, &c->workload.stream) &&
+           workload_order(&c[-1].workload, &c->workload, AXIS_BIT(AXIS_ROUTE)) == 0;
 }
 
 enum status references_make(struct reference_set *set, struct case_list *list, uint64_t memory_bytes)
@@ -237,14 +263,22 @@ enum status references_make(struct reference_set *set, struct case_list *list, u
     bool fit = true;
     for (struct bench_case *c = list->cases; fit && c < list->cases + list->count; c++) {
         const struct workload *w = &c->workload;
-        if (c->probe || workload_obstacle(w, memory_bytes))
+        c->reference = !c->probe && follows_its_like(list, c) ? c[-1].reference : NULL;
+        if (c->probe || c->reference || workload_obstacle(w, memory_bytes))
             continue;
         struct reference *reference = set->references, *end = set->references + set->count;
-        *end = (struct reference){w->stream, workload_generator(w), .weight_type = w->weight_type};
+        *end = (struct reference){w->stream,
+                                  workload_generator(w),
+                                  w->weight_type,
+                                  workload_rows(w),
+                                  w->weight_type && w->source == SOURCE_SIMULATED,
+                                  decoder_make(w)};
         while (reference < end && !same_totals(reference, end))
             reference++;
         if (reference == end)
             fit = tally_make(&tallies[set->count++], reference);
+        else
+            decoder_free(&end->decoder);
         c->reference = reference;
     }
     if (fit)
@@ -259,6 +293,7 @@ enum status references_make(struct reference_set *set, struct case_list *list, u
 void references_free(struct reference_set *set)
 {
     for (size_t i = 0; i < set->count; i++) {
+        decoder_free(&set->references[i].decoder);
         free(set->references[i].totals);
         free(set->references[i].sums);
         free(set->references[i].magnitudes);

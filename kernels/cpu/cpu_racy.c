@@ -3,11 +3,11 @@
 
 static void count(struct cpu_share share)
 {
-    const struct count_job job = *share.job;
+    const struct cpu_events events = cpu_events_of(share.job);
     for (uint64_t i = share.first; i < share.end; i++) {
-        uint32_t key = cpu_key(&job, i);
-        if (key < job.counters)
-            cpu_count_plain(&job, job.totals, key, i);
+        uint32_t key = cpu_key(&events, i);
+        if (key != KEY_MISS)
+            cpu_count_plain(&events, events.job.totals, key, i);
     }
 }
 

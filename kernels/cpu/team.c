@@ -72,23 +72,28 @@ int cpu_run_team(const struct count_job *job, const struct count_plan *plan, voi
     return error;
 }
 
+#define ADD_COPY(type, name, element)                                                                                  \
+    case type:                                                                                                         \
+        for (uint64_t key = 0; key < totals; key++) {                                                                  \
+            element before = ((element *)job->totals)[key];                                                            \
+            ((element *)job->totals)[key] += ((element *)copy)[key];                                                   \
+            if (ranked)                                                                                                \
+                ((element *)copy)[key] = before;                                                                       \
+        }                                                                                                              \
+        break;
+
 int cpu_run_on_copies(const struct count_job *job, const struct count_plan *plan, void (*count)(struct cpu_share))
 {
     cpu_start_totals(job);
     memset(job->scratch, 0, plan->scratch_bytes);
     int error = cpu_run_team(job, plan, count);
-    uint32_t counters = job->counters;
+    uint64_t totals = job_rows(job) * job->counters;
+    bool ranked = job->rank_order;
     for (uint32_t index = 0; index < plan->scratch_bytes / cpu_copy_bytes(job); index++) {
-        const void *copy = cpu_copy(job, index);
-        if (job->counter_type == COUNTER_F64)
-            for (uint32_t key = 0; key < counters; key++)
-                ((double *)job->totals)[key] += ((const double *)copy)[key];
-        else if (job->counter_type == COUNTER_U64)
-            for (uint32_t key = 0; key < counters; key++)
-                ((uint64_t *)job->totals)[key] += ((const uint64_t *)copy)[key];
-        else
-            for (uint32_t key = 0; key < counters; key++)
-                ((uint32_t *)job->totals)[key] += ((const uint32_t *)copy)[key];
+        void *copy = cpu_copy(job, index);
+        switch (job->counter_type) {
+            COUNTER_TYPE_TABLE(ADD_COPY)
+        }
     }
     return error;
 }

@@ -27,28 +27,31 @@ enum distribution {
     DISTRIBUTION_FILE
 };
 
-enum { ZIPF_FRACTION_BITS = 27, SORTED_FRACTION_BITS = 37 };
+enum { ZIPF_FRACTION_BITS = 27, ZIPF_RANKS_MAX = (1 << ZIPF_FRACTION_BITS) - 1 };
 
 struct key_generator {
     enum distribution distribution;
     uint32_t counters;
     uint32_t hot_key;
-    uint32_t zipf_octaves; /* log2(counters + 1) in fixed point, linear between powers of two */
+    uint32_t zipf_octaves; /* log2(ranks + 1) in fixed point, linear between powers of two */
     uint32_t miss_below;   /* share of misses, times 2^32 */
+    uint32_t sorted_shift; /* the bits after the point of sorted_step, less 32 */
     uint64_t sorted_step;  /* counters / events in fixed point */
 };
 
 static inline struct key_generator generator_make(enum distribution distribution, uint32_t counters, uint64_t events,
                                                   double hit_rate)
 {
-    uint32_t octave = 31 - (uint32_t)__builtin_clz(counters + 1);
+    uint32_t ranks = counters < ZIPF_RANKS_MAX ? counters : (uint32_t)ZIPF_RANKS_MAX;
+    uint32_t octave = 31 - (uint32_t)__builtin_clz(ranks + 1);
     struct key_generator made;
     made.distribution = distribution;
     made.counters = counters;
     made.hot_key = (uint32_t)(counters * 0.618);
-    made.zipf_octaves = ((octave - 1) << ZIPF_FRACTION_BITS) + ((counters + 1) << (ZIPF_FRACTION_BITS - octave));
+    made.zipf_octaves = ((octave - 1) << ZIPF_FRACTION_BITS) + ((ranks + 1) << (ZIPF_FRACTION_BITS - octave));
     made.miss_below = (uint32_t)((1 - hit_rate) * UINT32_MAX);
-    made.sorted_step = ((uint64_t)counters << SORTED_FRACTION_BITS) / (events ? events : 1);
+    made.sorted_shift = counters <= 1 << 26 ? 5 : 1;
+    made.sorted_step = ((uint64_t)counters << 32 << made.sorted_shift) / (events ? events : 1);
     return made;
 }
 
@@ -70,7 +73,7 @@ HOST_DEVICE uint32_t generator_hit(const struct key_generator *g, enum distribut
 {
     uint32_t random = generator_random(index);
     if (distribution == DISTRIBUTION_SORTED)
-        return (uint32_t)((index * g->sorted_step) >> SORTED_FRACTION_BITS);
+        return (uint32_t)((index * g->sorted_step) >> 32) >> g->sorted_shift;
     if (distribution == DISTRIBUTION_ZIPF) {
         /* Each octave of ranks is equally likely; a golden-ratio multiple scatters the ranks over the counters. */
         uint32_t one = 1u << ZIPF_FRACTION_BITS, exponent = generator_scale(random, g->zipf_octaves);

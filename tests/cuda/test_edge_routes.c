@@ -34,7 +34,7 @@ static struct reach reach_of(enum edge_size size, const struct card *card)
 {
     struct edge_set set;
     struct reach reach = {0};
-    edge_set_outline(&set, size, &card->limits);
+    edge_set_make(&set, size, &card->limits);
     for (const struct edge_case *edge = set.edges; edge < set.edges + set.count; edge++) {
         const struct workload *w = &edge->workload;
         assert_null(workload_obstacle(w, UINT64_MAX));
@@ -85,7 +85,7 @@ TEST(every_route_is_tried_one_counter_or_event_from_another)
     for (const struct card *card = cards; card < cards + CARDS; card++) {
         struct edge_set set;
         unsigned by_counters = 0, by_events = 0;
-        edge_set_outline(&set, EDGE_HUGE, &card->limits);
+        edge_set_make(&set, EDGE_HUGE, &card->limits);
         for (size_t i = 1; i < set.count; i++) {
             const struct workload *a = &set.edges[i - 1].workload, *b = &set.edges[i].workload;
             if (a->weight_type || b->weight_type || a->route || b->route || route_of(a, card) == route_of(b, card))
@@ -104,7 +104,7 @@ TEST(every_route_is_tried_one_counter_or_event_from_another)
 TEST(the_small_cases_force_every_route_of_every_strategy)
 {
     struct edge_set set;
-    edge_set_outline(&set, EDGE_SMALL, &cards[CARD_H100].limits);
+    edge_set_make(&set, EDGE_SMALL, &cards[CARD_H100].limits);
     const struct strategy *const *const lists[] = {registry_gpu, registry_weighted};
     for (size_t list = 0; list < LENGTH(lists); list++)
         for (const struct strategy *const *strategy = lists[list]; *strategy; strategy++)
@@ -123,7 +123,7 @@ TEST(the_queue_is_tried_with_one_window_and_with_two_where_a_card_has_it)
     for (const struct card *card = cards; card < cards + CARDS; card++) {
         struct edge_set set;
         bool one_window = false, two_windows = false;
-        edge_set_outline(&set, EDGE_HUGE, &card->limits);
+        edge_set_make(&set, EDGE_HUGE, &card->limits);
         for (const struct edge_case *edge = set.edges; edge < set.edges + set.count; edge++) {
             const struct workload *w = &edge->workload;
             struct count_job job = workload_job(w, &card->limits);

@@ -38,9 +38,10 @@ static int wrong_once_timed(job_t job, plan_t plan)
 static int never_zeroes(job_t job, plan_t plan)
 {
     (void)plan;
+    const struct cpu_events events = cpu_events_of(job);
     for (uint64_t i = 0; i < job->events; i++)
-        if (cpu_key(job, i) < job->counters)
-            cpu_add_plain(job, job->totals, cpu_key(job, i));
+        if (cpu_key(&events, i) != KEY_MISS)
+            cpu_count_plain(&events, job->totals, cpu_key(&events, i), i);
     return 0;
 }
 
