@@ -47,6 +47,8 @@ static void add_simulated(struct edge_table *table, struct sizes s)
          .block = 1024, .shared_limits = {8 * KIB}},
         {"long-lived blocks", EDGE_HUGE, {4097, s.thirds, s.parted}, s.filling + 7, ON_ZIPF | ON_WALK, SIMULATED, .miss_rate = 0.01,
          .every_route = true},
+        {"more keys than a cache holds", EDGE_HUGE, {300001, 5000011}, (1 << 21) + 5, ON_UNIFORM | ON_ZIPF, SIMULATED, .weight_types = NARROW_OR_NONE,
+         .miss_rate = 0.01, .accumulate = true, .shared_limits = {1, 1000, 8 * KIB, 128 * KIB}, .every_route = true},
         {"a hot key past 2^32", EDGE_HUGE, {s.tenths}, 5000000000, ON_HOT, SIMULATED, .shared_limits = {8 * KIB, 128 * KIB}},
     };
     edge_table_add(table, rows, LENGTH(rows));
