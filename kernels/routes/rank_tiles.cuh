@@ -18,7 +18,7 @@ struct rank_tiles_layout {
 
 // A block that is alone zeroes the first `unzeroed` totals itself, which saves a launch.
 template <class Rank, int KEYS>
-__global__ void __launch_bounds__(BLOCK_MAX)
+__global__ void __launch_bounds__(BLOCK_MAX, 1)
     rank_tiles(rank_arrays arrays, uint32_t shared_bytes, uint32_t unzeroed, uint32_t ahead)
 {
     assume_one_dimension();
