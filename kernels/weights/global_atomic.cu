@@ -6,17 +6,18 @@
 #include "pairs.cuh"
 
 template <class Source, class Total>
-__global__ void __launch_bounds__(BLOCK_MAX) sum_globally(Source source, uint32_t counters, Total *totals)
+__global__ void __launch_bounds__(BLOCK_MAX)
+    sum_globally(const __grid_constant__ Source source, uint32_t counters, Total *totals)
 {
-    pair_reader(source).for_each_pair([&](uint32_t key, uint32_t weight) {
+    for_each_pair(source, [&](uint32_t key, auto weight) {
         if (key < counters)
-            atomicAdd(&totals[key], weight_as<Total>(weight));
+            atomicAdd(&totals[key], Total(weight));
     });
 }
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    return zero_and_sum(job, plan, INSTANCE_OF(sum_globally));
+    return zero_and_sum<true>(job, plan, INSTANCE_OF(sum_globally));
 }
 
 // Uniform keys on many counters are timed for longer than the family's, since there `auto` is close.
@@ -35,5 +36,5 @@ extern "C" const strategy strategy_weighted_global_atomic = {
     .plan = checked<plan_without_memory, &strategy_weighted_global_atomic>,
     .launch = launch,
     .short_streams = short_streams,
-    .takes = TAKES_ANY_PAIRS,
+    .takes = TAKES_ANY_PAIRS | TAKES_SIMULATED,
 };

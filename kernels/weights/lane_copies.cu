@@ -3,12 +3,13 @@
 //
 // Wins over shared_atomic on repeated keys, since a lane only contends with the same lane of other warps. Bound by
 // those retries. Integer sums are exact. A float sum is rounded to double at each event, in any order.
+#include "../dispatch/weight_tables.cuh"
 #include "shared_copies.cuh"
 
 static const char *plan_lane_copies(const count_job *job, count_plan *plan)
 {
     uint32_t copies = WARP;
-    while (copies > 2 && copies * totals_bytes(job) > shared_budget(job))
+    while (copies > 2 && copies * totals_bytes(job) > countbench::shared_budget(job))
         copies /= 2;
     return plan_copies(job, plan, copies);
 }

@@ -1,133 +1,159 @@
 // The same bits on every run, card and launch shape, and for the events in any order: each total is the exact sum of
 // its weights, rounded once to the nearest double. When accumulating, that is then added to what was there.
 //
-// Integer adds do not depend on their order. So every counter has EXACT_LIMBS limbs in the scratch, which span all
-// floats (limb_table.cuh), and blocks keep the same in shared memory for as many keys as fit. A second kernel rounds.
-// Bound by reading the pairs while the counters fit, but for a hot key, and beyond that by two global atomics an event.
-#include "sampled_slots.cuh"
+// Integer adds do not depend on their order. So a counter has limbs in the scratch that span every weight
+// (countbench/fixed_point.cuh), and blocks keep some in shared memory, for as many keys as fit. A second kernel rounds.
+// To bound the scratch, many counters are summed a slice at a time, each with a reading of the pairs.
+// Bound by reading the pairs while the counters fit, but for a hot key, and beyond that by a global atomic a limb.
+#include "../dispatch/weight_tables.cuh"
 
-constexpr uint32_t EXACT_LIMBS = LIMBS_SPANNING + 1; // which leaves room for 2^40 of the largest float
+using namespace countbench;
 
-// Infinities and NaNs go straight to the total, where their order does not matter either.
-__device__ __forceinline__ void add_globally(uint32_t weight, uint32_t *limbs, double *total)
-{
-    uint32_t exponent = weight << 1 >> 24, limb = exponent / 32;
-    if (exponent == FINITE_EXPONENTS)
-        atomicAdd(total, weight_as<double>(weight));
-    else
-        add_to_limbs(limbs + limb, 1, EXACT_LIMBS - limb, __float2ll_rz(in_units(weight, 32 * limb)));
-}
+// A slice's sums. A limb of neighbouring counters lies together, so L2 need only keep the limbs that are in use.
+template <class Weight>
+struct exact_sums {
+    static constexpr bool WIDE = limb_format<Weight>::WIDE;
+    static constexpr uint32_t ZERO = limb_format<Weight>::ZERO;
+    static constexpr uint32_t LIMBS = WIDE ? 67 : 10; // which leaves room for 2^40 of the largest weight
+    static constexpr int UNIT = WIDE ? -1074 : -150;  // log2 of what the lowest bit is worth
+    static constexpr uint32_t SLICE_MAX = WIDE ? 1 << 20 : 1 << 21;
 
-// The slots when every counter has one.
-struct own_slots {
-    template <class Source>
-    __device__ own_slots(const shared_limbs &, const Source &, team, key_range)
+    uint32_t *limbs;
+    key_range slice;
+    double *totals;
+
+    size_t bytes() const { return size_t(slice.size) * LIMBS * sizeof *limbs; }
+
+    // Any multiple of the unit. Infinities and NaNs go straight to the total, where their order does not matter either.
+    __device__ void add(uint32_t key, double amount) const
     {
+        int exponent = limb_format<double>::exponent(amount);
+        if (exponent == limb_format<double>::FINITE_EXPONENTS)
+            atomicAdd(&totals[key], amount);
+        else if (amount != 0) {
+            long long mantissa = exponent ? mantissa_of(amount) : __double2ll_rz(amount * 0x1p1000 * 0x1p74);
+            int place = max(exponent, 1) - int(limb_format<double>::UNIT_EXPONENT) - UNIT;
+            int zeros = __ffsll(mantissa) - 1; // without which it often falls across fewer limbs
+            uint32_t limb = (place + zeros) / 32, *first = limbs + limb * slice.size + (key - slice.first);
+            add_to_limbs(first + slice.size, slice.size, LIMBS - limb - 1,
+                         add_to_lowest_limb(first, mantissa >> zeros, (place + zeros) % 32));
+        }
     }
-    template <class Rest>
-    __device__ void add(const limb_table<double> &table, const pair_quad &quad, key_range range, double *totals,
-                        Rest) const
+
+    // The double nearest to what a counter's limbs have gained. Less ZERO, each of their bytes is a digit from -128 to
+    // 127. After 55 leading bits, all that matters is the sign of the rest, which is that of its first digit.
+    __device__ double rounded(uint32_t nth) const
     {
-        add_in_range(table, quad, range, totals);
+        int64_t leading = 0;
+        int exponent = UNIT, rest = 0;
+#pragma unroll 5
+        for (int limb = LIMBS - 1; limb >= 0; limb--) {
+            uint32_t word = limbs[limb * slice.size + nth];
+            if (word == ZERO && !leading)
+                continue;
+#pragma unroll 1
+            for (int shift = 24; shift >= 0; shift -= 8) {
+                int digit = int(word >> shift & 0xFF) - int(ZERO & 0xFF);
+                if (llabs(leading) >> 54)
+                    exponent += 8, rest = rest ? rest : digit;
+                else
+                    leading = leading * 256 + digit;
+            }
+        }
+        return ldexp(double(2 * leading + (rest > 0) - (rest < 0)), exponent - 1);
     }
-    __device__ uint32_t key_of(uint32_t slot) const { return slot; }
 };
 
-template <class Slots, class Source>
+// If the table has fewer slots than the slice has counters, they are for its frequent keys.
+template <class Source>
 __global__ void __launch_bounds__(TABLE_BLOCK, 1)
-    sum_exactly(Source source, uint32_t counters, double *totals, table_shape shape, uint32_t *limbs)
+    sum_exactly(const __grid_constant__ Source source, exact_sums<typename Source::weight> sums, limb_shape shape,
+                bool cached)
 {
-    shape.limbs = EXACT_LIMBS; // as it was, but now the compiler knows
+    assume_one_dimension();
     team readers = own_stretch(source.quads);
-    limb_table<double> table(shape, {});
-    Slots slots(table, source, readers, {0, counters});
-    pair_reader(source, readers).for_each_quad([&](const pair_quad &quad) {
-        slots.add(table, quad, {0, counters}, totals, [&](uint32_t key, uint32_t weight) {
-            add_globally(weight, limbs + key * EXACT_LIMBS, &totals[key]);
-        });
+    limb_table<typename Source::weight> table(shared_words(), shape, fit_limbs(shape.limbs, source, readers).lowest);
+    sampled_slots slots(shape, 0);
+    table.clear();
+    if (cached)
+        slots.claim(source, readers, sums.slice);
+    __syncthreads();
+    pair_reader(source, readers).for_each_quad([&](const auto &quad) {
+        uint32_t own[] = {quad.keys[0], quad.keys[1], quad.keys[2], quad.keys[3]}, spilled = 0;
+        double amounts[4];
+        auto spill = [&](int i, double amount) { spilled |= 1 << i, amounts[i] = amount; };
+        if (!cached || slots.find(quad.keys, sums.slice, own, [&](int i) { spill(i, quad.weights[i]); }))
+            table.add(own, quad.weights, spill);
+        if (spilled)
+#pragma unroll
+            for (int i = 0; i < 4; i++)
+                if (spilled >> i & 1)
+                    sums.add(quad.keys[i], amounts[i]);
     });
     __syncthreads();
-    for (uint32_t i = threadIdx.x; i < shape.slots * EXACT_LIMBS; i += blockDim.x) {
-        uint32_t slot = i / EXACT_LIMBS, limb = i % EXACT_LIMBS;
-        const uint32_t *copies = shared_words() + limb * table.stride + shape.word_of(slot);
-        int64_t gain = 0;
-        for (uint32_t copy = 0; copy < shape.copies; copy++)
-            gain += int64_t(copies[(i + copy) & (shape.copies - 1)]) - LIMB_ZERO;
-        if (gain)
-            add_to_limbs(limbs + slots.key_of(slot) * EXACT_LIMBS + limb, 1, EXACT_LIMBS - limb, gain);
+    table.for_each_part([&](uint32_t slot, double part) {
+        if (part != 0)
+            sums.add(cached ? slots.key_of(slot) : slot, part);
+    });
+}
+
+template <class Weight>
+__global__ void round_exact_sums(exact_sums<Weight> sums)
+{
+    if (uint32_t nth = whole_grid().rank; nth < sums.slice.size) {
+        double &total = sums.totals[sums.slice.first + nth], sum = total + sums.rounded(nth);
+        total = isnan(sum) ? nan("") : sum; // NaNs differ in their bits
     }
 }
 
-// The double nearest to what the limbs have gained.
-__device__ double rounded(const uint32_t *limbs)
+static uint32_t all_counters(const count_job *job)
 {
-    uint32_t digits[EXACT_LIMBS]; // in two's complement
-    int64_t borrow = 0;
-    for (uint32_t i = 0; i < EXACT_LIMBS; i++) {
-        borrow += int64_t(limbs[i]) - LIMB_ZERO;
-        digits[i] = borrow;
-        borrow >>= 32;
-    }
-    // At least 55 leading bits, the last of them set if any later one is, round as the whole number does.
-    int64_t leading = borrow;
-    int exponent = -int(UNIT_EXPONENT);
-#pragma unroll
-    for (int byte = 4 * EXACT_LIMBS - 1; byte >= 0; byte--) {
-        uint32_t next = digits[byte / 4] >> byte % 4 * 8 & 0xFF;
-        bool full = llabs(leading) >> 55;
-        leading = full ? leading | (next != 0) : leading * 256 + next;
-        exponent += full ? 8 : 0;
-    }
-    return leading * power_of_two(exponent);
+    return job_rows(job) * job->counters;
 }
 
-__global__ void round_exact_sums(const uint32_t *limbs, uint32_t counters, double *totals)
+template <class Weight>
+static exact_sums<Weight> slice_from(const count_job *job, uint32_t first)
 {
-    if (uint32_t key = whole_grid().rank; key < counters) {
-        double total = totals[key] + rounded(limbs + key * EXACT_LIMBS);
-        totals[key] = isnan(total) ? nan("") : total; // NaNs differ in their bits
-    }
-}
-
-static bool all_fit(const count_job *job)
-{
-    return table_of_slots(job, job->counters, EXACT_LIMBS).bytes() <= shared_room(job);
-}
-
-static table_shape table_of(const count_job *job)
-{
-    return all_fit(job) ? table_of_slots(job, job->counters, EXACT_LIMBS) : sampled_slots::shape_for(job, EXACT_LIMBS);
+    return {static_cast<uint32_t *>(job->scratch),
+            {first, std::min(all_counters(job) - first, +exact_sums<Weight>::SLICE_MAX)},
+            static_cast<double *>(job->totals)};
 }
 
 static const char *plan_exact(const count_job *job, count_plan *plan)
 {
-    if (job->weight_type != WEIGHTS_F32)
-        return "is for f32 weights; every strategy gives the same integer sums";
+    if (job->counter_type != COUNTER_F64)
+        return "is for float weights; every strategy gives the same integer sums";
     if (job->events > uint64_t(1) << 40)
         return "more than 2^40 weights could overflow the limbs";
-    table_shape table = table_of(job);
-    const char *unfit =
-        plan_table(job, plan, table.slots, all_fit(job) ? table.bytes() : sampled_slots::bytes_with(table));
-    plan->scratch_bytes = size_t(job->counters) * EXACT_LIMBS * sizeof(uint32_t);
+    exact_table table = exact_table_for(job, all_counters(job));
+    const char *unfit = plan_table(job, plan, table.shape.slots, table.bytes);
+    plan->scratch_bytes =
+        job->weight_type == WEIGHTS_F32 ? slice_from<float>(job, 0).bytes() : slice_from<double>(job, 0).bytes();
     return unfit;
+}
+
+template <class Weight>
+static int sum_slices(const count_job *job, const count_plan *plan)
+{
+    exact_table table = exact_table_for(job, all_counters(job));
+    for (uint32_t first = 0; first < all_counters(job); first += exact_sums<Weight>::SLICE_MAX) {
+        exact_sums<Weight> sums = slice_from<Weight>(job, first);
+        auto sum = [&]<class Source>(const Source &source) {
+            return launch_kernel(sum_exactly<Source>, job, *plan, source, sums, table.shape, table.cached);
+        };
+        RETURN_IF_ERROR(cudaMemsetAsync(sums.limbs, sums.ZERO & 0xFF, sums.bytes(), stream_of(job)));
+        RETURN_IF_ERROR(job->rows > 1 ? sum(pair_source<key_kinds::ROWS, Weight>(job))
+                                      : (with_pairs_of<Weight, true>(job, sum)));
+        RETURN_IF_ERROR(
+            launch_kernel(round_exact_sums<Weight>, job, {uint32_t(divide_up(sums.slice.size, 256)), 256}, sums));
+    }
+    return cudaSuccess;
 }
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    auto *limbs = static_cast<uint32_t *>(job->scratch);
-    auto *totals = static_cast<double *>(job->totals);
     RETURN_IF_ERROR(zero_totals(job));
-    RETURN_IF_ERROR(cudaMemsetAsync(limbs, LIMB_ZERO & 0xFF, plan->scratch_bytes, stream_of(job)));
-    auto sum = [&](auto kernel, auto source) {
-        return launch_kernel(kernel, job, *plan, source, job->counters, totals, table_of(job), limbs);
-    };
-    if (all_fit(job))
-        RETURN_IF_ERROR(
-            with_pairs(job, [&](auto source) { return sum(sum_exactly<own_slots, decltype(source)>, source); }));
-    else
-        RETURN_IF_ERROR(sum(sum_exactly<sampled_slots, pair_source<ANY_KEYS>>, pair_source<ANY_KEYS>(job)));
-    return launch_kernel(round_exact_sums, job, {uint32_t(divide_up(job->counters, 256)), 256}, limbs, job->counters,
-                         totals);
+    return job->weight_type == WEIGHTS_F32 ? sum_slices<float>(job, plan) : sum_slices<double>(job, plan);
 }
 
 extern "C" const strategy strategy_weighted_reproducible = {
@@ -140,5 +166,5 @@ extern "C" const strategy strategy_weighted_reproducible = {
     .plan = checked<plan_exact, &strategy_weighted_reproducible>,
     .launch = launch,
     .short_streams = nullptr,
-    .takes = TAKES_ANY_PAIRS,
+    .takes = TAKES_ANY_PAIRS | TAKES_ROWS,
 };

@@ -9,13 +9,13 @@
 // `copies` is a power of two. A counter's copies lie side by side, so lanes with different copies use different banks.
 template <class Source, class Total>
 __global__ void __launch_bounds__(BLOCK_MAX)
-    sum_in_copies(Source source, uint32_t counters, Total *totals, uint32_t copies)
+    sum_in_copies(const __grid_constant__ Source source, uint32_t counters, Total *totals, uint32_t copies)
 {
     Total *sums = reinterpret_cast<Total *>(zeroed_shared_words(2 * counters * copies));
     Total *mine = sums + (threadIdx.x & (copies - 1));
-    pair_reader(source).for_each_pair([&](uint32_t key, uint32_t weight) {
+    for_each_pair(source, [&](uint32_t key, auto weight) {
         if (key < counters)
-            atomicAdd(&mine[key * copies], weight_as<Total>(weight));
+            atomicAdd(&mine[key * copies], Total(weight));
     });
     __syncthreads();
     for (uint32_t key = threadIdx.x; key < counters; key += blockDim.x) {

@@ -1,13 +1,16 @@
 // Sums that stay in registers for as long as their key keeps coming.
 #pragma once
 
-#include "pairs.cuh"
+#include "weight_route.cuh"
+
+namespace countbench
+{
 
 // The key that most lanes of a warp hold, if there is one: a hot key, or the current one of a sorted stream. Lanes that
 // met in an atomic would take turns. A bad choice costs speed and nothing else.
 template <class Total>
 struct hot_sum {
-    uint32_t key = KEY_MISS, turn = 0;
+    uint32_t key = NO_KEY, turn = 0;
     Total sum = 0;
 
     // The whole warp calls it with a key each. One lane's key challenges, and needs a clear lead to be worth a flush.
@@ -21,17 +24,18 @@ struct hot_sum {
             key = challenger;
         }
     }
-    __device__ void take(pair_quad &quad)
+    template <class Weight>
+    __device__ void take(pair_quad<Weight> &quad)
     {
 #pragma unroll
         for (int i = 0; i < 4; i++) {
-            sum += weight_as<Total>(quad.keys[i] == key ? quad.weights[i] : 0);
-            quad.keys[i] = quad.keys[i] == key ? KEY_MISS : quad.keys[i];
+            sum += Total(quad.keys[i] == key ? quad.weights[i] : 0);
+            quad.keys[i] = quad.keys[i] == key ? NO_KEY : quad.keys[i];
         }
     }
     __device__ void flush(Total *totals)
     {
-        if (key == KEY_MISS)
+        if (key == NO_KEY)
             return;
         sum = warp_sum(sum);
         if (threadIdx.x % WARP == 0 && sum != 0)
@@ -45,12 +49,12 @@ template <class Reader, class Total, class Rest>
 __device__ __forceinline__ void sum_hot_key(Reader &reader, key_range range, bool elect, Total *totals, Rest rest)
 {
     hot_sum<Total> hot;
-    reader.for_each_quad([&](pair_quad quad) {
+    reader.for_each_quad([&](pair_quad<typename Reader::weight> quad) {
         if (elect)
             hot.elect(quad.keys[0], range, totals);
-        if (hot.key != KEY_MISS)
+        if (hot.key != NO_KEY)
             hot.take(quad);
-        if ((quad.keys[0] & quad.keys[1] & quad.keys[2] & quad.keys[3]) != KEY_MISS)
+        if ((quad.keys[0] & quad.keys[1] & quad.keys[2] & quad.keys[3]) != NO_KEY)
             rest(quad);
     });
     hot.flush(totals);
@@ -59,15 +63,15 @@ __device__ __forceinline__ void sum_hot_key(Reader &reader, key_range range, boo
 // A thread's last key, so that a run of equal ones makes one global atomic.
 template <class Total>
 struct run_sum {
-    uint32_t key = KEY_MISS;
+    uint32_t key = NO_KEY;
     Total sum = 0;
 
-    __device__ void add(uint32_t next, uint32_t weight, Total *totals)
+    __device__ void add(uint32_t next, Total weight, Total *totals)
     {
         if (next != key)
             flush(totals);
         key = next;
-        sum += weight_as<Total>(weight);
+        sum += weight;
     }
     __device__ void flush(Total *totals)
     {
@@ -76,3 +80,5 @@ struct run_sum {
         sum = 0;
     }
 };
+
+} // namespace countbench
