@@ -1,8 +1,96 @@
-#include "../strategy.h"
+// The fastest exact count of each row that we know, from the job's shape and the card's limits alone.
+//
+//   whole_rows   a block holds some rows' counters in shared memory, or a window of one row's, and stores its totals
+//   parts        the same, but several blocks share a row's events, and add to totals that were zeroed
+//   cached       global atomics behind a small cache, for rows that use few of their counters
+//   row_by_row   the `auto` for one row, on each of a few long ones in turn
+//
+// dispatch/row_choice.cuh chooses, and routes/row_counts.cuh has the kernels. Only row_by_row can use scratch.
+#include "../dispatch/row_choice.cuh"
 
-static const char *plan_nothing(const count_job *, count_plan *)
+using namespace countbench;
+
+extern "C" const strategy strategy_auto, strategy_weighted_auto;
+
+static const strategy *for_one_row(const count_job *job)
 {
-    return "PLACEHOLDER";
+    return job->weight_type ? &strategy_weighted_auto : &strategy_auto;
 }
 
-extern "C" const strategy strategy_rows_auto = {"auto", "auto", "", EXACT, false, false, plan_nothing};
+static count_job one_row(const count_job *job, uint64_t row)
+{
+    auto after = [](const void *start, uint64_t bytes) { return reinterpret_cast<void *>(uintptr_t(start) + bytes); };
+    count_job one = *job;
+    one.rows = one.route = one.weight_row_gap = 0;
+    one.events = row_tiling::length_of(job);
+    one.totals = after(job->totals, row * totals_bytes(&one));
+    one.weights = after(job->weights, row * row_weights(job).row_stride);
+    one.dimension_count = job_dimension_count(job);
+    for (uint32_t d = 0; d < one.dimension_count; d++) {
+        dimension &of = one.dimensions[d] = job_dimension(job, d);
+        of.values = after(of.values, row * of.row_stride * key_bytes(of.type));
+    }
+    if (const dimension &only = one.dimensions[0]; one.dimension_count == 1 && only.stride == 1)
+        one.dimension_count = 0, one.typed_keys = only.values, one.key_type = only.type, one.range = only.range;
+    return one;
+}
+
+// For row_by_row, the plan is that of a row.
+static row_choice choose(const count_job *job, const row_planner &planner, bool has_scratch)
+{
+    row_choice choice = planner.in_tiles(row_route(job->route));
+    if (row_choice in_turn = planner.row_by_row(row_route(job->route), has_scratch); in_turn.time_ns < choice.time_ns) {
+        count_job first = one_row(job, 0);
+        if (!for_one_row(job)->plan(&first, &in_turn.layout.shape))
+            return in_turn;
+    }
+    return choice;
+}
+
+static const char *plan_route(const count_job *job, count_plan *plan)
+{
+    row_choice choice = choose(job, row_planner(job), true);
+    if (choice.route == row_route::NONE)
+        return job->route ? "the route that was asked for cannot count this job" : TOO_MANY_TILES;
+    *plan = choice.layout.shape;
+    plan->route = uint32_t(choice.route);
+    return unless_shape_given(job);
+}
+
+static int launch(const count_job *job, const count_plan *)
+{
+    row_planner planner(job);
+    row_choice choice = choose(job, planner, job->scratch);
+    switch (choice.route) {
+    case row_route::WHOLE_ROWS:
+    case row_route::PARTS:
+        return count_dense_rows(job, choice.layout, planner.reading);
+    case row_route::CACHED:
+        return count_cached_rows(job, choice.layout);
+    case row_route::ROW_BY_ROW:
+        for (uint64_t row = 0; row < job_rows(job); row++) {
+            count_job one = one_row(job, row);
+            RETURN_IF_ERROR(for_one_row(job)->launch(&one, &choice.layout.shape));
+        }
+        return cudaSuccess;
+    case row_route::NONE:
+        break;
+    }
+    return cudaErrorInvalidValue;
+}
+
+static const char *const routes[] = {ROW_ROUTE_TABLE(ROUTE_NAME) nullptr};
+
+extern "C" const strategy strategy_rows_auto = {
+    .name = "auto",
+    .family = "auto",
+    .summary = "counts tiles of rows in shared memory, or sparse rows behind a cache",
+    .exactness = EXACT,
+    .in_kernel = false,
+    .address_sensitive = false,
+    .plan = checked<plan_route, &strategy_rows_auto>,
+    .launch = launch,
+    .short_streams = nullptr,
+    .takes = TAKES_ANY_ROWS,
+    .routes = routes,
+};

@@ -1,0 +1,126 @@
+// What a tile is added up in, in shared memory: 32-bit counts, or sums of weights in fixed point.
+#pragma once
+
+#include "../countbench/dense_table.cuh"
+#include "../countbench/fixed_point.cuh"
+#include "row_readers.cuh"
+
+namespace countbench
+{
+
+// The whole block constructs it, before a barrier. `add` passes over the slot after the last, and calls spill(k,
+// amount) for what the table cannot hold of event k. After another barrier, for_each calls visit(slot, sum) where that
+// is not 0.
+template <class Weight>
+class row_table
+{
+  public:
+    __device__ row_table(uint32_t *storage, limb_shape shape, const row_weights &weights, const row_tile &tile)
+        : weights(weights), table(storage, shape, lowest_exponent(shape.limbs, weights, tile))
+    {
+        table.clear();
+    }
+
+    // For whole warps.
+    template <int N, class Spill>
+    __device__ __forceinline__ void add(uint32_t (&slots)[N], const u64 (&bits)[N], Spill spill) const
+    {
+        Weight amounts[N];
+        FOR_BATCH(k) amounts[k] = weights.amount<Weight>(bits[k]);
+        gather_hot_slot(slots, amounts);
+        table.add(slots, amounts, spill);
+        __syncwarp();
+    }
+
+    template <class Visit>
+    __device__ void for_each(Visit visit) const
+    {
+        table.for_each([&](uint32_t slot, Weight sum) {
+            if (sum != 0)
+                visit(slot, sum);
+        });
+    }
+
+  private:
+    using format = limb_format<Weight>;
+    const row_weights &weights;
+    limb_table<Weight> table;
+
+    // Centres the limbs on 32 weights from all over the tile. Every warp reads the same ones.
+    static __device__ uint32_t lowest_exponent(uint32_t limbs, const row_weights &weights, const row_tile &tile)
+    {
+        if constexpr (format::FLOATS) {
+            uint32_t place = lane_rank() * GOLDEN;
+            u64 bits[1];
+            weights.load<Weight>(bits, tile, {lane_rank() % tile.rows, __umulhi(place, tile.events), 0, tile.events});
+            uint32_t exponent = format::exponent(weights.amount<Weight>(bits[0]));
+            bool telling = exponent && exponent < format::FINITE_EXPONENTS;
+            uint32_t count = __popc(__ballot_sync(ALL_LANES, telling)), sum = warp_sum(telling ? exponent : 0);
+            return format::lowest_around(count ? sum / count : format::exponent(1), limbs);
+        } else
+            return 0;
+    }
+
+    // Lanes that met in a slot would take turns. If many have the first lane's, it adds for all.
+    template <int N>
+    __device__ __forceinline__ void gather_hot_slot(uint32_t (&slots)[N], Weight (&amounts)[N]) const
+    {
+        uint32_t hot = __shfl_sync(ALL_LANES, slots[0], 0);
+        if (hot >= table.shape.slots || __popc(__ballot_sync(ALL_LANES, slots[0] == hot)) <= 6 * table.shape.copies)
+            return;
+        Weight sum = 0;
+        FOR_BATCH(k) if (slots[k] == hot) sum += amounts[k], slots[k] = table.shape.slots;
+        sum = warp_sum(sum);
+        if (lane_rank() == 0)
+            slots[0] = hot, amounts[0] = sum;
+    }
+};
+
+template <>
+class row_table<unweighted>
+{
+  public:
+    __device__ row_table(uint32_t *storage, limb_shape shape, const row_weights &, const row_tile &)
+
+    {
+        uint32_t base = shared_address(storage);
+        asm("" : "+r"(base)); // or the compiler works it out again after each branch
+        table = {shared_pointer(base), shape.slots};
+#pragma unroll 2
+        for (uint32_t i = threadIdx.x; i < uint32_t(round_up(shape.slots, WARP)) / 4; i += blockDim.x)
+            reinterpret_cast<uint4 *>(storage)[i] = {};
+    }
+
+    template <int N, class Bits, class Spill>
+    __device__ __forceinline__ void add(uint32_t (&slots)[N], const Bits &, Spill) const
+    {
+        FOR_BATCH(k) atomicAdd(&table[slots[k]], 1);
+    }
+
+    template <class Visit>
+    __device__ void for_each(Visit visit) const
+    {
+        table.for_each([&](uint32_t slot, u64 count) { visit(slot, count); });
+    }
+
+    // Every count, 0 or not. A warp writes whole lines, wherever the first total lies in one.
+    template <class Counter>
+    __device__ void store(Counter *totals) const
+    {
+        uint32_t skew = reinterpret_cast<uintptr_t>(totals) / sizeof(Counter) % WARP;
+#pragma unroll 4
+        for (uint32_t slot = threadIdx.x - skew + (threadIdx.x < skew ? blockDim.x : 0); slot < table.size;
+             slot += blockDim.x)
+            totals[slot] = table[slot];
+    }
+
+  private:
+    dense_table<> table;
+};
+
+inline size_t row_table_bytes(const count_job *job, limb_shape shape)
+{
+    return job->weight_type ? shape.bytes() : dense_table<>::bytes(shape.slots);
+}
+
+} // namespace countbench
