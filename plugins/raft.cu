@@ -12,6 +12,7 @@
 using namespace raft::stats;
 
 constexpr uint64_t EVENTS_MAX = 1 << 30; // RAFT rounds the length up in an int
+constexpr uint64_t ROWS_A_CALL = 65532;  // a grid's second dimension holds 65535, and each call must start aligned
 
 static struct {
     uint64_t events; // that it was made for; 0 before
@@ -39,24 +40,46 @@ static __global__ void flag_misses(const uint32_t *keys, uint32_t events, uint32
         atomicOr(found, 1);
 }
 
-// RAFT gets the part of the keys that it can read 16 bytes at a time, which is usually all of them.
-static int count_with(HistType algorithm, bool has_misses, const count_job *job)
+// Our rows are RAFT's columns.
+static int call_raft(HistType algorithm, const count_job *job, const uint32_t *keys, int length, int rows, int *bins,
+                     int bin_count)
 {
-    memory_source source(job->keys, job->events);
-    int *bins = static_cast<int *>(has_misses ? job->scratch : job->totals);
-    int bin_count = job->counters + has_misses;
-    if (!source.quads)
-        RETURN_IF_ERROR(cudaMemsetAsync(bins, 0, bin_count * sizeof(int), stream_of(job)));
+    if (!length)
+        return cudaMemsetAsync(bins, 0, size_t(rows) * bin_count * sizeof(int), stream_of(job));
     try {
-        histogram<uint32_t, int>(algorithm, bins, bin_count, job->keys + source.head, 4 * source.quads, 1,
-                                 stream_of(job), bin_or_spare{job->counters});
+        histogram<uint32_t, int>(algorithm, bins, bin_count, keys, length, rows, stream_of(job),
+                                 bin_or_spare{job->counters});
     } catch (const std::exception &) {
         return cudaErrorLaunchFailure;
     }
-    if (source.loose)
-        RETURN_IF_ERROR(launch_kernel(add_loose_keys, job, {1, WARP}, source, job->counters, bins));
-    return has_misses ? cudaMemcpyAsync(job->totals, bins, totals_bytes(job), cudaMemcpyDeviceToDevice, stream_of(job))
-                      : cudaSuccess;
+    return cudaSuccess;
+}
+
+// RAFT gets the part of the row that it can read 16 bytes at a time, which is usually all of it.
+static int count_one_row(HistType algorithm, const count_job *job, memory_source row, int *bins, int bin_count)
+{
+    RETURN_IF_ERROR(call_raft(algorithm, job, row.keys + row.head, 4 * row.quads, 1, bins, bin_count));
+    return row.loose ? launch_kernel(add_loose_keys, job, {1, WARP}, row, job->counters, bins) : cudaSuccess;
+}
+
+static int count_with(HistType algorithm, bool has_misses, const count_job *job)
+{
+    uint64_t rows = job_rows(job), length = job->events / rows, bin_count = job->counters + has_misses;
+    int *bins = static_cast<int *>(has_misses ? job->scratch : job->totals);
+    bool together = rows > 1 && uintptr_t(job->keys) % sizeof(uint4) == 0;
+    for (uint64_t row = 0; row < rows; row += together ? ROWS_A_CALL : 1) {
+        const uint32_t *keys = job->keys + row * length;
+        int *first = bins + row * bin_count;
+        RETURN_IF_ERROR(
+            together ? call_raft(algorithm, job, keys, length, std::min(rows - row, ROWS_A_CALL), first, bin_count)
+                     : count_one_row(algorithm, job, {keys, length}, first, bin_count));
+    }
+    if (!has_misses)
+        return cudaSuccess;
+    size_t row_bytes = job->counters * sizeof(int);
+    return rows == 1 ? cudaMemcpyAsync(job->totals, bins, row_bytes, cudaMemcpyDeviceToDevice, stream_of(job))
+                     : cudaMemcpy2DAsync(job->totals, row_bytes, bins, bin_count * sizeof(int), row_bytes, rows,
+                                         cudaMemcpyDeviceToDevice, stream_of(job));
 }
 
 static int find_misses(const count_job *job)
@@ -86,7 +109,9 @@ static int find_fastest(const count_job *job, cudaEvent_t start, cudaEvent_t sto
         // The first trial loads the kernel. The second spares the whole of an algorithm that is hopeless on these keys.
         for (uint32_t divisor : {1024, 32, 1, 1, 1}) {
             count_job part = *job;
-            part.events = divide_up(job->events, divisor);
+            part.rows = divide_up(job_rows(job), divisor);
+            part.events =
+                part.rows * std::min(divide_up(job->events, divisor * part.rows), u64(job->events / job_rows(job)));
             float ms;
             RETURN_IF_ERROR(cudaEventRecord(start, stream_of(job)));
             RETURN_IF_ERROR(count_with(algorithm, choice.has_misses, &part));
@@ -121,7 +146,7 @@ static const char *plan_raft(const count_job *job, count_plan *plan)
         return "takes only stored keys";
     if (job->counter_type != COUNTER_U32 || job->events > EVENTS_MAX)
         return "counts with an int: u32 totals, and at most 2^30 events";
-    plan->scratch_bytes = (job->counters + 1) * sizeof(int);
+    plan->scratch_bytes = job_rows(job) * (job->counters + 1) * sizeof(int);
     choice.events = 0;
     return unless_shape_given(job);
 }
@@ -142,6 +167,8 @@ static const strategy strategy_raft = {
     .address_sensitive = false,
     .plan = checked<plan_raft, &strategy_raft>,
     .launch = launch,
+    .short_streams = nullptr,
+    .takes = TAKES_ROWS,
 };
 
 COUNTBENCH_PLUGIN(PLUGIN_GPU, &strategy_raft);
