@@ -157,7 +157,7 @@ class row_planner
     uint32_t slots_of_one_in(uint32_t blocks) const
     {
         uint32_t bytes = std::min(job->device.shared_bytes_per_sm / blocks - 1024, job->device.shared_bytes_per_block);
-        return bytes / (limbs * sizeof(uint32_t)) / WARP * WARP - WARP;
+        return bytes / (limbs * sizeof(uint32_t)) / WARP * WARP - 2 * WARP; // a spare, and static memory
     }
 
     float zeroing_ns(const row_layout &layout) const

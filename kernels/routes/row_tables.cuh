@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../countbench/dense_table.cuh"
-#include "../countbench/fixed_point.cuh"
 #include "row_readers.cuh"
+#include "weight_table.cuh"
 
 namespace countbench
 {
@@ -16,7 +16,7 @@ class row_table
 {
   public:
     __device__ row_table(uint32_t *storage, limb_shape shape, const row_weights &weights, const row_tile &tile)
-        : weights(weights), table(storage, shape, lowest_exponent(shape.limbs, weights, tile))
+        : weights(weights), table(storage, shape, fit_limbs(shape.limbs, sampled_weight(weights, tile)).lowest)
     {
         table.clear();
     }
@@ -42,23 +42,16 @@ class row_table
     }
 
   private:
-    using format = limb_format<Weight>;
     const row_weights &weights;
     limb_table<Weight> table;
 
-    // Centres the limbs on 32 weights from all over the tile. Every warp reads the same ones.
-    static __device__ uint32_t lowest_exponent(uint32_t limbs, const row_weights &weights, const row_tile &tile)
+    // From all over the tile. Eight threads read the same one, which saves sectors.
+    static __device__ Weight sampled_weight(const row_weights &weights, const row_tile &tile)
     {
-        if constexpr (format::FLOATS) {
-            uint32_t place = lane_rank() * GOLDEN;
-            u64 bits[1];
-            weights.load<Weight>(bits, tile, {lane_rank() % tile.rows, __umulhi(place, tile.events), 0, tile.events});
-            uint32_t exponent = format::exponent(weights.amount<Weight>(bits[0]));
-            bool telling = exponent && exponent < format::FINITE_EXPONENTS;
-            uint32_t count = __popc(__ballot_sync(ALL_LANES, telling)), sum = warp_sum(telling ? exponent : 0);
-            return format::lowest_around(count ? sum / count : format::exponent(1), limbs);
-        } else
-            return 0;
+        uint32_t nth = threadIdx.x / 8;
+        u64 bits[1];
+        weights.load<Weight>(bits, tile, {nth % tile.rows, generator_scale(nth * GOLDEN, tile.events), 0, tile.events});
+        return weights.amount<Weight>(bits[0]);
     }
 
     // Lanes that met in a slot would take turns. If many have the first lane's, it adds for all.
