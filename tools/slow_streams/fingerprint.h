@@ -16,10 +16,16 @@ HOST_DEVICE uint64_t fingerprint_mark(uint32_t key)
     return key == KEY_MISS ? 0 : x ^ (x >> 32);
 }
 
+HOST_DEVICE uint64_t fingerprint_of_total(const struct mixture *mixture, const void *totals, uint32_t key)
+{
+    bool wide = mixture->counter_type == COUNTER_U64;
+    return (wide ? ((const uint64_t *)totals)[key] : ((const uint32_t *)totals)[key]) * fingerprint_mark(key);
+}
+
 /* All buffers are the device's. Each function adds to *sum, and returns the device's error code. */
 struct fingerprinter {
-    int (*store_keys)(const struct mixture *mixture, uint32_t *keys, uint64_t *sum);
-    int (*read_totals)(const uint32_t *totals, uint32_t counters, uint64_t *sum);
+    int (*store_keys)(const struct mixture *mixture, void *keys, uint64_t *sum);
+    int (*read_totals)(const struct mixture *mixture, const void *totals, uint64_t *sum);
 };
 
 extern const struct fingerprinter fingerprinter_cpu, fingerprinter_cuda;

@@ -1,16 +1,16 @@
 #include "fingerprint.h"
 
-static int store_keys(const struct mixture *mixture, uint32_t *keys, uint64_t *sum)
+static int store_keys(const struct mixture *mixture, void *keys, uint64_t *sum)
 {
     for (uint32_t i = 0; i < mixture->events; i++)
-        *sum += fingerprint_mark(keys[i] = mixture_key(mixture, i));
+        *sum += fingerprint_mark(mixture_store(mixture, keys, i));
     return 0;
 }
 
-static int read_totals(const uint32_t *totals, uint32_t counters, uint64_t *sum)
+static int read_totals(const struct mixture *mixture, const void *totals, uint64_t *sum)
 {
-    for (uint32_t key = 0; key < counters; key++)
-        *sum += totals[key] * fingerprint_mark(key);
+    for (uint32_t key = 0; key < mixture->counters; key++)
+        *sum += fingerprint_of_total(mixture, totals, key);
     return 0;
 }
 

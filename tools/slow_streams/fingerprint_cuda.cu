@@ -14,25 +14,25 @@ static __device__ void add_terms(uint32_t count, uint64_t *sum, Term term)
         atomicAdd(reinterpret_cast<unsigned long long *>(sum), own);
 }
 
-static __global__ void store_mixture(const __grid_constant__ mixture stream, uint32_t *keys, uint64_t *sum)
+static __global__ void store_mixture(const __grid_constant__ mixture stream, void *keys, uint64_t *sum)
 {
-    add_terms(stream.events, sum, [&](uint32_t i) { return fingerprint_mark(keys[i] = mixture_key(&stream, i)); });
+    add_terms(stream.events, sum, [&](uint32_t i) { return fingerprint_mark(mixture_store(&stream, keys, i)); });
 }
 
-static __global__ void mark_totals(const uint32_t *totals, uint32_t counters, uint64_t *sum)
+static __global__ void mark_totals(const __grid_constant__ mixture stream, const void *totals, uint64_t *sum)
 {
-    add_terms(counters, sum, [&](uint32_t key) { return totals[key] * fingerprint_mark(key); });
+    add_terms(stream.counters, sum, [&](uint32_t key) { return fingerprint_of_total(&stream, totals, key); });
 }
 
-static int store_keys(const mixture *stream, uint32_t *keys, uint64_t *sum)
+static int store_keys(const mixture *stream, void *keys, uint64_t *sum)
 {
     store_mixture<<<BLOCKS, BLOCK>>>(*stream, keys, sum);
     return cudaGetLastError();
 }
 
-static int read_totals(const uint32_t *totals, uint32_t counters, uint64_t *sum)
+static int read_totals(const mixture *stream, const void *totals, uint64_t *sum)
 {
-    mark_totals<<<BLOCKS, BLOCK>>>(totals, counters, sum);
+    mark_totals<<<BLOCKS, BLOCK>>>(*stream, totals, sum);
     return cudaGetLastError();
 }
 

@@ -11,10 +11,10 @@ static const char usage[] = "Usage: slow_streams [OPTION]... [STREAM]...\n"
                             "Search for the streams on which a strategy is slowest, or time the named ones again.\n\n"
                             "  --seed N         default 1\n"
                             "  --streams N      how many to try (default 1200)\n"
-                            "  --events N       keys in each (default 2^28)\n"
+                            "  --events N       keys in each, and the most in the free band (default 2^28)\n"
                             "  --strategy NAME  default auto; it must fit up to 2^24 counters\n"
                             "  --device N|cpu   default: GPU 0\n"
-                            "  --save FILE.u32  write the keys of the one named stream, for `countbench run --keys`\n";
+                            "  --save FILE      write the keys of the one named stream, for `countbench run --keys`\n";
 
 struct request {
     double seed, streams, events, device;
@@ -42,7 +42,7 @@ static enum status parse(int argc, char **argv, struct request *request)
         if (found == 's')
             TRY(take_number("seed", 0, 0x1p32, &request->seed));
         else if (found == 'n')
-            TRY(take_number("streams", 30, 0x1p20, &request->streams));
+            TRY(take_number("streams", 36, 0x1p20, &request->streams));
         else if (found == 'e')
             TRY(take_number("events", 1024, 0x1p31, &request->events));
         else if (found == 'd' && text_equal(optarg, "cpu"))
@@ -85,7 +85,7 @@ static enum status carry_out(const struct request *request, const struct target 
         return search_run(search, (uint64_t)request->seed, (uint32_t)request->streams);
     for (char **name = request->names; *name; name++)
         TRY(search_show(search, *name));
-    return request->save ? trial_save_keys(&search->bench, search->events, request->save) : STATUS_OK;
+    return request->save ? trial_save_keys(&search->bench, search->stored_bytes, request->save) : STATUS_OK;
 }
 
 static enum status run(int argc, char **argv)

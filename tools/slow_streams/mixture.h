@@ -23,6 +23,8 @@ struct layer {
 struct mixture {
     uint32_t counters, events, count;
     struct layer layers[LAYERS_MAX];
+    enum key_type key_type; /* u8, u16, u32, i64, or f32 or f64 in bins from 0 to `counters` */
+    enum counter_type counter_type;
 };
 
 HOST_DEVICE uint32_t layer_random(const struct layer *layer, uint32_t purpose, uint32_t index)
@@ -65,4 +67,24 @@ HOST_DEVICE uint32_t mixture_key(const struct mixture *mixture, uint32_t index)
     uint64_t offset = layer->stride ? rank * layer->stride : layer_random(layer, 3, (uint32_t)rank);
     uint64_t moved = layer->drift || !moves ? moves * layer->drift : layer_random(layer, 4, (uint32_t)moves);
     return (uint32_t)((layer->first + offset + moved) % mixture->counters);
+}
+
+/* Stores key `index` in the mixture's type, and returns it. */
+HOST_DEVICE uint32_t mixture_store(const struct mixture *mixture, void *keys, uint32_t index)
+{
+    uint32_t key = mixture_key(mixture, index);
+    size_t bytes = key_bytes(mixture->key_type);
+    if (mixture->key_type == KEY_F32)
+        ((float *)keys)[index] = (float)key + 0.5f;
+    else if (mixture->key_type == KEY_F64)
+        ((double *)keys)[index] = key + 0.5;
+    else if (bytes == sizeof(uint64_t))
+        ((uint64_t *)keys)[index] = key;
+    else if (bytes == sizeof(uint32_t))
+        ((uint32_t *)keys)[index] = key;
+    else if (bytes == sizeof(uint16_t))
+        ((uint16_t *)keys)[index] = (uint16_t)key;
+    else
+        ((uint8_t *)keys)[index] = (uint8_t)key;
+    return key;
 }

@@ -8,11 +8,11 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-const uint32_t recipe_bands[BANDS] = {4096, 60000, 1 << 18, 1 << 20, 1 << 24};
+const uint32_t recipe_bands[BANDS] = {4096, 60000, 1 << 18, 1 << 20, 1 << 24, 1 << 24};
 
 /* Each choice has a random state of its own, so that a change to one leaves the others as they were. */
 enum gene { PICK, FIRST, KEYS, STRIDE, RUN, DWELL, DRIFT, SHARE, GRAIN, PART, LAYER_GENES };
-enum { COUNTERS = LAYERS_MAX * LAYER_GENES, LAYERS, GENES };
+enum { COUNTERS = LAYERS_MAX * LAYER_GENES, LAYERS, EVENTS, TYPES, GENES };
 
 static uint32_t below(uint64_t *gene, uint32_t limit)
 {
@@ -42,8 +42,9 @@ static void draw_keys(struct layer *layer, uint64_t *genes, const struct mixture
     layer->first = below(&genes[FIRST], 2) ? below(&genes[FIRST], mixture->counters) : 0;
     layer->stride = draw_stride(&genes[STRIDE], mixture->counters);
     uint32_t room = MAX(mixture->counters / MAX(layer->stride, 1), 1);
-    layer->keys = below(&genes[KEYS], 4) ? size_between(&genes[KEYS], 1, room) : room;
-    layer->run = below(&genes[RUN], 3) ? 1 : size_between(&genes[RUN], 2, 4096);
+    layer->keys = below(&genes[KEYS], 2) ? size_between(&genes[KEYS], 1, room) : room;
+    /* A run that fills a load or a warp can be much slower than one a key longer, so no search would climb to it. */
+    layer->run = below(&genes[RUN], 2) ? 1 : size_between(&genes[RUN], 2, below(&genes[RUN], 3) ? 32 : 4096);
     layer->dwell = below(&genes[DWELL], 2) ? UINT32_MAX : size_between(&genes[DWELL], 16, mixture->events / 2);
     const uint32_t drifts[] = {0, 0, 1, layer->keys * MAX(layer->stride, 1)};
     layer->drift = drifts[below(&genes[DRIFT], LENGTH(drifts))];
@@ -60,16 +61,33 @@ static void draw_cover(struct layer *layer, uint64_t *genes, uint32_t events)
     layer->regular = below(&genes[GRAIN], 2);
 }
 
+/* A narrow type keeps its largest value for misses, and a float's bins must be wider than its gaps. */
+static void draw_freely(struct mixture *mixture, uint64_t *genes)
+{
+    const struct {
+        enum key_type type;
+        uint32_t counters_max;
+    } types[] = {{KEY_U32, 1 << 24}, {KEY_I64, 1 << 24}, {KEY_U8, 255},
+                 {KEY_U16, 65535},   {KEY_F32, 1 << 20}, {KEY_F64, 1 << 24}};
+    uint32_t which = below(&genes[TYPES], LENGTH(types));
+    mixture->key_type = types[which].type;
+    mixture->counter_type = below(&genes[TYPES], 2) ? COUNTER_U64 : COUNTER_U32;
+    mixture->counters = size_between(&genes[COUNTERS], 2, types[which].counters_max);
+    mixture->events = size_between(&genes[EVENTS], MAX(mixture->events / 64, 1024), mixture->events);
+}
+
 static void express(const uint64_t *genes, uint32_t band, uint32_t events, struct mixture *mixture)
 {
     uint64_t states[GENES];
     memcpy(states, genes, sizeof states);
-    uint32_t least = band ? recipe_bands[band - 1] + 1 : 2, most = recipe_bands[band];
+    uint32_t least = band % FREE_BAND ? recipe_bands[band - 1] + 1 : 2, most = recipe_bands[band];
     *mixture = (struct mixture){
         .counters = below(&states[COUNTERS], 3) ? size_between(&states[COUNTERS], least, most) : most,
         .events = events,
-        .count = 1 + below(&states[LAYERS], LAYERS_MAX),
+        .count = below(&states[LAYERS], 3) ? 1 + below(&states[LAYERS], LAYERS_MAX) : 1,
     };
+    if (band == FREE_BAND)
+        draw_freely(mixture, states);
     for (size_t i = 0; i < mixture->count; i++) {
         struct layer *layer = &mixture->layers[i];
         uint64_t *own = states + i * LAYER_GENES;
@@ -78,17 +96,17 @@ static void express(const uint64_t *genes, uint32_t band, uint32_t events, struc
         if (layer->pick != PICK_MISSES)
             draw_keys(layer, own, mixture);
         if (i)
-            draw_cover(layer, own, events);
+            draw_cover(layer, own, mixture->events);
     }
 }
 
 /* Draws genes anew until the stream differs, which it does not for those of a layer that is not there. */
-static void change(uint64_t *genes, uint64_t random, uint32_t band, struct mixture *mixture)
+static void change(uint64_t *genes, uint64_t random, uint32_t band, uint32_t events, struct mixture *mixture)
 {
     for (const struct mixture before = *mixture; !memcmp(&before, mixture, sizeof before);) {
         uint32_t gene = below(&random, GENES);
         genes[gene] = random_next(&random);
-        express(genes, band, before.events, mixture);
+        express(genes, band, events, mixture);
     }
 }
 
@@ -106,7 +124,7 @@ enum status recipe_follow(const char *name, uint32_t events, struct mixture *mix
                 *gene = random_next(&random);
             express(genes, band, events, mixture);
         } else if (step > 1) {
-            change(genes, random, band, mixture);
+            change(genes, random, band, events, mixture);
         }
         if (step && !*end)
             return STATUS_OK;

@@ -6,8 +6,9 @@
 #include "harness/base/text.h"
 #include "mixture.h"
 
-/* Stream N has at most recipe_bands[N % BANDS] counters, and more than the band before. */
-enum { BANDS = 5 };
+/* Stream N has at most recipe_bands[N % BANDS] counters, and more than the band before, of u32 keys and totals. But in
+ * the last band the counters, the length, the type of the keys and the width of the totals are all free. */
+enum { FREE_BAND = 5, BANDS };
 extern const uint32_t recipe_bands[BANDS];
 
 enum status recipe_follow(const char *name, uint32_t events, struct mixture *mixture);

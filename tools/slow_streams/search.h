@@ -8,9 +8,10 @@ struct search {
     const struct strategy *strategy, *ceiling;
     uint32_t events;
     double ceiling_ns;
+    size_t stored_bytes; /* of the last stream's keys */
 };
 
-/* Times the ceiling, which is the same for every stream. */
+/* Times the ceiling, which is the same for every stream outside the free band. */
 enum status search_start(struct search *search);
 
 /* Tries `streams` streams, half of them drawn and half changed, and prints each band's mean and slowest. */

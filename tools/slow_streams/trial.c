@@ -10,6 +10,7 @@ struct trial {
     struct trial_bench *bench;
     const struct device *device;
     const struct strategy *strategy;
+    const struct mixture *mixture;
     struct count_job job;
     struct count_plan plan;
     uint64_t fingerprint; /* of the keys */
@@ -44,17 +45,20 @@ static enum status take_sum(const struct trial *t, uint64_t *sum)
     return t->device->fill(t->bench->sum, 0, sizeof *sum);
 }
 
-static enum status load(struct trial *t, const struct mixture *mixture)
+static enum status load(struct trial *t)
 {
+    const struct mixture *mixture = t->mixture;
     struct workspace *space = &t->bench->space;
-    const struct workload workload = {.stream = {.counters = mixture->counters, .events = mixture->events}};
+    const struct workload workload = {.stream = {.counters = mixture->counters, .events = mixture->events},
+                                      .counter_type = mixture->counter_type,
+                                      .key_type = mixture->key_type};
     const char *unfit = t->strategy->plan(&t->job, &t->plan);
     struct label obstacle = unfit ? text_f("%s", unfit) : workspace_reserve(space, &workload, t->plan.scratch_bytes);
     if (*obstacle.text)
         return FAIL(STATUS_USAGE, "%s on %u counters: %s", t->strategy->name, mixture->counters, obstacle.text);
     t->job.typed_keys = space->keys.start;
     TRY(t->device->fill(t->bench->sum, 0, sizeof *t->bench->sum));
-    TRY(launched(t, t->bench->fingerprinter->store_keys(mixture, (uint32_t *)space->keys.start, t->bench->sum)));
+    TRY(launched(t, t->bench->fingerprinter->store_keys(mixture, space->keys.start, t->bench->sum)));
     return take_sum(t, &t->fingerprint);
 }
 
@@ -70,7 +74,7 @@ static enum status count_once(struct trial *t, double *time_ns)
     if (text_equal(t->strategy->family, "ceiling"))
         return STATUS_OK;
     uint64_t found;
-    TRY(launched(t, t->bench->fingerprinter->read_totals(t->job.totals, t->job.counters, t->bench->sum)));
+    TRY(launched(t, t->bench->fingerprinter->read_totals(t->mixture, t->job.totals, t->bench->sum)));
     TRY(take_sum(t, &found));
     return found == t->fingerprint ? STATUS_OK : FAIL(STATUS_WRONG, "%s miscounted", t->strategy->name);
 }
@@ -78,11 +82,18 @@ static enum status count_once(struct trial *t, double *time_ns)
 enum status trial_time(struct trial_bench *bench, const struct strategy *strategy, const struct mixture *mixture,
                        double *time_ns)
 {
-    struct trial t = {bench, bench->space.device, strategy,
-                      .job = {.events = mixture->events, .counters = mixture->counters, .device = bench->space.limits}};
+    struct trial t = {bench, bench->space.device, strategy, mixture,
+                      .job = {
+                          .events = mixture->events,
+                          .counters = mixture->counters,
+                          .counter_type = mixture->counter_type,
+                          .device = bench->space.limits,
+                          .key_type = mixture->key_type,
+                          .range = {0, mixture->counters},
+                      }};
     struct sampling sampling;
     struct outcome outcome;
-    TRY(load(&t, mixture));
+    TRY(load(&t));
     TRY(count_once(&t, NULL));
     for (sampling_start(&sampling, false); sampling_wants_more(&sampling); sampling_add(&sampling, *time_ns))
         TRY(count_once(&t, time_ns));
@@ -91,15 +102,15 @@ enum status trial_time(struct trial_bench *bench, const struct strategy *strateg
     return STATUS_OK;
 }
 
-enum status trial_save_keys(const struct trial_bench *bench, uint32_t events, const char *path)
+enum status trial_save_keys(const struct trial_bench *bench, size_t all_bytes, const char *path)
 {
     FILE *file;
-    uint32_t keys[1 << 16];
+    char keys[1 << 18];
     enum status status = STATUS_OK;
     TRY(file_create(path, &file));
-    for (size_t first = 0; first < events && status == STATUS_OK; first += LENGTH(keys)) {
-        size_t bytes = MIN(LENGTH(keys), events - first) * sizeof *keys;
-        status = bench->space.device->copy(keys, bench->space.keys.start + first * sizeof *keys, bytes);
+    for (size_t first = 0; first < all_bytes && status == STATUS_OK; first += LENGTH(keys)) {
+        size_t bytes = MIN(sizeof keys, all_bytes - first);
+        status = bench->space.device->copy(keys, bench->space.keys.start + first, bytes);
         fwrite(keys, 1, bytes, file);
     }
     TRY(file_finish(path, file));

@@ -18,4 +18,4 @@ enum status trial_time(struct trial_bench *bench, const struct strategy *strateg
                        double *time_ns);
 
 /* Writes the keys of the last trial as raw u32. */
-enum status trial_save_keys(const struct trial_bench *bench, uint32_t events, const char *path);
+enum status trial_save_keys(const struct trial_bench *bench, size_t all_bytes, const char *path);
