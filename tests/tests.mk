@@ -32,7 +32,7 @@ $(BUILD)/tests/gpu/library: $(BUILD)/tests/gpu/library.c.o $(STATIC_LIBRARY)
 $(BUILD)/tests/gpu/reproducible: %: %.c.o $(BUILD)/kernels/weights/reproducible.cu.o $(BUILD)/kernels/limits.cu.o
 	@$(CC) $(CFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
 
-$(BUILD)/tests/gpu/block_shapes: %: %.cu.o
+$(BUILD)/tests/gpu/block_shapes $(BUILD)/tests/gpu/ranks: %: %.cu.o
 	@$(CC) $(CFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
 
 # The public header needs only C++17, and its own folder.
@@ -45,17 +45,20 @@ $(BUILD)/tests/gpu/old_plugin.so: tests/gpu/old_plugin.cu $(KERNEL_HEADERS)
 	@mkdir -p $(@D)
 	@$(NVCC) -std=c++20 $(NVCCFLAGS) -arch=compute_75 -shared -Xcompiler -fPIC -Ikernels $< -o $@
 
-test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library reproducible block_shapes counter old_plugin.so) ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
+test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library reproducible block_shapes counter ranks old_plugin.so) ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
 	$(BUILD)/countbench verify --device 0
 	$(BUILD)/countbench verify --device 0 --plugin $(BUILD)/examples/bank_copies.so --strategy bank_copies
 	$(BUILD)/countbench verify --device 0 --plugin $(BUILD)/tests/gpu/old_plugin.so --strategy old_plugin
 	$(BUILD)/tests/gpu/block_shapes
 	$(BUILD)/tests/gpu/counter
+	$(BUILD)/tests/gpu/ranks
 	for tool in memcheck racecheck synccheck; do \
-	    compute-sanitizer --tool $$tool --error-exitcode 1 $(BUILD)/tests/gpu/counter --quick || exit; done
+	    compute-sanitizer --tool $$tool --error-exitcode 1 $(BUILD)/tests/gpu/counter --quick && \
+	    compute-sanitizer --tool $$tool --error-exitcode 1 $(BUILD)/tests/gpu/ranks || exit; done
 	$(BUILD)/tests/gpu/library
 	$(BUILD)/tests/gpu/reproducible
 	$(BUILD)/examples/count
+	$(BUILD)/examples/experts
 	$(BUILD)/examples/call_auto
 	$(BUILD)/examples/own_kernel
 	$(BUILD)/examples/weighted_tally

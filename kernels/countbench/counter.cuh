@@ -17,7 +17,8 @@
 #pragma once
 
 #include "counter_ref.cuh"
-#include "warp.cuh"
+#include "ranks.cuh"
+#include "ranks_in_order.cuh"
 
 #ifndef __CUDACC_RTC__
 #include "counter_launch.cuh"
