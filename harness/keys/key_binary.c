@@ -45,26 +45,36 @@ static enum status check_is_raw(const struct key_reader *reader, const char *sta
     return reader->format_named && raw_type(reader->format) == KEY_U8 ? STATUS_OK : key_check_not_npy(reader, start);
 }
 
+static enum status add_block(const struct key_reader *reader, const void *elements, size_t count, uint64_t offset)
+{
+    struct value_store *store = reader->columns->store;
+    enum key_type type = store->source.type;
+    if (store->add_elements)
+        return store->add_elements(store, elements, count);
+    for (size_t i = 0; i < count; i++) {
+        enum status status = store->add(store, decode(type, elements, i));
+        if (status != STATUS_OK)
+            return FAIL(status, "%s: offset %" PRIu64 ": %s", reader->name, offset + i * key_bytes(type),
+                        failure_text());
+    }
+    return STATUS_OK;
+}
+
 enum status key_read_elements(const struct key_reader *reader, struct encoding encoding, uint64_t offset,
                               uint64_t *bytes)
 {
     enum { BLOCK_BYTES = 1 << 16 };
     unsigned char *block = memory_zeroed(BLOCK_BYTES, 1); /* allocated, so that it may be read in any type */
-    struct value_store *store = reader->columns->store;
-    size_t width = key_bytes(encoding.type);
     enum status status = STATUS_OK;
-    value_store_begin(store, encoding);
+    value_store_begin(reader->columns->store, encoding);
     *bytes = 0;
     for (size_t got; status == STATUS_OK && (got = fread(block, 1, BLOCK_BYTES, reader->file)); *bytes += got) {
         if (offset + *bytes == 0)
             status = check_is_raw(reader, (const char *)block);
         if (encoding.big_endian)
-            swap_bytes(block, got, width);
-        for (size_t i = 0, count = got / width; status == STATUS_OK && i < count; i++) {
-            status = store->add(store, decode(encoding.type, block, i));
-            if (status != STATUS_OK)
-                failure_set("%s: offset %" PRIu64 ": %s", reader->name, offset + *bytes + i * width, failure_text());
-        }
+            swap_bytes(block, got, key_bytes(encoding.type));
+        if (status == STATUS_OK)
+            status = add_block(reader, block, got / key_bytes(encoding.type), offset + *bytes);
     }
     free(block);
     TRY(status);

@@ -98,7 +98,9 @@ static enum status add_real(struct number_column *column, const char *field, lon
     if (errno == ERANGE && (real == 0 || isinf(real)))
         return FAIL(STATUS_USAGE, "'%s' is too large or too small for a float; scale the values",
                     text_cut(field, 40).text);
-    return store->add(store, (struct value){VALUE_REAL, .real = real});
+    enum status status = store->add(store, (struct value){VALUE_REAL, .real = real});
+    const struct decimal_mark *mark = &column->marks[comma != NULL];
+    return status != STATUS_OK && mark->doubtful_line && !mark->proven ? ambiguous(store, mark->doubtful.text) : status;
 }
 
 /* False unless the digits are an integer of up to 64 bits. */

@@ -7,25 +7,6 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-static void begin(struct value_store *store)
-{
-    const struct key_request *request = store->request;
-    bool floats = true, untyped = store->source.kind == ENCODED_AS_TEXT && !request->types;
-    unsigned wanted = key_types_wanted(request, store->source);
-    for (struct key_array *array = store->array; wanted; array = array->next) {
-        array->type = (enum key_type)__builtin_ctz(wanted);
-        floats &= key_kind(array->type) == KIND_FLOAT;
-        wanted &= wanted - 1;
-        array->next = wanted ? memory_zeroed(1, sizeof *array) : NULL;
-    }
-    store->undecided = untyped && request->counters && !request->nonzero && !key_request_has_bins(request);
-    store->widens = store->undecided || (untyped && key_request_has_bins(request));
-    store->takes_fractions = floats || store->widens || request->nonzero;
-    store->takes_missing = !request->nonzero && (store->takes_fractions || request->counters);
-    if (!floats && !request->nonzero && !store->array->next)
-        store->plain_keys = MIN(element_most(store->array->type), COUNTERS_MAX - 1) + 1;
-}
-
 static bool is_missing(const struct value_store *store, struct value value)
 {
     return store->takes_missing && value_is_nan(value);
@@ -98,35 +79,46 @@ static enum status put_value(struct value_store *store, const struct key_array *
     return value_store_put(store, array->typed_keys, array->type, value);
 }
 
-/* Undecided keys wait as f64 from the first that is no plain number of a counter, so that none is lost either way. */
+/* Undecided keys wait as f64 from the first that is no i32, so that none is lost either way. */
 static enum status widen_for(struct value_store *store, struct value value)
 {
     struct key_array *array = store->array;
     enum key_type wider = value_store_wider_type(store, array->type, value);
-    if (store->undecided && wider != KEY_U32)
+    if (store->undecided && wider != KEY_I32)
         wider = KEY_F64;
     if (key_kind(wider) == KIND_FLOAT)
         store->plain_keys = 0;
     return value_store_widen(store, &array->typed_keys, &array->type, wider);
 }
 
-__attribute__((noinline)) static enum status add_any(struct value_store *store, struct value value)
+static enum status make_room(struct value_store *store, size_t more)
 {
-    if (store->count == store->capacity) {
-        store->capacity = value_store_larger_capacity(store);
-        for (struct key_array *array = store->array; array; array = array->next)
-            TRY(value_store_resize(store, &array->typed_keys, array->type));
-    }
-    if (store->widens)
-        TRY(widen_for(store, value));
-    for (const struct key_array *array = store->array; array; array = array->next)
-        TRY(key_type_is_binned(store->request, array->type) ? put_value(store, array, value)
-                                                            : put_counter_number(store, array, value));
+    if (store->count + more <= store->capacity)
+        return STATUS_OK;
+    store->capacity = value_store_larger_capacity(store) + more;
+    for (struct key_array *array = store->array; array; array = array->next)
+        TRY(value_store_resize(store, &array->typed_keys, array->type));
+    return STATUS_OK;
+}
+
+static void take_note(struct value_store *store, struct value value)
+{
     if (!store->saw_fraction && is_fraction(value)) {
         store->saw_fraction = true;
         store->first_fraction = value.real;
     }
     store->missing += is_missing(store, value);
+}
+
+__attribute__((noinline)) static enum status add_any(struct value_store *store, struct value value)
+{
+    TRY(make_room(store, 1));
+    if (store->widens)
+        TRY(widen_for(store, value));
+    for (const struct key_array *array = store->array; array; array = array->next)
+        TRY(key_type_is_binned(store->request, array->type) ? put_value(store, array, value)
+                                                            : put_counter_number(store, array, value));
+    take_note(store, value);
     store->count++;
     return STATUS_OK;
 }
@@ -138,6 +130,42 @@ static enum status add(struct value_store *store, struct value value)
         return add_any(store, value);
     element_set_bits(store->array->type, store->array->typed_keys, store->count++, (uint64_t)value.integer);
     return STATUS_OK;
+}
+
+/* Values for bins, in the type that they are held in. */
+static enum status add_elements(struct value_store *store, const void *elements, size_t count)
+{
+    const struct key_array *array = store->array;
+    TRY(make_room(store, count));
+    memcpy((char *)array->typed_keys + store->count * key_bytes(array->type), elements, count * key_bytes(array->type));
+    for (size_t i = 0; key_kind(array->type) == KIND_FLOAT && i < count; i++)
+        take_note(store, (struct value){VALUE_REAL, .real = element_real(array->type, elements, i)});
+    store->count += count;
+    return STATUS_OK;
+}
+
+static void begin(struct value_store *store)
+{
+    const struct key_request *request = store->request;
+    bool floats = true, untyped = store->source.kind == ENCODED_AS_TEXT && !request->types;
+    unsigned wanted = key_types_wanted(request, store->source);
+    for (struct key_array *array = store->array; wanted; array = array->next) {
+        array->type = (enum key_type)__builtin_ctz(wanted);
+        floats &= key_kind(array->type) == KIND_FLOAT;
+        wanted &= wanted - 1;
+        array->next = wanted ? memory_zeroed(1, sizeof *array) : NULL;
+    }
+    store->undecided = untyped && request->counters && !request->nonzero && !key_request_has_bins(request);
+    store->widens = store->undecided || (untyped && key_request_has_bins(request));
+    store->takes_fractions = floats || store->widens || request->nonzero;
+    store->takes_missing = !request->nonzero && (store->takes_fractions || request->counters);
+    if (store->undecided)
+        store->array->type = KEY_I32; /* for the padding */
+    if (store->source.kind == ENCODED_AS_TYPE && store->source.type == store->array->type && !store->array->next &&
+        !request->nonzero && key_type_is_binned(request, store->array->type))
+        store->add_elements = add_elements;
+    if (!floats && !request->nonzero && !store->array->next)
+        store->plain_keys = MIN(element_most(store->array->type), COUNTERS_MAX - 1) + 1;
 }
 
 struct value_store key_store(const struct key_request *request, struct key_array *array)
@@ -155,7 +183,7 @@ static void settle_as_counter_numbers(struct value_store *store)
         double key = element_real(array->type, array->typed_keys, i);
         uint32_t narrow = key >= 0 && key < KEY_MISS ? (uint32_t)key : KEY_MISS;
         negative |= key < 0;
-        memcpy(array->keys + i, &narrow, sizeof narrow); /* over doubles that have been read */
+        memcpy(array->keys + i, &narrow, sizeof narrow); /* over keys that have been read */
     }
     array->type = negative && store->request->own_type ? KEY_I32 : KEY_U32;
     store->rounded = 0;
@@ -167,7 +195,7 @@ void key_store_finish(struct value_store *store)
 {
     const struct key_request *request = store->request;
     struct key_array *array = store->array;
-    if (store->undecided && array->type != KEY_U32 && !store->saw_fraction)
+    if (store->undecided && !store->saw_fraction)
         settle_as_counter_numbers(store);
     TEXT_SET(array->type_notes, "%s", key_types_note(store).text);
     if (store->undecided && store->saw_fraction)

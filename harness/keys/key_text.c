@@ -5,6 +5,7 @@
 #include "key_number.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 /* From here on, a first key seldom equals the number of the other keys by chance. */
 enum { UNLIKELY_ROW_COUNT = 100 };
@@ -131,6 +132,12 @@ static bool has_number_under(const struct csv_reader *csv, uint64_t words)
     return false;
 }
 
+static bool is_labelled_total(const struct csv_reader *csv)
+{
+    const char *label = csv->fields[0];
+    return csv->count > 1 && (strncasecmp(label, "total", 5) == 0 || strcasecmp(label, "grand total") == 0);
+}
+
 /* `headless`: the first row is taken for values only by a guess. */
 static enum status read_rows(struct table *table, bool headless)
 {
@@ -144,9 +151,13 @@ static enum status read_rows(struct table *table, bool headless)
             hash_noted = true;
         }
         TRY(add_row(table));
+        long total_line = is_labelled_total(csv) ? csv->line : 0;
         if (!table->commas.separate)
             key_commas_weigh(&table->commas, csv);
         TRY(csv_next(csv));
+        if (total_line && !csv->count)
+            KEY_NOTE(csv->name, total_line, "%s",
+                     "counting the last row, though it may hold totals; if it does, remove it");
         if (first_words && has_number_under(csv, first_words)) /* a header such as "id,2024" shows only here */
             KEY_NOTE(csv->name, first_line, "%s",
                      "counting the first row, though it may be a header; say --header yes or no");

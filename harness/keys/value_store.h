@@ -46,6 +46,8 @@ struct value_store {
     struct array_shape shape;
 
     /* Set by `begin`. */
+    /* Unless it is NULL, it takes the file's elements as they are, in place of `add`. */
+    enum status (*add_elements)(struct value_store *store, const void *elements, size_t count);
     bool takes_fractions;
     bool takes_missing;    /* there are misses, and a missing value is one */
     bool undecided;        /* the keys are numbers of counters, unless a fraction turns up */
