@@ -26,28 +26,50 @@ static enum status asked_values(const struct options *options, enum axis axis, s
     return options->axes[axis] ? axis_parse(axis, options->axes[axis], values) : STATUS_OK;
 }
 
+static enum status ask_for_layout(const struct options *options, struct key_request *request)
+{
+    struct axis_values asked;
+    TRY(asked_values(options, AXIS_COUNTERS, &asked));
+    for (size_t i = 0; i < asked.count; i++)
+        request->counters = MAX(request->counters, (uint32_t)asked.values[i]);
+    if (asked.count > 1 && request->edge_path)
+        return FAIL(STATUS_USAGE, "--edge-file says how many bins there are; leave out --counters");
+    TRY(asked_values(options, AXIS_ROWS, &asked));
+    for (size_t i = 0; i < asked.count; i++)
+        request->rows = MAX(request->rows, (uint64_t)asked.values[i]);
+    TRY(asked_values(options, AXIS_DIMENSIONS, &asked));
+    request->dimensions = asked.count ? (uint32_t)asked.values[0] : request->dimensions;
+    const char *layout = options->axes[AXIS_LAYOUT], *edges = options->axes[AXIS_EDGES];
+    if (asked.count > 1 || (layout && !text_equal(layout, "interleaved") && request->dimensions > 1))
+        return FAIL(STATUS_USAGE, "a file has one number of --dimensions, and its --layout is interleaved");
+    if (edges && !text_equal(edges, request->edge_path ? "uneven" : "even"))
+        return FAIL(STATUS_USAGE,
+                    "the bins of a key file are uneven with --edge-file, and otherwise even; leave out --edges");
+    return options->range ? key_spans_parse(options->range, key_request_dimensions(request), request->ranges)
+                          : STATUS_OK;
+}
+
+static enum status ask_for_types(const struct options *options, struct key_request *request)
+{
+    struct axis_values asked;
+    TRY(asked_values(options, AXIS_KEY_TYPE, &asked));
+    for (size_t i = 0; i < asked.count; i++)
+        request->types |= 1u << (unsigned)asked.values[i];
+    TRY(asked_values(options, AXIS_WEIGHTS, &asked));
+    if (!asked.count || !(request->weight_path || request->weight_column))
+        return STATUS_OK;
+    request->weight_type = (enum weight_type)asked.values[0];
+    if (asked.count > 1 || request->weight_type == WEIGHTS_NONE)
+        return FAIL(STATUS_USAGE, "with weights from a file, --weights takes one type: either u32, i64, f32 or f64");
+    return STATUS_OK;
+}
+
 enum status prepare_keys(const struct options *options, struct key_array *file)
 {
     struct key_request request = options->keys;
-    struct axis_values asked;
     *file = (struct key_array){0};
-    TRY(asked_values(options, AXIS_COUNTERS, &asked));
-    for (size_t i = 0; i < asked.count; i++)
-        request.counters = MAX(request.counters, (uint32_t)asked.values[i]);
-    if (asked.count > 1 && request.edge_path)
-        return FAIL(STATUS_USAGE, "--edge-file says how many bins there are; leave out --counters");
-    TRY(asked_values(options, AXIS_KEY_TYPE, &asked));
-    for (size_t i = 0; i < asked.count; i++)
-        request.types |= 1u << (unsigned)asked.values[i];
-    TRY(asked_values(options, AXIS_WEIGHTS, &asked));
-    if (asked.count && (request.weight_path || request.weight_column)) {
-        request.weight_type = (enum weight_type)asked.values[0];
-        if (asked.count > 1 || request.weight_type == WEIGHTS_NONE)
-            return FAIL(STATUS_USAGE,
-                        "with weights from a file, --weights takes one type: either u32, i64, f32 or f64");
-    }
-    if (options->range)
-        TRY(key_spans_parse(options->range, key_request_dimensions(&request), request.ranges));
+    TRY(ask_for_layout(options, &request));
+    TRY(ask_for_types(options, &request));
     return key_file_load(&request, file);
 }
 
@@ -59,8 +81,12 @@ void prepare_keys_like(const struct run *run, struct key_request *request)
             continue;
         request->types |= 1u << w->key_type;
         request->counters = MAX(request->counters, w->stream.counters);
+        request->rows = MAX(request->rows, w->rows);
+        request->dimensions = w->dimensions;
         request->weight_type = w->weight_type;
-        if (key_kind(w->key_type) == KIND_FLOAT && !w->range.float_edges) /* otherwise the range was the keys' own */
+        request->only_floats_in_bins |= !workload_has_bins(w);
+        bool own_range = w->range.float_edges;
+        if (workload_has_bins(w) && w->spacing == SPACING_EVEN && !own_range)
             request->range = (struct key_span){.low = w->range.low, .high = w->range.high};
     }
 }
@@ -108,7 +134,7 @@ void prepare_report_keys(const struct recording *recording)
         last = stream;
         uint64_t misses = key_array_misses(stream->file, stream->counters);
         if (misses)
-            fprintf(stderr, "Misses with --counters %u: %" PRIu64 " of the file's %" PRIu64 " keys.\n",
-                    stream->counters, misses, file->count);
+            fprintf(stderr, "Misses with --counters %u: %" PRIu64 " of the file's %" PRIu64 " %ss.\n", stream->counters,
+                    misses, file->count, file->dimensions > 1 ? "event" : "key");
     }
 }

@@ -13,7 +13,7 @@ enum status prepare_check_one_workload(const struct options *options);
 /* Loads options->keys as the axes and --range ask. The caller calls key_array_free whatever this returns. */
 enum status prepare_keys(const struct options *options, struct key_array *file);
 
-/* Asks for the key file in the types, counters and bins that a stored run measured. */
+/* Asks for the key file in the types, rows, dimensions, counters and bins that a stored run measured. */
 void prepare_keys_like(const struct run *run, struct key_request *request);
 
 /* Loads the key file and finds the device. The caller frees the recording whatever this returns. */

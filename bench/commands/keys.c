@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "bench/preparation.h"
+#include "harness/device/binned_values.h"
 #include "harness/keys/key_summary.h"
 
 #include <inttypes.h>
@@ -10,7 +11,7 @@ static struct label outer_edge(struct dimension of, bool upper)
 {
     const struct bin_range *range = &of.range;
     if (range->binning == BINS_GIVEN)
-        return element_text(element_of_edges(range->edge_type), range->edges, upper ? of.counters : 0);
+        return element_text(binned_edge_type(&of), range->edges, upper ? of.counters : 0);
     if (range->exact_ends)
         return element_text(of.type, upper ? &range->last : &range->first, 0);
     return text_shortest(upper ? range->high : range->low);

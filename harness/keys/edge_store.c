@@ -53,13 +53,14 @@ struct value_store edge_store(const struct key_request *request, struct key_arra
 
 enum status edge_store_finish(const struct value_store *store)
 {
+    static const enum edge_type types[KEY_TYPES] = {
+        [KEY_F32] = EDGES_F32, [KEY_F64] = EDGES_F64, [KEY_I64] = EDGES_I64, [KEY_U64] = EDGES_U64};
     struct bin_range *range = &store->array->range;
     if (store->count < 2)
         return FAIL(STATUS_USAGE, "there is only one edge, and a bin needs two; list the edges of K bins as K + 1 "
                                   "numbers, or for even bins give --counters K and --range LOW,HIGH");
-    *range = (struct bin_range){.high = 1, .binning = BINS_GIVEN, .edge_type = EDGES_OWN + 1, .edges = range->edges};
-    while (element_of_edges(range->edge_type) != store->held)
-        range->edge_type++;
+    *range =
+        (struct bin_range){.high = 1, .binning = BINS_GIVEN, .edge_type = types[store->held], .edges = range->edges};
     if (store->rounded)
         TEXT_JOIN(store->array->value_notes, " ",
                   "Some edges are rounded to %s, since not all are integers of one type.", element_name(store->held));

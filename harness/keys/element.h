@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/base/text.h"
-#include "kernels/input/edges.h"
+#include "harness/device/values.h"
 
 #include <float.h>
 
@@ -11,65 +11,40 @@ _Static_assert(LDBL_MANT_DIG >= 64, "a long double must hold any 64-bit integer"
 
 const char *element_name(enum key_type type);
 enum key_type element_of_weights(enum weight_type type); /* not WEIGHTS_NONE */
-enum key_type element_of_edges(enum edge_type type);     /* not EDGES_OWN */
 
-/* The least and the greatest value of an integer type. */
-int64_t element_least(enum key_type type);
-uint64_t element_most(enum key_type type);
-
-float element_f16_value(struct f16_bits half);
-float element_bf16_value(struct bf16_bits half);
-
-/* clang-format off */
-#define ELEMENT_NUMBER(x) \
-    _Generic((x), struct f16_bits: element_f16_value(*(const struct f16_bits *)&(x)), \
-                  struct bf16_bits: element_bf16_value(*(const struct bf16_bits *)&(x)), default: (x))
-#define ELEMENT_GET(type, name, element, kind) case type: return ELEMENT_NUMBER(((const element *)values)[i]);
-/* clang-format on */
-
-static inline long double element_get(enum key_type type, const void *values, uint64_t i)
+/* The least value of an integer type. */
+static inline int64_t element_least(enum key_type type)
 {
-    switch (type) {
-        KEY_TYPE_TABLE(ELEMENT_GET)
-    }
-    __builtin_unreachable();
+    return key_kind(type) == KIND_SIGNED ? -(int64_t)values_greatest_integer(type) - 1 : 0;
 }
 
 /* To the nearest double, as NumPy converts. */
 static inline double element_real(enum key_type type, const void *values, uint64_t i)
 {
-    switch (type) {
-        KEY_TYPE_TABLE(ELEMENT_GET)
-    }
-    __builtin_unreachable();
+    return values_number(type, values_load(values, key_bytes(type), i));
 }
 
 /* Of an integer type. A u64 from 2^63 up comes out negative. */
 static inline int64_t element_integer(enum key_type type, const void *values, uint64_t i)
 {
-    switch (type) {
-        KEY_TYPE_TABLE(ELEMENT_GET)
-    }
-    __builtin_unreachable();
+    return (int64_t)values_extended(type, values_load(values, key_bytes(type), i));
+}
+
+static inline long double element_get(enum key_type type, const void *values, uint64_t i)
+{
+    return key_kind(type) == KIND_FLOAT    ? (long double)element_real(type, values, i)
+           : key_kind(type) == KIND_SIGNED ? (long double)element_integer(type, values, i)
+                                           : (long double)values_load(values, key_bytes(type), i);
+}
+
+/* A float type gets the nearest value, by way of a double, or an infinity. An integer type must hold the value. */
+static inline void element_set(enum key_type type, void *values, uint64_t i, long double value)
+{
+    values_store(values, key_bytes(type), i,
+                 key_kind(type) == KIND_FLOAT ? values_nearest(type, (double)value)
+                 : value < 0                  ? (uint64_t)(int64_t)value
+                                              : (uint64_t)value);
 }
 
 /* With every digit that it needs. */
 struct label element_text(enum key_type type, const void *values, uint64_t i);
-
-/* Stores the low bits, so -1 is the largest value of an unsigned type. */
-static inline void element_set_bits(enum key_type type, void *values, uint64_t i, uint64_t bits)
-{
-    size_t bytes = key_bytes(type);
-    if (bytes == sizeof(uint32_t))
-        ((uint32_t *)values)[i] = (uint32_t)bits;
-    else if (bytes == sizeof(uint8_t))
-        ((uint8_t *)values)[i] = (uint8_t)bits;
-    else if (bytes == sizeof(uint16_t))
-        ((uint16_t *)values)[i] = (uint16_t)bits;
-    else
-        ((uint64_t *)values)[i] = bits;
-}
-
-/* A float type gets the nearest value, or an infinity. An integer type needs a whole number from -2^63 to 2^64 - 1,
- * and gets its low bits. */
-void element_set(enum key_type type, void *values, uint64_t i, long double value);

@@ -103,6 +103,7 @@ uint64_t key_array_misses(const struct key_array *array, uint32_t cells)
     uint64_t misses = 0;
     for (uint64_t event = 0; event < array->count; event++)
         misses += key_cell(&grid, event) == KEY_MISS;
+    key_cells_free(&grid);
     return misses;
 }
 

@@ -1,19 +1,36 @@
 #include "key_cells.h"
 
+#include "harness/device/binned_values.h"
+
+#include <stdlib.h>
+
 struct key_cells key_cells_of(const struct key_array *array, uint32_t cells)
 {
     struct key_cells all = {.dimensions = key_array_dimensions(array)};
     for (uint32_t i = 0; i < all.dimensions; i++) {
         struct dimension of = key_array_dimension(array, cells, i);
-        struct even_edges even = even_edges_of(&of.range, of.type, of.counters);
-        all.sides[i] = (struct cell_side){of,
-                                          binning_of(&of.range, of.type),
-                                          even,
-                                          even_edge(&even, 0),
-                                          even_edge(&even, even.bins),
-                                          element_of_edges(even.type)};
+        struct cell_side *side = &all.sides[i];
+        *side = (struct cell_side){of, binning_of(&of.range, of.type), .edge_type = binned_edge_type(&of)};
+        if (side->binning != BINS_EVEN)
+            continue;
+        side->low = binned_edge(&of, 0);
+        side->high = binned_edge(&of, of.counters);
+        side->edges = of.counters < array->count ? calloc(of.counters, sizeof *side->edges) : NULL;
+        for (uint32_t edge = 0; side->edges && edge < of.counters; edge++)
+            side->edges[edge] = binned_edge(&of, edge);
     }
     return all;
+}
+
+void key_cells_free(const struct key_cells *cells)
+{
+    for (uint32_t i = 0; i < cells->dimensions; i++)
+        free(cells->sides[i].edges);
+}
+
+static double lower_edge(const struct cell_side *side, uint32_t bin)
+{
+    return side->edges ? side->edges[bin] : binned_edge(&side->of, bin);
 }
 
 static bool is_past_exact_ends(const struct dimension *of, uint64_t i)
@@ -28,12 +45,12 @@ static uint32_t even_bin(const struct cell_side *side, uint64_t i)
     double value = element_real(side->of.type, side->of.values, i);
     if (!(value >= side->low && value <= side->high) || (side->of.range.exact_ends && is_past_exact_ends(&side->of, i)))
         return KEY_MISS;
-    uint32_t last = side->even.bins - 1;
-    double guess = (value - side->low) / side->even.step;
+    uint32_t last = side->of.counters - 1;
+    double guess = (value - side->low) / (side->high - side->low) * side->of.counters;
     uint32_t bin = guess < last ? (uint32_t)guess : last;
-    while (value < even_edge(&side->even, bin))
+    while (value < lower_edge(side, bin))
         bin--;
-    while (bin < last && value >= even_edge(&side->even, bin + 1))
+    while (bin < last && value >= lower_edge(side, bin + 1))
         bin++;
     return bin;
 }

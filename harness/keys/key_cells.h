@@ -1,5 +1,5 @@
-/* Which counter each event of an array falls in: worked out on the host, one event at a time, by the rules of edges.h.
- */
+/* Which counter each event of an array falls in: worked out on the host, one event at a time, with no code that a
+ * strategy uses. */
 #pragma once
 
 #include "kernels/input/generator.h"
@@ -10,14 +10,15 @@ struct key_cells {
     struct cell_side {
         struct dimension of;
         enum binning binning;
-        struct even_edges even;
-        double low, high;        /* the outer ones of the even edges */
-        enum key_type edge_type; /* of given edges */
+        enum key_type edge_type;
+        double low, high; /* the outer edges */
+        double *edges;    /* all the even ones, if there are enough events to repay that */
     } sides[DIMENSIONS_MAX];
 };
 
 /* For a count on so many cells, whose bins bins_obstacle must allow. */
 struct key_cells key_cells_of(const struct key_array *array, uint32_t cells);
+void key_cells_free(const struct key_cells *cells);
 
 /* The event's counter within its row, or KEY_MISS. */
 uint32_t key_cell(const struct key_cells *cells, uint64_t event);

@@ -60,9 +60,9 @@ struct bin_range key_range_over(struct key_span span, enum key_type type)
     range.binning = BINS_EVEN;
     const long double blurred = 0x1p53L; /* from here on, a double stands for several integers */
     long double first = fmaxl(last_inside(span.low, span.whole_low, -1), element_least(type));
-    long double last = fminl(last_inside(span.high, span.whole_high, 1), element_most(type));
+    long double last = fminl(last_inside(span.high, span.whole_high, 1), values_greatest_integer(type));
     range.exact_ends =
-        element_most(type) >= blurred && first <= last &&
+        values_greatest_integer(type) >= blurred && first <= last &&
         ((span.whole_low && fabsl(span.low) >= blurred) || (span.whole_high && fabsl(span.high) >= blurred));
     if (range.exact_ends) {
         element_set(type, &range.first, 0, first);

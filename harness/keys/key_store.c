@@ -53,7 +53,7 @@ static enum status counter_number(const struct value_store *store, struct value 
 
 static enum status put_counter_number(struct value_store *store, const struct key_array *array, struct value value)
 {
-    int64_t key = 0, most = (int64_t)MIN(element_most(array->type), INT64_MAX);
+    int64_t key = 0, most = (int64_t)MIN(values_greatest_integer(array->type), INT64_MAX);
     TRY(counter_number(store, value, &key));
     if (key < element_least(array->type) || key > most) {
         int64_t counters = MAX(store->longest_side, store->request->nonzero);
@@ -64,7 +64,7 @@ static enum status put_counter_number(struct value_store *store, const struct ke
         key = -1; /* the largest value of an unsigned type */
     }
     store->saw_miss |= key < 0;
-    element_set_bits(array->type, array->typed_keys, store->count, (uint64_t)key);
+    values_store(array->typed_keys, key_bytes(array->type), store->count, (uint64_t)key);
     return STATUS_OK;
 }
 
@@ -128,7 +128,7 @@ static enum status add(struct value_store *store, struct value value)
 {
     if (value.kind != VALUE_INTEGER || (uint64_t)value.integer >= store->plain_keys || store->count == store->capacity)
         return add_any(store, value);
-    element_set_bits(store->array->type, store->array->typed_keys, store->count++, (uint64_t)value.integer);
+    values_store(store->array->typed_keys, key_bytes(store->array->type), store->count++, (uint64_t)value.integer);
     return STATUS_OK;
 }
 
@@ -165,7 +165,7 @@ static void begin(struct value_store *store)
         !request->nonzero && key_type_is_binned(request, store->array->type))
         store->add_elements = add_elements;
     if (!floats && !request->nonzero && !store->array->next)
-        store->plain_keys = MIN(element_most(store->array->type), COUNTERS_MAX - 1) + 1;
+        store->plain_keys = MIN(values_greatest_integer(store->array->type), COUNTERS_MAX - 1) + 1;
 }
 
 struct value_store key_store(const struct key_request *request, struct key_array *array)

@@ -69,6 +69,7 @@ enum status key_summarise_array(const struct key_array *array, uint64_t rows, st
         }
     *summary = totals ? key_summarise(totals, counters) : summarise_hits(keys, hits);
     summary->weight_sum = weight_sum;
+    key_cells_free(&cells);
     free(totals);
     free(keys);
     return STATUS_OK;

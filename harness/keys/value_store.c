@@ -26,7 +26,7 @@ struct label encoding_name(struct encoding encoding)
 bool value_fits(struct value value, enum key_type type)
 {
     long double exact = value_exact(value);
-    return exact >= element_least(type) && exact <= element_most(type) &&
+    return exact >= element_least(type) && exact <= values_greatest_integer(type) &&
            (value.kind != VALUE_REAL || value.real == floor(value.real));
 }
 
@@ -67,7 +67,7 @@ enum key_type value_store_wider_type(struct value_store *store, enum key_type ty
 static long double set_counting_rounded(struct value_store *store, void *values, enum key_type type, uint64_t i,
                                         long double exact)
 {
-    element_set(type, values, i, key_kind(type) == KIND_FLOAT ? (double)exact : exact);
+    element_set(type, values, i, exact);
     long double stored = element_get(type, values, i);
     if (stored != exact && !isnan(exact)) {
         store->rounded++;

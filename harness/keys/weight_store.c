@@ -28,7 +28,7 @@ static enum status add(struct value_store *store, struct value value)
     if (key_kind(store->held) != KIND_FLOAT && !value_fits(value, store->held))
         return FAIL(STATUS_USAGE,
                     "the weight %s is not a whole number from %" PRId64 " to %" PRIu64 "; give --weights %s",
-                    value_text(value).text, element_least(store->held), element_most(store->held),
+                    value_text(value).text, element_least(store->held), values_greatest_integer(store->held),
                     value_fits(value, KEY_I64) ? "i64" : "f64");
     TRY(value_store_put(store, *weights, store->held, value));
     store->count++;
@@ -64,7 +64,7 @@ void weight_store_finish(const struct value_store *store)
     if (store->rounded)
         TEXT_JOIN(array->value_notes, " ", "%" PRIu64 " of %" PRIu64 " weights are rounded to %s.", store->rounded,
                   store->count, name);
-    if (key_kind(store->held) == KIND_SIGNED && magnitude > element_most(store->held))
+    if (key_kind(store->held) == KIND_SIGNED && magnitude > values_greatest_integer(store->held))
         TEXT_JOIN(array->value_notes, " ", "A total of these %s weights could wrap; --weights f64 would round it.",
                   name);
 }

@@ -44,10 +44,7 @@ struct label axis_text(const struct workload *workload, enum axis axis)
         return text_f("%s", row->names[(int)value]);
     if (row->type == FIELD_HASH)
         return text_f("%016" PRIx64, *(const uint64_t *)field_of(workload, axis));
-    struct label text = text_f(row->type == FIELD_DOUBLE ? "%.9g" : "%.0f", value);
-    for (int digits = 15; row->every_digit && digits <= 17 && strtod(text.text, NULL) != value; digits++)
-        text = text_f("%.*g", digits, value);
-    return text;
+    return row->every_digit ? text_shortest(value) : text_f(row->type == FIELD_DOUBLE ? "%.9g" : "%.0f", value);
 }
 
 struct label axis_words(const struct workload *workload, enum axis axis)

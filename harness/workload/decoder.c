@@ -31,6 +31,7 @@ static void add_landings(struct decoder *decoder, const struct dimension *of, ui
             for (uint32_t *cell = decoder->landings + first, *end = cell + cells_a_step; cell < end; cell++)
                 *cell = *cell == KEY_MISS || landing == KEY_MISS ? KEY_MISS : *cell + (landing - bin) * cells_a_step;
     }
+    key_cells_free(&bins);
     free(one.typed_keys);
 }
 
@@ -52,6 +53,7 @@ struct decoder decoder_make(const struct workload *w)
 
 void decoder_free(struct decoder *decoder)
 {
+    key_cells_free(&decoder->cells);
     free(decoder->landings);
 }
 
