@@ -24,7 +24,8 @@ TEST(verify_catches_what_a_run_catches)
     assert_has(shell(1, "countbench-faulty verify --device cpu --quick --strategy writes_past_end"),
                "wrote outside its totals");
     assert_has(shell(1, "countbench-faulty verify --device cpu --quick --strategy drops_last"), "is 0 and should be 1");
-    assert_has(shell(0, "countbench verify --device cpu --quick"), " 0 failed, 0 skipped");
+    assert_has(shell(0, "countbench verify --device cpu --quick --ranks none,any"), " 0 failed, 0 skipped");
+    assert_has(shell(0, "countbench verify --device cpu --quick --ranks stable --strategy cpu_private"), " 0 skipped");
 }
 
 TEST(other_cases_outlive_a_crash_and_a_hang)

@@ -4,8 +4,9 @@
 #include "fixtures_numpy.h"
 #include "harness/device/device.h"
 #include "harness/verify/edge_cases.h"
+#include "harness/workload/dimensions.h"
 #include "harness/workload/reference.h"
-#include "kernels/cpu/typed_keys.h"
+#include "kernels/cpu/events.h"
 
 enum { EVENTS = 20000 };
 
@@ -30,13 +31,9 @@ TEST(floats_fall_where_numpy_puts_them)
 {
     for (const struct numpy_histogram *h = numpy_histograms; h < numpy_histograms + LENGTH(numpy_histograms); h++) {
         uint32_t hash = 0;
-        for (uint32_t edge = 0; edge <= h->bins; edge++) {
-            union {
-                float value;
-                uint32_t bits;
-            } found = {contents_edge(h->range, h->bins, edge)};
-            hash = hash * 31 + found.bits;
-        }
+        const struct dimension of = {.type = KEY_F32, .counters = h->bins, .range = h->range};
+        for (uint32_t edge = 0; edge <= h->bins; edge++)
+            hash = hash * 31 + (uint32_t)values_nearest(KEY_F32, binned_edge(&of, edge));
         assert_int_equal(hash, h->edge_hash);
         for (size_t i = 0; i < LENGTH(h->probes); i++) {
             float key = h->probes[i].key;
@@ -44,7 +41,9 @@ TEST(floats_fall_where_numpy_puts_them)
             struct key_array file = {.typed_keys = &key, .count = 1, .type = KEY_F32, .range = h->range};
             struct reference_set set = count_file(&file, h->bins, 1);
             assert_int_equal(bin < 0 ? !set.references->hits : set.references->totals[bin], 1);
-            assert_int_equal(cpu_bin(key, h->range, h->bins), (uint32_t)bin);
+            struct cpu_events events = cpu_events_of(&(struct count_job){
+                .typed_keys = &key, .events = 1, .counters = h->bins, .key_type = KEY_F32, .range = h->range});
+            assert_int_equal(cpu_key(&events, 0), (uint32_t)bin);
             references_free(&set);
         }
     }
@@ -58,34 +57,73 @@ TEST(integers_are_checked_before_they_are_narrowed)
     references_free(&set);
 }
 
-/* The reference of a generated stream never looks at the typed keys, so they are counted here as a file. */
-TEST(generated_keys_of_every_type_have_the_totals_of_their_stream)
+static struct workload random_values(int round, uint64_t *random)
 {
-    uint64_t random = 5;
-    void *keys = memory_zeroed(EVENTS, sizeof(int64_t));
-    for (int round = 0; round < 6 * DISTRIBUTION_FILE * 3; round++) {
-        struct workload w = {.stream = {(enum distribution)(round % DISTRIBUTION_FILE),
-                                        1 + (uint32_t)(random_next(&random) % (round % 5 ? 250 : 200000)),
-                                        random_next(&random) % 2 ? 0.7 : 1, EVENTS, NULL},
-                             .key_type = (enum key_type)(round % 6),
-                             .range = {-0.3f, 0.7f + (float)round, random_next(&random) % 2}};
-        if (workload_obstacle(&w, UINT64_MAX)) {
-            assert_has(workload_obstacle(&w, UINT64_MAX), "none can be a miss");
+    struct workload w = workload_default();
+    w.stream = (struct stream){(enum distribution)(round % DISTRIBUTION_FILE),
+                               1 + (uint32_t)(random_next(random) % (round % 5 ? 250 : 20000)),
+                               random_next(random) % 2 ? 0.7 : 1, EVENTS, NULL};
+    w.key_type = (enum key_type)(random_next(random) % KEY_TYPES);
+    w.spacing = (enum spacing)(random_next(random) % 2 ? SPACING_EVEN : random_next(random) % (SPACING_UNBOUNDED + 1));
+    w.integer_bins = key_kind(w.key_type) != KIND_FLOAT && w.spacing == SPACING_EVEN && random_next(random) % 2;
+    w.range = (struct bin_range){-0.3f, 0.7f + (float)round, random_next(random) % 2};
+    w.dimensions = round % 3 ? 1 : 2 + random_next(random) % 3;
+    w.layout = w.dimensions > 1 ? LAYOUT_INTERLEAVED : LAYOUT_SEPARATE;
+    return w;
+}
+
+/* The reference of a generated stream never looks at the stored values, so they are counted here as a file. */
+TEST(generated_values_of_every_type_have_the_totals_of_their_reference)
+{
+    uint64_t random = 5, counted = 0, moved = 0;
+    void *values = memory_zeroed((size_t)EVENTS * DIMENSIONS_MAX, sizeof(int64_t));
+    for (int round = 0; round < 400; round++) {
+        struct workload w = random_values(round, &random);
+        if (workload_obstacle(&w, UINT64_MAX))
             continue;
+        struct count_job job = workload_job(&w, &(struct device_limits){0});
+        struct key_array file = {.typed_keys = values, EVENTS, .type = w.key_type, .dimensions = w.dimensions};
+        job.dimension_count = w.dimensions;
+        for (uint32_t which = 0; which < w.dimensions; which++) {
+            job.dimensions[which] = dimension_with_edges(&w, which);
+            job.dimensions[which].values = (char *)values + which * key_bytes(w.key_type);
+            file.ranges[which] = job.dimensions[which].range;
         }
-        struct count_job job = {.typed_keys = keys,
-                                .events = EVENTS,
-                                .counters = w.stream.counters,
-                                .key_type = w.key_type,
-                                .range = w.range};
         assert_int_equal(device_cpu.generate(BUFFER_KEYS, &job, workload_generator(&w)), STATUS_OK);
-        struct key_array file = {.typed_keys = keys, .count = EVENTS, .type = w.key_type, .range = w.range};
+        file.counters = job.counters;
         struct reference_set stream = count(w), stored = count_file(&file, job.counters, EVENTS);
         assert_memory_equal(stream.references->totals, stored.references->totals, job.counters * sizeof(uint64_t));
+        counted++;
+        moved += stream.references->decoder.landings != NULL;
+        for (uint32_t which = 0; which < w.dimensions; which++)
+            dimension_free_edges(&job.dimensions[which]);
         references_free(&stream);
         references_free(&stored);
     }
-    free(keys);
+    assert_true(counted > 300 && moved > 50 && counted - moved > 50);
+    free(values);
+}
+
+TEST(every_16_bit_value_reads_back_and_has_its_neighbours)
+{
+    const enum key_type types[] = {KEY_F16, KEY_BF16, KEY_I16, KEY_U16};
+    for (const enum key_type *type = types; type < types + LENGTH(types); type++)
+        for (uint64_t bits = 0; bits <= UINT16_MAX; bits++) {
+            double number = values_number(*type, bits), above = values_number(*type, values_beside(*type, bits, true));
+            if (isnan(number))
+                continue;
+            assert_int_equal(values_nearest(*type, number), bits);
+            if (above == number || isinf(above) || isinf(number))
+                continue;
+            assert_true(above > number);
+            assert_true(values_number(*type, values_from(*type, nextafter(number, INFINITY), true)) == above);
+            assert_int_equal(values_nearest(*type, (number + above) / 2) % 2, 0);
+        }
+    assert_true(values_number(KEY_F16, 0x7BFF) == 65504 && values_number(KEY_F16, 1) == 0x1p-24);
+    assert_true(values_number(KEY_BF16, 0xC049) == -3.140625 && isnan(values_number(KEY_BF16, 0x7F81)));
+    assert_int_equal(values_nearest(KEY_F16, 65520), 0x7C00);
+    assert_int_equal(values_nearest(KEY_I64, 1e30), INT64_MAX);
+    assert_int_equal(values_nearest(KEY_I8, -1e30), 0x80);
 }
 
 TEST(a_file_and_its_weights_repeat_together)
@@ -165,12 +203,22 @@ TEST(the_checksum_is_the_ceilings_contract)
             .typed_keys = narrow, .events = 2, .key_type = KEY_U8, .weight_type = WEIGHTS_U32, .weights = weights},
         &sum);
     assert_int_equal(sum, 256 + 2 + 11 + 21);
+
+    int8_t rows_with_gaps[] = {-1, 99, 2, 99};
+    device_cpu.checksum(&(struct count_job){.events = 2,
+                                            .weight_type = WEIGHTS_I64,
+                                            .weights = wide,
+                                            .dimension_count = 2,
+                                            .dimensions = {{rows_with_gaps, 1, 2, KEY_I8}, {narrow, 1, 1, KEY_U8}},
+                                            .rows = 2},
+                        &sum);
+    assert_int_equal(sum, 256 + 3 + 256 + 2 + 5 + 7 + 1 - 2 + 1);
 }
 
 TEST(edge_cases_can_all_run_and_follow_the_limits)
 {
     struct edge_set set;
-    uint32_t offsets[KEY_F32 + 1] = {0};
+    uint32_t offsets[KEY_TYPES] = {0};
     bool past_shared = false;
     edge_set_make(&set, EDGE_LARGE, &(struct device_limits){.sm_count = 2, .shared_bytes_per_block = 64 << 10});
     for (const struct edge_case *edge = set.edges; edge < set.edges + set.count; edge++) {
@@ -179,7 +227,8 @@ TEST(edge_cases_can_all_run_and_follow_the_limits)
         past_shared |= edge->workload.stream.counters == 16385;
     }
     assert_true(past_shared);
-    assert_memory_equal(offsets, ((uint32_t[]){0xF, 0xFFFF, 0xFF, 0xF, 0x3, 0xF}), sizeof offsets);
+    for (enum key_type type = 0; (int)type < KEY_TYPES; type++)
+        assert_int_equal(offsets[type], (1u << 16 / key_bytes(type)) - 1);
     edge_set_free(&set);
 }
 
@@ -188,7 +237,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floats_fall_where_numpy_puts_them),
         cmocka_unit_test(integers_are_checked_before_they_are_narrowed),
-        cmocka_unit_test(generated_keys_of_every_type_have_the_totals_of_their_stream),
+        cmocka_unit_test(generated_values_of_every_type_have_the_totals_of_their_reference),
+        cmocka_unit_test(every_16_bit_value_reads_back_and_has_its_neighbours),
         cmocka_unit_test(a_file_and_its_weights_repeat_together),
         cmocka_unit_test(generated_float_weights_have_both_signs_and_exact_sums),
         cmocka_unit_test(float_sums_are_held_to_the_documented_bound),

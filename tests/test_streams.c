@@ -27,7 +27,7 @@ TEST(every_generated_key_names_a_counter)
     uint64_t random = 1;
     for (int round = 0; round < 20000; round++) {
         uint32_t counters =
-            round < 27 ? 1u << round : 1 + (uint32_t)(random_next(&random) % (COUNTERS_MAX >> round % 26));
+            round < 124 ? 1u << round / 4 : 1 + (uint32_t)(random_next(&random) % (COUNTERS_MAX >> round % 26));
         uint64_t events = 1 + random_next(&random) % (EVENTS_MAX >> round % 35);
         struct key_generator generator = generator_make((enum distribution)(round % 4), counters, events, 1);
         assert_true(generator_key(&generator, events - 1) < counters);

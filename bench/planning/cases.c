@@ -153,7 +153,7 @@ static enum status add_sweep(struct chooser *chooser, struct sweep sweep)
             continue;
         struct workload workload = {0};
         TRY(workload_at(chooser, point, &workload));
-        bool too_many = workload_totals(&workload) > COUNTERS_MAX ||
+        bool too_many = workload_totals(&workload) > SWEEP_TOTALS_MAX ||
                         workload_generator(&workload).counters < workload.stream.counters;
         if (options->axes[AXIS_COUNTERS] || chooser->file || !too_many)
             add_workload(chooser, &sweep, &workload);

@@ -5,6 +5,9 @@
 
 enum effort { QUICK = 1, DEFAULT = 2, FULL = 4 };
 
+/* A sweep leaves out its own sizes where, with the rows that are asked for, they would make more totals. */
+enum { SWEEP_TOTALS_MAX = 1 << 26 };
+
 /* Every combination of the axes' values, for each of the strategies. */
 struct sweep {
     const char *name;

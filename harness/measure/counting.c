@@ -231,6 +231,19 @@ static enum status size_graph(struct trial *t, uint32_t *counts)
     return STATUS_OK;
 }
 
+/* Global atomics are followed closely on stored keys. Where a job is more than that, they are only its baseline. */
+static void start_sampling(struct sampling *sampling, const struct trial *t)
+{
+    enum timing timing = t->c->workload.timing;
+    bool by_mean = (timing == TIMING_DEVICE || timing == TIMING_GRAPH) && t->c->strategy->address_sensitive;
+    if (!time_gates(t->c->strategy->exactness, case_suite(t->c)))
+        sampling_start_brief(sampling);
+    else if (by_mean && job_needs(&t->job) & (TAKES_SIMULATED | TAKES_ROWS | TAKES_DIMENSIONS | TAKES_RANKS))
+        sampling_start_baseline(sampling);
+    else
+        sampling_start(sampling, by_mean);
+}
+
 static enum status take_samples(struct trial *t)
 {
     struct sampling sampling;
@@ -238,11 +251,7 @@ static enum status take_samples(struct trial *t)
     uint32_t graph_counts = 0;
     if (timing == TIMING_GRAPH)
         TRY(size_graph(t, &graph_counts));
-    if (time_gates(t->c->strategy->exactness, case_suite(t->c)))
-        sampling_start(&sampling,
-                       (timing == TIMING_DEVICE || timing == TIMING_GRAPH) && t->c->strategy->address_sensitive);
-    else
-        sampling_start_brief(&sampling);
+    start_sampling(&sampling, t);
     while (t->outcome->status != CASE_MISCOUNT && sampling_wants_more(&sampling)) {
         double time_ns;
         if (timing == TIMING_GRAPH) {

@@ -10,12 +10,14 @@ struct sampling_rule {
     double enough_ns, relative_error, budget_ns;
     double disagreeing_budget_ns; /* for a few long samples that disagree: more cost far less than more processes */
     double long_ns;               /* after this much, fewer than three samples will do */
+    bool by_mean;
 };
 
 enum { FEW_SAMPLES = 32 };
 
 static const struct sampling_rule for_median = {7, 3e6, 0.001, 8e6, 40e6, 20e6};
-static const struct sampling_rule for_mean = {128, 10e6, 0.004, 40e6, 40e6, 20e6};
+static const struct sampling_rule for_mean = {128, 10e6, 0.004, 40e6, 40e6, 20e6, true};
+static const struct sampling_rule for_baseline = {128, 5e6, 0.004, 10e6, 10e6, 10e6, true};
 static const struct sampling_rule briefly = {7, 3e6, 0.004, 4e6, 4e6, 4e6};
 
 void sampling_start(struct sampling *sampling, bool by_mean)
@@ -29,6 +31,12 @@ void sampling_start_brief(struct sampling *sampling)
 {
     sampling_start(sampling, false);
     sampling->rule = &briefly;
+}
+
+void sampling_start_baseline(struct sampling *sampling)
+{
+    sampling_start(sampling, true);
+    sampling->rule = &for_baseline;
 }
 
 static double spread(const struct sampling *sampling)
@@ -63,5 +71,5 @@ void sampling_finish(struct sampling *sampling, struct outcome *outcome)
     outcome->samples = (uint32_t)sampling->moments.count;
     outcome->spread = spread(sampling);
     outcome->time_ns =
-        sampling->rule == &for_mean ? sampling->moments.mean : statistics_median(sampling->times_ns, outcome->samples);
+        sampling->rule->by_mean ? sampling->moments.mean : statistics_median(sampling->times_ns, outcome->samples);
 }

@@ -19,6 +19,9 @@ void sampling_start(struct sampling *sampling, bool by_mean);
 /* For a time that decides no verdict. */
 void sampling_start_brief(struct sampling *sampling);
 
+/* By the mean too, but in a quarter of the time. */
+void sampling_start_baseline(struct sampling *sampling);
+
 bool sampling_wants_more(const struct sampling *sampling);
 void sampling_add(struct sampling *sampling, double time_ns);
 void sampling_finish(struct sampling *sampling, struct outcome *outcome);

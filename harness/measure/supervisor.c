@@ -120,14 +120,15 @@ static int compare_turns(const void *left, const void *right)
     const struct turn *a = left, *b = right;
     if (a->stream_rank != b->stream_rank)
         return a->stream_rank < b->stream_rank ? -1 : 1;
-    return (a->rank > b->rank) - (a->rank < b->rank);
+    int form = a->c->reference ? workload_order(&a->c->workload, &b->c->workload, AXES_OF_ONE_INPUT) : 0;
+    return form ? form : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
 enum status supervise_pass(const struct supervision *supervision, const struct case_list *list)
 {
     TRY(target_check_code(supervision->target, supervision->settings.jit));
 
-    /* Streams are shuffled, and the cases within each, so that a stream is loaded only once. */
+    /* Streams are shuffled, and the cases within each of their forms, so that an input is loaded only once. */
     uint64_t seed = fresh_seed();
     struct turn *turns = memory_zeroed(list->count, sizeof *turns), *end = turns + list->count;
     for (size_t i = 0; i < list->count; i++) {

@@ -206,10 +206,6 @@ static void point_at_input(const struct workspace *space, const struct workload 
 
 enum status workspace_load(struct workspace *space, const struct bench_case *c, struct count_job *job)
 {
-    const unsigned same_input = AXIS_BIT(AXIS_COUNTER_TYPE) | AXIS_BIT(AXIS_ACCUMULATE) | AXIS_BIT(AXIS_RANKS) |
-                                AXIS_BIT(AXIS_SHARED_LIMIT) | AXIS_BIT(AXIS_THREADS) | AXIS_BIT(AXIS_BLOCK) |
-                                AXIS_BIT(AXIS_TOTALS_OFFSET) | AXIS_BIT(AXIS_ROUTE) | AXIS_BIT(AXIS_TIMING) |
-                                AXIS_BIT(AXIS_CODE);
     const struct workload *w = &c->workload;
     if (space->in_expected != c->reference)
         TRY(load_answer(space, c->reference));
@@ -220,7 +216,7 @@ enum status workspace_load(struct workspace *space, const struct bench_case *c, 
     if (w->source != SOURCE_MEMORY)
         return STATUS_OK;
     point_at_input(space, w, job);
-    if (space->in_input == c->reference && workload_order(&space->input, w, same_input) == 0)
+    if (space->in_input == c->reference && workload_order(&space->input, w, AXES_OF_ONE_INPUT) == 0)
         return STATUS_OK;
     space->in_input = c->reference;
     space->input = *w;

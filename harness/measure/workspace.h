@@ -31,6 +31,12 @@ void workspace_close(struct workspace *space);
 /* Makes room for a job. Returns "", or why there is none. */
 struct label workspace_reserve(struct workspace *space, const struct workload *workload, size_t scratch_bytes);
 
+/* Cases with one reference that differ only on these have the same bytes to count. */
+#define AXES_OF_ONE_INPUT                                                                                              \
+    (AXIS_BIT(AXIS_COUNTER_TYPE) | AXIS_BIT(AXIS_ACCUMULATE) | AXIS_BIT(AXIS_RANKS) | AXIS_BIT(AXIS_SHARED_LIMIT) |    \
+     AXIS_BIT(AXIS_THREADS) | AXIS_BIT(AXIS_BLOCK) | AXIS_BIT(AXIS_TOTALS_OFFSET) | AXIS_BIT(AXIS_ROUTE) |             \
+     AXIS_BIT(AXIS_TIMING) | AXIS_BIT(AXIS_CODE))
+
 /* Brings in the case's input and answer, and points the job at its keys, edges and weights. */
 enum status workspace_load(struct workspace *space, const struct bench_case *c, struct count_job *job);
 

@@ -105,7 +105,7 @@ enum status table_number_from(const struct table *table, int column, double leas
     if (comma)
         *comma = '.';
     double number = strtod(digits, &end);
-    if ((size_t)(end - digits) != strlen(text) || !isfinite(number) || number < least || number > FLT_MAX)
+    if ((size_t)(end - digits) != strlen(text) || !isfinite(number) || number < least || number > fmax(FLT_MAX, -least))
         return CSV_FAIL(&table->csv, "%s is '%s', which is not a plain number of %g or more%s", name,
                         text_cut(text, 40).text, least, comma ? "; save it without thousands separators" : "");
     *value = number;

@@ -24,7 +24,8 @@ enum status table_read(const char *path, const struct table_column *columns,
 /* "" for an absent column, and for NA, which is how R saves an empty field. */
 const char *table_text(const struct table *table, int column);
 
-/* A finite number, not negative. An empty field leaves *value alone. */
+/* A finite number, not negative. An empty field leaves *value alone. It must fit a float, or be as large as
+ * `least` at most. */
 enum status table_number(const struct table *table, int column, double *value);
 enum status table_number_from(const struct table *table, int column, double least, double *value);
 

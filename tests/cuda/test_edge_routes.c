@@ -12,6 +12,14 @@ enum route { BY_ONE_BLOCK, BY_AGGREGATING, BY_STRETCHES, BY_VOTE, BY_SAMPLE, BY_
 #define BIT(route) (1u << (route))
 enum { EVERY_ROUTE = BIT(BY_WINDOWS + 1) - 1 };
 
+/* Those of the other kinds have routes of their own. */
+static bool takes_common_routes(const struct workload *w)
+{
+    return !w->route &&
+           (text_listed("plain,types", edge_kind(w)) ||
+            (text_equal(edge_kind(w), "bins") && w->key_type == KEY_F32 && !w->spacing && !w->range.edge_type));
+}
+
 static enum route route_of(const struct workload *w, const struct card *card)
 {
     const char *const names[] = {"one_block", "aggregated", "stretches", "voted", "sampled", NULL};
@@ -38,7 +46,7 @@ static struct reach reach_of(enum edge_size size, const struct card *card)
     for (const struct edge_case *edge = set.edges; edge < set.edges + set.count; edge++) {
         const struct workload *w = &edge->workload;
         assert_null(workload_obstacle(w, UINT64_MAX));
-        if (w->weight_type || w->route || !w->stream.events || workload_obstacle(w, card->memory_bytes / 2))
+        if (!takes_common_routes(w) || !w->stream.events || workload_obstacle(w, card->memory_bytes / 2))
             continue;
         unsigned route = BIT(route_of(w, card));
         reach.key_types[w->key_type] |= route;
@@ -88,7 +96,7 @@ TEST(every_route_is_tried_one_counter_or_event_from_another)
         edge_set_make(&set, EDGE_HUGE, &card->limits);
         for (size_t i = 1; i < set.count; i++) {
             const struct workload *a = &set.edges[i - 1].workload, *b = &set.edges[i].workload;
-            if (a->weight_type || b->weight_type || a->route || b->route || route_of(a, card) == route_of(b, card))
+            if (!takes_common_routes(a) || !takes_common_routes(b) || route_of(a, card) == route_of(b, card))
                 continue;
             unsigned both = BIT(route_of(a, card)) | BIT(route_of(b, card));
             by_counters |= a->stream.counters + 1 == b->stream.counters ? both : 0;
@@ -105,7 +113,7 @@ TEST(the_small_cases_force_every_route_of_every_strategy)
 {
     struct edge_set set;
     edge_set_make(&set, EDGE_SMALL, &cards[CARD_H100].limits);
-    const struct strategy *const *const lists[] = {registry_gpu, registry_weighted};
+    const struct strategy *const *const lists[] = {registry_gpu, registry_weighted, registry_rows, registry_ranks};
     for (size_t list = 0; list < LENGTH(lists); list++)
         for (const struct strategy *const *strategy = lists[list]; *strategy; strategy++)
             for (uint32_t route = 1; (*strategy)->routes && (*strategy)->routes[route - 1]; route++) {
@@ -128,8 +136,8 @@ TEST(the_queue_is_tried_with_one_window_and_with_two_where_a_card_has_it)
             const struct workload *w = &edge->workload;
             struct count_job job = workload_job(w, &card->limits);
             struct count_plan plan = {0};
-            if (w->weight_type || w->source == SOURCE_GENERATED || !job.events || strategy_auto.plan(&job, &plan) ||
-                w->route || !text_equal(strategy_auto.routes[plan.route - 1], "queued_windows"))
+            if (!takes_common_routes(w) || w->source == SOURCE_GENERATED || !job.events ||
+                strategy_auto.plan(&job, &plan) || !text_equal(strategy_auto.routes[plan.route - 1], "queued_windows"))
                 continue;
             bool holds_all = plan.shared_bytes >= job.counters * sizeof(uint32_t);
             one_window |= holds_all;

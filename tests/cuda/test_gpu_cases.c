@@ -40,8 +40,11 @@ TEST(an_axis_on_the_command_line_gives_only_workloads_that_have_it_and_can_run)
     const struct {
         enum axis axis;
         const char *value;
-    } asked[] = {{AXIS_KEY_TYPE, "u8"},     {AXIS_KEY_TYPE, "f32"}, {AXIS_WEIGHTS, "f32"},
-                 {AXIS_ACCUMULATE, "true"}, {AXIS_TIMING, "graph"}, {AXIS_DISTRIBUTION, "smooth"}};
+    } asked[] = {{AXIS_KEY_TYPE, "u8"},      {AXIS_KEY_TYPE, "f32"}, {AXIS_WEIGHTS, "f32"},
+                 {AXIS_ACCUMULATE, "true"},  {AXIS_TIMING, "graph"}, {AXIS_DISTRIBUTION, "smooth"},
+                 {AXIS_SOURCE, "simulated"}, {AXIS_KEY_TYPE, "i8"},  {AXIS_KEY_TYPE, "f64"},
+                 {AXIS_WEIGHTS, "i64"},      {AXIS_EDGES, "uneven"}, {AXIS_ROWS, "58"},
+                 {AXIS_DIMENSIONS, "3"},     {AXIS_RANKS, "stable"}};
     for (size_t i = 0; i < LENGTH(asked); i++) {
         struct options options = {0};
         options.axes[asked[i].axis] = asked[i].value;
@@ -122,6 +125,26 @@ TEST(the_default_run_has_every_workload_that_has_a_target)
     free(all.cases);
 }
 
+TEST(a_full_run_can_count_all_its_cases_and_sets_the_library_beside_them)
+{
+    struct case_list list = choose((struct options){.full = true, .suites = "counting"});
+    for (const struct bench_case *c = list.cases; c < list.cases + list.count; c++) {
+        const char *obstacle = workload_obstacle(&c->workload, UINT64_MAX);
+        if (obstacle)
+            fail_msg("%s: %s", case_name(c).text, obstacle);
+        if (!text_listed("bins,wide_weights,in_kernel,rows,dimensions,ranks", c->sweep.text))
+            continue;
+        const char *wanted = c->workload.source == SOURCE_SIMULATED ? "ceiling,block_counter" : "ceiling,auto";
+        struct workload ranked = case_ranked_workload(c);
+        int found = 0;
+        for (const struct bench_case *other = list.cases; other < list.cases + list.count; other++)
+            found += text_listed(wanted, other->strategy->name) && !workload_order(&other->workload, &ranked, 0);
+        if (found != 2)
+            fail_msg("beside %s, the run lacks one of %s at full length", case_name(c).text, wanted);
+    }
+    free(list.cases);
+}
+
 TEST(a_quick_run_takes_a_sweep_that_has_no_quick_form_only_by_name)
 {
     struct case_list quick = choose((struct options){.quick = true});
@@ -141,6 +164,7 @@ int main(void)
         cmocka_unit_test(the_headline_grid_has_29_workloads_and_shortens_neither_side),
         cmocka_unit_test(an_axis_on_the_command_line_gives_only_workloads_that_have_it_and_can_run),
         cmocka_unit_test(the_default_run_has_every_workload_that_has_a_target),
+        cmocka_unit_test(a_full_run_can_count_all_its_cases_and_sets_the_library_beside_them),
         cmocka_unit_test(a_quick_run_takes_a_sweep_that_has_no_quick_form_only_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

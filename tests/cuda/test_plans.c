@@ -2,6 +2,7 @@
 #include "tests/support/support.h"
 
 #include "harness/device/cards.h"
+#include "harness/workload/workload.h"
 #include "kernels/registry.h"
 
 #include <inttypes.h>
@@ -14,9 +15,10 @@ typedef void check_fn(const struct card *card, const struct count_job *job);
 #define REQUIRE(condition, card, strategy, job)                                                                        \
     do {                                                                                                               \
         if (!(condition))                                                                                              \
-            fail_msg("%s on the %s, %" PRIu64 " events, %u counters, key type %d, weight type %d: not %s",             \
+            fail_msg("%s on the %s, %" PRIu64 " events, %u counters, key type %d, weight type %d, %" PRIu64            \
+                     " rows, needs %#x: not %s",                                                                       \
                      (strategy)->name, (card)->model, (job)->events, (job)->counters, (job)->key_type,                 \
-                     (job)->weight_type, #condition);                                                                  \
+                     (job)->weight_type, (job)->rows, job_needs(job), #condition);                                     \
     } while (0)
 
 static void check_types(check_fn *check, const struct card *card, struct count_job job)
@@ -40,11 +42,50 @@ static void check_types(check_fn *check, const struct card *card, struct count_j
                                     .device = job.device});
 }
 
+static void check_if_possible(check_fn *check, const struct card *card, struct count_job job)
+{
+    job.counter_type = sum_type(job.weight_type, COUNTER_U64);
+    if (!job_obstacle(&job))
+        check(card, &job);
+}
+
+/* Ranks, given edges, dimensions, rows and simulated events. */
+static void check_kinds(check_fn *check, const struct card *card, const struct count_job plain)
+{
+    struct count_job job = plain;
+    for (job.rank_order = RANKS_ANY; job.rank_order <= RANKS_STABLE; job.rank_order++)
+        check_if_possible(check, card, job);
+    for (enum weight_type weights = WEIGHTS_NONE; (int)weights < WEIGHT_TYPES; weights++) {
+        job = plain, job.weight_type = weights;
+        job.key_type = KEY_F64, job.range.binning = BINS_GIVEN;
+        check_if_possible(check, card, job);
+
+        job = plain, job.weight_type = weights;
+        job.dimension_count = 2, job.counters = 3 * plain.counters;
+        job.dimensions[0] = (struct dimension){.stride = 1, .type = KEY_I64, .counters = plain.counters};
+        job.dimensions[1] = (struct dimension){.stride = 1, .type = KEY_F32, .counters = 3, .range.high = 1};
+        check_if_possible(check, card, job);
+
+        job = plain, job.weight_type = weights;
+        for (job.rows = 2; job.rows <= COUNTERS_MAX; job.rows *= 77) {
+            job.events = plain.events / job.rows * job.rows;
+            check_if_possible(check, card, job);
+        }
+
+        job = plain, job.weight_type = weights;
+        job.generator = &any_generator, job.simulated = true;
+        for (job.shared_limit = 1; job.shared_limit < 1 << 20; job.shared_limit *= 50)
+            check_if_possible(check, card, job);
+    }
+}
+
 static void check_lengths(check_fn *check, const struct card *card, uint32_t counters)
 {
-    for (size_t i = 0; i < LENGTH(event_counts) && counters >= 1 && counters <= COUNTERS_MAX; i++)
-        check_types(check, card,
-                    (struct count_job){.events = event_counts[i], .counters = counters, .device = card->limits});
+    for (size_t i = 0; i < LENGTH(event_counts) && counters >= 1 && counters <= COUNTERS_MAX; i++) {
+        const struct count_job job = {.events = event_counts[i], .counters = counters, .device = card->limits};
+        check_types(check, card, job);
+        check_kinds(check, card, job);
+    }
 }
 
 /* Counters around the powers of two, around the multiples of what shared memory holds, and at random. */
@@ -65,7 +106,8 @@ static void for_each_job(check_fn *check)
 
 static const struct strategy *const *strategies_of(const struct count_job *job)
 {
-    return job->weight_type ? registry_weighted : registry_gpu;
+    return workload_registry(&(struct workload){
+        .weight_type = job->weight_type, .rows = (uint32_t)job->rows, .rank_order = job->rank_order});
 }
 
 static bool fits(const struct strategy *strategy, const struct count_job *job, struct count_plan *plan)
@@ -104,12 +146,12 @@ static void check_refusals(const struct card *card, const struct count_job *job)
 {
     struct count_plan plan;
     for (const struct strategy *const *const *list =
-             (const struct strategy *const *const[]){registry_gpu, registry_weighted, NULL};
+             (const struct strategy *const *const[]){registry_gpu, registry_weighted, registry_rows, registry_ranks,
+                                                     NULL};
          *list; list++)
         for (const struct strategy *const *strategy = *list; *strategy; strategy++) {
-            bool typed = job->key_type != KEY_U32 && !((*strategy)->takes & TAKES_KEY_TYPES);
-            bool adds = job->accumulate && !((*strategy)->takes & TAKES_ACCUMULATE);
-            if (typed || adds || *list != strategies_of(job))
+            bool lacks = job_needs(job) & ~(*strategy)->takes;
+            if (lacks || (*list != strategies_of(job) && *list != registry_rows))
                 REQUIRE(!fits(*strategy, job, &plan), card, *strategy, job);
         }
 }
@@ -137,6 +179,8 @@ TEST(every_strategy_fits_a_plain_job_on_every_card_that_has_its_instructions)
                                     .device = card->limits,
                                     .weight_type = weights};
             for (const struct strategy *const *strategy = strategies_of(&job); *strategy; strategy++) {
+                bool only_simulated = text_listed("stored_keys,cub_block", (*strategy)->name);
+                job.generator = (job.simulated = only_simulated) ? &any_generator : NULL;
                 bool able = card->limits.compute_capability >= 90 || !text_equal((*strategy)->name, "cluster_shared");
                 REQUIRE(fits(*strategy, &job, &plan) == able, card, *strategy, &job);
             }
@@ -146,13 +190,14 @@ TEST(every_strategy_fits_a_plain_job_on_every_card_that_has_its_instructions)
 static void check_auto(const struct card *card, const struct count_job *job)
 {
     struct count_plan plan;
-    const struct strategy *strategy = named("auto", job);
+    const struct strategy *strategy = named(job->simulated ? "block_counter" : "auto", job);
     REQUIRE(fits(strategy, job, &plan), card, strategy, job);
-    if (job->events <= 1 << 28) /* the default run's */
+    REQUIRE(!job->shared_limit || plan.shared_bytes <= job->shared_limit, card, strategy, job);
+    if (job->events <= 1 << 28 && job_rows(job) * job->counters <= 1 << 26) /* the default run's */
         REQUIRE(plan.scratch_bytes <= card->memory_bytes / 2, card, strategy, job);
 }
 
-TEST(auto_fits_every_job_on_every_card)
+TEST(auto_or_block_counter_fits_every_job_on_every_card)
 {
     for_each_job(check_auto);
 }
@@ -161,7 +206,7 @@ static void check_partition(const struct card *card, const struct count_job *job
 {
     struct count_plan plan;
     bool keys_fit = job->events * sizeof(uint32_t) <= card->memory_bytes;
-    if (!keys_fit || job->weight_type || job->key_type != KEY_U32 || job->accumulate)
+    if (!keys_fit || job_needs(job))
         return;
     const struct strategy *strategy = named("partition", job);
     REQUIRE(fits(strategy, job, &plan), card, strategy, job);
@@ -201,7 +246,7 @@ int main(void)
         cmocka_unit_test(no_plan_exceeds_a_cards_limits),
         cmocka_unit_test(a_plan_refuses_what_its_strategy_does_not_take),
         cmocka_unit_test(every_strategy_fits_a_plain_job_on_every_card_that_has_its_instructions),
-        cmocka_unit_test(auto_fits_every_job_on_every_card),
+        cmocka_unit_test(auto_or_block_counter_fits_every_job_on_every_card),
         cmocka_unit_test(partition_fits_any_number_of_counters_on_every_card),
         cmocka_unit_test(shared_atomic_fills_every_cards_sms_with_threads),
         cmocka_unit_test(a_cluster_that_the_card_cannot_hold_is_refused),

@@ -92,11 +92,38 @@ static int counts(job_t job, plan_t plan)
 static const struct strategy frugal = {
     .name = "frugal", .family = "faulty", .summary = "", .plan = plan_one_counter, .launch = counts};
 
-#define FAULTY(function)                                                                                               \
+static int ignores_gaps(job_t job, plan_t plan)
+{
+    struct count_job other = *job;
+    other.dimensions[0].row_stride = job->events / job_rows(job) * job->dimensions[0].stride;
+    return strategy_cpu_atomic.launch(&other, plan);
+}
+
+static int ranks_backwards(job_t job, plan_t plan)
+{
+    (void)plan;
+    const struct cpu_events events = cpu_events_of(job);
+    cpu_start_totals(job);
+    for (uint64_t i = job->events; i--;) {
+        uint32_t key = cpu_key(&events, i);
+        cpu_set_rank(job, i, key == KEY_MISS ? CPU_NO_RANK : cpu_count_plain(&events, job->totals, key, i));
+    }
+    return 0;
+}
+
+static int ranks_past_end(job_t job, plan_t plan)
+{
+    cpu_set_rank(job, job->events, 0);
+    return ranks_backwards(job, plan);
+}
+
+#define FAULTY_AT(function, taken)                                                                                     \
     &(const struct strategy)                                                                                           \
     {                                                                                                                  \
-        .name = #function, .family = "faulty", .summary = "", .plan = cpu_plan_team, .launch = (function)              \
+        .name = #function, .family = "faulty", .summary = "", .plan = cpu_plan_team, .launch = (function),             \
+        .takes = (taken)                                                                                               \
     }
+#define FAULTY(function) FAULTY_AT(function, 0)
 
 const struct probe_set *const registry_probes[] = {NULL};
 const struct strategy *const registry_gpu[] = {NULL}, *const registry_jit[] = {NULL},
@@ -112,6 +139,9 @@ const struct strategy *const registry_cpu[] = {&strategy_cpu_ceiling,
                                                FAULTY(crashes),
                                                FAULTY(hangs),
                                                FAULTY(refuses),
+                                               FAULTY_AT(ignores_gaps, TAKES_ROWS | TAKES_DIMENSIONS | TAKES_KEY_TYPES),
+                                               FAULTY_AT(ranks_backwards, TAKES_RANKS | TAKES_ONLY_RANKED),
+                                               FAULTY_AT(ranks_past_end, TAKES_RANKS | TAKES_ONLY_RANKED),
                                                &hoards,
                                                &frugal,
                                                NULL};
