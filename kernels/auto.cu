@@ -5,8 +5,9 @@
 
 using namespace countbench;
 
-static const char *plan_route(const count_job *job, count_plan *plan)
+static const char *plan_route(const count_job *given, count_plan *plan)
 {
+    const count_job same = simplest_form(given), *job = &same;
     window_costs costs(job);
     if (job->route && !route_fits(job, costs, route(job->route)))
         return "the route that was asked for cannot count this job";
@@ -17,17 +18,21 @@ static const char *plan_route(const count_job *job, count_plan *plan)
 }
 
 // A job whose scratch is null takes a route that needs none, which for many keys on many counters is much slower.
-static int launch(const count_job *job, const count_plan *)
+static int launch(const count_job *given, const count_plan *)
 {
+    const count_job same = simplest_form(given), *job = &same;
     window_costs costs(job);
     route chosen = job->route ? route(job->route) : choose_route(job, costs, job->scratch);
     return with_layout(job, costs, chosen, [&](const auto &layout) {
-        return with_source(job, [&](auto source) -> int {
-            if constexpr (requires { count_by(job, layout, source); })
-                return count_by(job, layout, source);
-            else
-                return cudaErrorNotSupported;
-        });
+        if constexpr (requires { count_by(job, layout); }) // it picks its own source
+            return count_by(job, layout);
+        else
+            return with_any_source(job, [&](auto source) -> int {
+                if constexpr (requires { count_by(job, layout, source); })
+                    return count_by(job, layout, source);
+                else
+                    return cudaErrorNotSupported;
+            });
     });
 }
 
@@ -43,6 +48,6 @@ extern "C" const strategy strategy_auto = {
     .plan = checked<plan_route, &strategy_auto>,
     .launch = launch,
     .short_streams = nullptr,
-    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_ANY_VALUES | TAKES_DIMENSIONS,
     .routes = routes,
 };

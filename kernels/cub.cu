@@ -2,8 +2,10 @@
 // loads, which a transform iterator loses), DeviceHistogram::HistogramEven for more.
 //
 // The histogram counts in shared memory up to 256 bins, and beyond that in a copy of all bins for each block in global
-// memory, which bounds it. It reads integer keys in their own type. Its float bins differ from NumPy's near an edge, so
-// floats reach it through an iterator that bins them. It cannot add to existing totals, so that takes one more kernel.
+// memory, which bounds it. It reads integer keys in their own type, and bytes too, whose counts are then folded into
+// their bins. Given edges go to HistogramRange. Its even bins differ from NumPy's near an edge, and it has no joint
+// histogram, so other values reach it through an iterator that bins them. It cannot add to existing totals, so that
+// takes one more kernel.
 #include "routes/route.cuh"
 
 #include <cub/device/device_histogram.cuh>
@@ -11,16 +13,62 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
+using namespace countbench;
+
 struct key_at {
     key_generator generator;
     __host__ __device__ uint32_t operator()(int64_t index) const { return generator_key(&generator, index); }
 };
 
+// CUB wants a functor that the host could call too.
+template <class Decoder>
 struct bin_of {
-    countbench::float_bins bins;
-    __host__ __device__ uint32_t operator()([[maybe_unused]] float key) const
+    Decoder bins;
+    template <class Value>
+    __host__ __device__ uint32_t operator()([[maybe_unused]] Value value) const
     {
-        NV_IF_TARGET(NV_IS_DEVICE, (return bins(key);), (return KEY_MISS;))
+        NV_IF_TARGET(NV_IS_DEVICE, (return bins(value);), (return KEY_MISS;))
+    }
+};
+
+// Even bins of f64 values, or of f16 and bf16 ones.
+struct even_bins {
+    dimension_decoder of;
+    template <class Bits>
+    __device__ uint32_t operator()(Bits value) const
+    {
+        u64 bits[] = {value};
+        uint32_t bin[1];
+        if constexpr (sizeof value == sizeof(double))
+            of.known_to_be(KEY_F64, decoding_method::EVEN_DOUBLES).decode(bits, bin);
+        else
+            of.known_to_be(of.type == KEY_F16 ? KEY_F16 : KEY_BF16, decoding_method::EVEN_FLOATS).decode(bits, bin);
+        return bin[0];
+    }
+};
+
+// Any event, by its number. The decoder is in the scratch, since CUB would copy it for each thread.
+struct any_bins {
+    const event_decoder *decoder;
+    __device__ uint32_t operator()(int64_t event) const { return key_of(decoder, event); }
+
+    static __device__ __noinline__ uint32_t key_of(const event_decoder *decoder, int64_t event)
+    {
+        uint32_t key[1];
+        __builtin_assume(__isGlobal(decoder));
+        decoder->in_row<1>(key, 0, event);
+        return key[0];
+    }
+};
+
+// Floats as integers in the same order. HistogramRange leaves out the last edge, and only an integer follows infinity.
+template <class Bits, class Real>
+struct in_order {
+    __host__ __device__ Bits operator()(Real value) const
+    {
+        Bits bits, top = Bits(1) << (8 * sizeof(Bits) - 1);
+        memcpy(&bits, &value, sizeof bits);
+        return bits & top ? 0 - bits : bits | top;
     }
 };
 
@@ -35,9 +83,9 @@ static auto iterator_of(const Source &source)
     return source.keys;
 }
 
-static auto iterator_of(const stored_source<float, countbench::float_bins> &source)
+static auto iterator_of(const stored_source<float, float_bins> &source)
 {
-    return thrust::make_transform_iterator(source.keys, bin_of{source.decoder});
+    return thrust::make_transform_iterator(source.keys, bin_of<float_bins>{source.decoder});
 }
 
 static auto iterator_of(const generated_source &source)
@@ -47,14 +95,20 @@ static auto iterator_of(const generated_source &source)
 
 // With no scratch, CUB only reports how much it needs.
 template <class Keys, class Counter>
-static int call_cub(const count_job *job, Keys keys, Counter *counts, void *scratch, size_t &scratch_bytes)
+static int histogram(const count_job *job, Keys keys, uint32_t bins, Counter *counts, void *scratch,
+                     size_t &scratch_bytes)
 {
     // Older CUB multiplies a key by the number of bins in the levels' type (NVIDIA/cub 632).
     using Level = std::conditional_t < sizeof(keys[0]) == sizeof(int64_t) || CUB_VERSION<200300, int64_t, uint32_t>;
+    return cub::DeviceHistogram::HistogramEven(scratch, scratch_bytes, keys, counts, int(bins + 1), Level(0),
+                                               Level(bins), int64_t(job->events), stream_of(job));
+}
+
+template <class Keys, class Counter>
+static int call_cub(const count_job *job, Keys keys, Counter *counts, void *scratch, size_t &scratch_bytes)
+{
     if (job->counters > 1)
-        return cub::DeviceHistogram::HistogramEven(scratch, scratch_bytes, keys, counts, int(job->counters + 1),
-                                                   Level(0), Level(job->counters), int64_t(job->events),
-                                                   stream_of(job));
+        return histogram(job, keys, job->counters, counts, scratch, scratch_bytes);
     // The narrowest offset type that holds the job is the fastest.
     std::conditional_t<sizeof(Counter) == sizeof(uint32_t), uint32_t, uint64_t> events = job->events;
 #if CUB_VERSION >= 200500
@@ -66,16 +120,77 @@ static int call_cub(const count_job *job, Keys keys, Counter *counts, void *scra
 #endif
 }
 
+template <class Bits, class Real>
+static __global__ void make_levels(const Real *edges, uint32_t bins, Bits *levels)
+{
+    if (uint32_t i = whole_grid().rank; i <= bins)
+        levels[i] = in_order<Bits, Real>()(edges[i]) + (i == bins);
+}
+
+template <class Bits, class Real>
+static int histogram_range(const count_job *job, Bits *levels, uint32_t *counts, void *scratch, size_t &scratch_bytes)
+{
+    if (scratch)
+        RETURN_IF_ERROR(launch_kernel(make_levels<Bits, Real>, job, {job->counters / 256 + 1, 256},
+                                      static_cast<const Real *>(job->range.edges), job->counters, levels));
+    auto values = thrust::make_transform_iterator(static_cast<const Real *>(job->typed_keys), in_order<Bits, Real>());
+    return cub::DeviceHistogram::HistogramRange(scratch, scratch_bytes, values, counts, int(job->counters + 1), levels,
+                                                int64_t(job->events), stream_of(job));
+}
+
+static __global__ void store_decoder(event_decoder decoder, event_decoder *place)
+{
+    *place = decoder;
+}
+
+static bool folds_bytes(const count_job *job)
+{
+    return takes_decoding(job) && !job->dimension_count && key_bytes(job->key_type) == 1;
+}
+
+// What count_decoded prepares for CUB: levels, or a decoder.
+static size_t prepared_bytes(const count_job *job)
+{
+    size_t levels = job->range.binning == BINS_GIVEN ? (job->counters + 1) * sizeof(u64) : 0;
+    return takes_decoding(job) ? round_up(std::max(levels, sizeof(event_decoder)), 256) : 0;
+}
+
+static int count_decoded(const count_job *job, uint32_t *counts, void *prepared, void *scratch, size_t &scratch_bytes)
+{
+    if (folds_bytes(job))
+        return histogram(job, static_cast<const uint8_t *>(job->typed_keys), 256, counts, scratch, scratch_bytes);
+    auto binned = [&](auto values, auto bins) {
+        auto keys = thrust::make_transform_iterator(values, bin_of<decltype(bins)>{bins});
+        return histogram(job, keys, job->counters, counts, scratch, scratch_bytes);
+    };
+    event_decoder decoder(job);
+    if (const dimension_decoder &of = decoder.dimensions[0]; !job->dimension_count) {
+        if (of.is(KEY_F32, decoding_method::GIVEN_FLOATS) && of.edges.type == EDGES_F32)
+            return histogram_range<uint32_t, float>(job, static_cast<uint32_t *>(prepared), counts, scratch,
+                                                    scratch_bytes);
+        if (of.is(KEY_F64, decoding_method::GIVEN_DOUBLES) && of.edges.type == EDGES_F64)
+            return histogram_range<u64, double>(job, static_cast<u64 *>(prepared), counts, scratch, scratch_bytes);
+        if (of.is(KEY_F64, decoding_method::EVEN_DOUBLES))
+            return binned(static_cast<const u64 *>(job->typed_keys), even_bins{of});
+        if (of.is(KEY_F16, decoding_method::EVEN_FLOATS) || of.is(KEY_BF16, decoding_method::EVEN_FLOATS))
+            return binned(static_cast<const uint16_t *>(job->typed_keys), even_bins{of});
+    }
+    auto *stored = static_cast<event_decoder *>(prepared);
+    if (scratch)
+        RETURN_IF_ERROR(launch_kernel(store_decoder, job, {1, 1}, decoder, stored));
+    return binned(thrust::counting_iterator<int64_t>(0), any_bins{stored});
+}
+
 // Otherwise CUB counts in 32 bits, at the start of the scratch, and the counts are added to the totals.
 static bool writes_totals(const count_job *job)
 {
-    bool typed = job->key_type != KEY_U32 && job->key_type != KEY_I32;
-    return !job->accumulate && !(typed && job->counter_type == COUNTER_U64);
+    bool typed = (job->key_type != KEY_U32 && job->key_type != KEY_I32) || takes_decoding(job);
+    return !job->accumulate && !(typed && job->counter_type == COUNTER_U64) && !folds_bytes(job);
 }
 
 static size_t counts_bytes(const count_job *job)
 {
-    return writes_totals(job) ? 0 : round_up(job->counters * sizeof(uint32_t), 256);
+    return writes_totals(job) ? 0 : round_up(std::max(job->counters, 256u) * sizeof(uint32_t), 256);
 }
 
 static bool counts_wide(const count_job *job)
@@ -83,8 +198,13 @@ static bool counts_wide(const count_job *job)
     return writes_totals(job) && job->counter_type == COUNTER_U64;
 }
 
-static int count(const count_job *job, void *counts, void *scratch, size_t &scratch_bytes)
+// The scratch is the counts, what is prepared, and CUB's own, whose size is `scratch_bytes`.
+static int count(const count_job *job, char *own, size_t &scratch_bytes)
 {
+    void *counts = writes_totals(job) ? job->totals : own, *prepared = own ? own + counts_bytes(job) : nullptr;
+    void *scratch = own ? own + counts_bytes(job) + prepared_bytes(job) : nullptr;
+    if (takes_decoding(job))
+        return count_decoded(job, static_cast<uint32_t *>(counts), prepared, scratch, scratch_bytes);
     return with_source(job, [&]<class Source>(Source source) {
         if constexpr (std::is_same_v<Source, memory_source> || std::is_same_v<Source, generated_source>)
             if (counts_wide(job))
@@ -93,36 +213,50 @@ static int count(const count_job *job, void *counts, void *scratch, size_t &scra
     });
 }
 
-static __global__ void add_counts(const uint32_t *counts, countbench::total_range totals)
+static __global__ void add_counts(const uint32_t *counts, total_range totals)
 {
     uint32_t key = whole_grid().rank;
     if (totals.holds(key) && counts[key])
         totals.add(key, counts[key]);
 }
 
-static const char *plan_cub(const count_job *job, count_plan *plan)
+static __global__ void fold_bytes(const uint32_t *counts, const __grid_constant__ dimension_decoder of,
+                                  total_range totals)
 {
+    u64 byte[] = {threadIdx.x};
+    uint32_t bin[1];
+    of.decode(byte, bin);
+    totals.add(bin[0], counts[threadIdx.x]);
+}
+
+static const char *plan_cub(const count_job *given, count_plan *plan)
+{
+    const count_job same = simplest_form(given), *job = &same;
     if (!counts_wide(job) && job->events > UINT32_MAX)
         return "a 32-bit count could wrap";
     if (CUB_VERSION < 200300 && job->counters == 1 && job->events > INT32_MAX)
         return "this toolkit's CUB takes the number of keys as an int";
     // A failure here recurs in launch, which can report it.
-    count(job, nullptr, nullptr, plan->scratch_bytes);
+    count(job, nullptr, plan->scratch_bytes);
     if (plan->scratch_bytes / (counts_wide(job) ? sizeof(u64) : sizeof(uint32_t)) > INT32_MAX)
         return "CUB indexes its copies with an int and could write out of bounds";
-    plan->scratch_bytes += counts_bytes(job);
+    plan->scratch_bytes += counts_bytes(job) + prepared_bytes(job);
     return unless_shape_given(job);
 }
 
-static int launch(const count_job *job, const count_plan *plan)
+static int launch(const count_job *given, const count_plan *plan)
 {
-    size_t scratch_bytes = plan->scratch_bytes - counts_bytes(job);
+    const count_job same = simplest_form(given), *job = &same;
+    size_t scratch_bytes = plan->scratch_bytes - counts_bytes(job) - prepared_bytes(job);
+    RETURN_IF_ERROR(count(job, static_cast<char *>(job->scratch), scratch_bytes));
     if (writes_totals(job))
-        return count(job, job->totals, job->scratch, scratch_bytes);
+        return cudaSuccess;
     RETURN_IF_ERROR(zero_totals(job));
-    RETURN_IF_ERROR(count(job, job->scratch, static_cast<char *>(job->scratch) + counts_bytes(job), scratch_bytes));
-    return launch_kernel(add_counts, job, {uint32_t(divide_up(job->counters, 256)), 256},
-                         static_cast<const uint32_t *>(job->scratch), countbench::total_range(job));
+    auto *counts = static_cast<const uint32_t *>(job->scratch);
+    if (folds_bytes(job))
+        return launch_kernel(fold_bytes, job, {1, 256}, counts, dimension_decoder(job_dimension(job, 0)),
+                             total_range(job));
+    return launch_kernel(add_counts, job, {uint32_t(divide_up(job->counters, 256)), 256}, counts, total_range(job));
 }
 
 extern "C" const strategy strategy_cub = {
@@ -135,5 +269,5 @@ extern "C" const strategy strategy_cub = {
     .plan = checked<plan_cub, &strategy_cub>,
     .launch = launch,
     .short_streams = nullptr,
-    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_ANY_VALUES | TAKES_DIMENSIONS,
 };

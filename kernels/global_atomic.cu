@@ -37,5 +37,5 @@ extern "C" const strategy strategy_global_atomic = {
     .plan = checked<plan_without_memory, &strategy_global_atomic>,
     .launch = launch,
     .short_streams = short_streams,
-    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_SIMULATED,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_SIMULATED | TAKES_ANY_VALUES | TAKES_DIMENSIONS,
 };

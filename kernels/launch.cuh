@@ -173,7 +173,7 @@ template <class Pick>
 int zero_and_count_typed(const count_job *job, const count_plan *plan, Pick pick)
 {
     RETURN_IF_ERROR(zero_totals(job));
-    return with_source(job, [&](auto source) {
+    return with_any_source(job, [&](auto source) {
         return with_totals(job, [&](auto *totals) {
             return launch_kernel(pick(source, totals), job, *plan, source, job->counters, totals);
         });

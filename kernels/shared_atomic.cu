@@ -29,7 +29,10 @@ static int launch(const count_job *job, const count_plan *plan)
 {
     bool has_spare = plan->shared_bytes > job->counters * sizeof(uint32_t);
     auto pick = [&]<class Source, class Counter>(Source, Counter *) {
-        return has_spare ? shared_atomic<true, Source, Counter> : shared_atomic<false, Source, Counter>;
+        if constexpr (std::is_same_v<Source, decoded_source<>>) // which is slow to compile, and branches anyway
+            return shared_atomic<false, Source, Counter>;
+        else
+            return has_spare ? shared_atomic<true, Source, Counter> : shared_atomic<false, Source, Counter>;
     };
     return job->simulated ? zero_and_simulate(job, plan, pick) : zero_and_count_typed(job, plan, pick);
 }
@@ -44,5 +47,5 @@ extern "C" const strategy strategy_shared_atomic = {
     .plan = checked<plan_with_spare, &strategy_shared_atomic>,
     .launch = launch,
     .short_streams = nullptr,
-    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_SIMULATED,
+    .takes = TAKES_KEY_TYPES | TAKES_ACCUMULATE | TAKES_SIMULATED | TAKES_ANY_VALUES | TAKES_DIMENSIONS,
 };

@@ -7,13 +7,14 @@
 // past the last.
 #pragma once
 
+#include "input/event_decoder.cuh"
 #include "input/simulation.cuh"
 #include "strategy.h"
 
 using countbench::ALL_LANES, countbench::WARP, countbench::u64;
+using countbench::decoded_source, countbench::simulated_source;
 using countbench::for_each_key, countbench::for_each_quad, countbench::for_rereading, countbench::LOOSE_QUADS;
 using countbench::generated_source, countbench::memory_source, countbench::stored_source;
-using countbench::simulated_source;
 using countbench::team, countbench::whole_grid;
 
 // Calls body(source), for a job of u32 keys.
@@ -25,7 +26,36 @@ int with_u32_source(const count_job *job, Body body)
     return body(memory_source(job->keys, job->events));
 }
 
-// The same for keys of any type.
+inline uint32_t event_bytes(const count_job *job)
+{
+    uint32_t bytes = 0;
+    for (uint32_t d = 0; d < job_dimension_count(job); d++)
+        bytes += key_bytes(job_dimension(job, d).type);
+    return bytes;
+}
+
+// Whether the job's keys can only be read as a decoded_source.
+inline bool takes_decoding(const count_job *job)
+{
+    return job_needs(job) & (TAKES_ANY_VALUES | TAKES_DIMENSIONS);
+}
+
+// The same events, in a form that takes no decoding if there is one.
+inline count_job simplest_form(const count_job *job)
+{
+    count_job same = *job;
+    if (const dimension &only = job->dimensions[0]; job->dimension_count == 1 && only.stride == 1 && job->rows <= 1)
+        same.dimension_count = 0, same.typed_keys = only.values, same.key_type = only.type, same.range = only.range;
+    // With the other sign, these keys miss where they did.
+    if (same.range.binning == BINS_BY_TYPE)
+        same.key_type = same.key_type == KEY_U64                               ? KEY_I64
+                        : same.key_type == KEY_I8 && job->counters <= 1 << 7   ? KEY_U8
+                        : same.key_type == KEY_I16 && job->counters <= 1 << 15 ? KEY_U16
+                                                                               : same.key_type;
+    return same;
+}
+
+// with_u32_source for keys that take no decoding.
 template <class Body>
 int with_source(const count_job *job, Body body)
 {
@@ -51,4 +81,12 @@ int with_source(const count_job *job, Body body)
         break;
     }
     return cudaErrorNotSupported;
+}
+
+// The same for any job of one row. The kernel should take its source as a `const __grid_constant__`.
+template <class Body>
+int with_any_source(const count_job *job, Body body)
+{
+    count_job same = simplest_form(job);
+    return takes_decoding(&same) ? body(decoded_source<>(&same)) : with_source(&same, body);
 }

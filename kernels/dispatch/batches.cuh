@@ -8,9 +8,20 @@
 namespace countbench
 {
 
-inline one_block_layout one_block_lay_out(const count_job *job)
+// A count that adds to the totals is one launch on every route.
+inline bool can_be_cluster(const count_job *job)
 {
-    return {{1, BLOCK_MAX, dense_table<>::bytes(job->counters)}};
+    return job->device.compute_capability >= 90 && !job->accumulate;
+}
+
+inline uint32_t blocks_of_one_launch(route kind)
+{
+    return kind == route::ONE_CLUSTER ? CLUSTER_BLOCKS_MAX : 1;
+}
+
+inline one_block_layout one_block_lay_out(const count_job *job, route kind = route::ONE_BLOCK)
+{
+    return {{blocks_of_one_launch(kind), BLOCK_MAX, dense_table<>::bytes(job->counters)}};
 }
 
 // As many blocks as there are SMs.
@@ -24,7 +35,7 @@ inline aggregated_layout aggregated_lay_out(const count_job *job)
 // A stretch for each of so many blocks, unless that would be longer than `stretch_max`; a slot for every other key.
 inline stretches_layout stretches_lay_out(const count_job *job, uint32_t blocks, uint32_t stretch_max = 8 * BLOCK_MAX)
 {
-    uint64_t loads = job->events * std::min<size_t>(key_bytes(job->key_type), 4) / sizeof(uint4) + LOOSE_QUADS;
+    uint64_t loads = job->events * (narrow_keys(job) ? key_bytes(job->key_type) : 4) / sizeof(uint4) + LOOSE_QUADS;
     uint32_t stretch = std::clamp<uint64_t>(round_up(divide_up(loads, blocks), WARP), 128, stretch_max);
     stretches_layout layout = {stretch, 8192};
     size_t room = job->device.shared_bytes_per_block - WARP * sizeof(int); // beside the vote's static memory

@@ -24,7 +24,7 @@ inline uint32_t blocks_that_cannot_wrap(const count_job *job)
 
 inline bool narrow_keys(const count_job *job)
 {
-    return key_bytes(job->key_type) < sizeof(uint32_t);
+    return key_bytes(job->key_type) < sizeof(uint32_t) && !takes_decoding(job);
 }
 
 // The counters that a key of the job's type can name.
@@ -36,13 +36,24 @@ inline uint32_t named_counters(const count_job *job)
 // Whether the keys are a memory_source.
 inline bool reads_words(const count_job *job)
 {
-    return !job->generator && (job->key_type == KEY_U32 || job->key_type == KEY_I32);
+    return !job->generator && (job->key_type == KEY_U32 || job->key_type == KEY_I32) && !takes_decoding(job);
 }
 
 // Whether a kernel that is not waiting for DRAM takes about twice as long over these keys.
 inline bool slow_to_decode(const count_job *job)
 {
     return !job->generator && !reads_words(job) && !narrow_keys(job);
+}
+
+// How many times as long as over u32 keys in L2. Given edges take twice as long again.
+inline uint32_t decoding_effort(const count_job *job)
+{
+    if (!takes_decoding(job))
+        return slow_to_decode(job) ? 2 : 1;
+    uint32_t effort = 0;
+    for (uint32_t d = 0; d < job_dimension_count(job); d++)
+        effort += job_dimension(job, d).range.binning == BINS_GIVEN ? 8 : 4;
+    return effort;
 }
 
 // A thread's launches get the same seeds in every run of a program. With one seed for all, a stream could be built that

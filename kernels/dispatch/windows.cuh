@@ -16,8 +16,8 @@ struct window_costs {
     explicit window_costs(const count_job *job)
     {
         uint32_t counters = named_counters(job);
-        bool in_l2 = job->events * key_bytes(job->key_type) <= job->device.l2_bytes * 3ull / 4;
-        float key_ns = (in_l2 ? 0.042f : 0.055f) * (slow_to_decode(job) ? 2 : 1);
+        bool in_l2 = job->events * event_bytes(job) <= job->device.l2_bytes * 3ull / 4;
+        float key_ns = (in_l2 ? 0.042f : 0.055f) * decoding_effort(job);
         float merging_ns = (job->counter_type == COUNTER_U64 ? 0.33f : 0.22f) * counters;
         reading_ns = key_ns * divide_up(job->events + 1, job->device.sm_count);
         uint32_t best = sqrtf(merging_ns / reading_ns) + 0.6f;

@@ -57,13 +57,6 @@ struct even_estimate {
     }
 };
 
-// For a value that is within a bin of edge i.
-template <class Real>
-__device__ __forceinline__ uint32_t bin_beside_edge(const even_edges &edges, uint32_t i, Real x)
-{
-    return i - (i == edges.bins ? x <= Real(even_edge(&edges, edges.bins)) : x < Real(even_edge(&edges, i)));
-}
-
 // For bins that are hardly wider than the gaps between the edges' values.
 template <class Real>
 __device__ __forceinline__ uint32_t walk_even_bins(const even_edges &edges, Real x)
@@ -92,27 +85,36 @@ class float_bins
             return most;
         if (estimate.coarse)
             return search(*this, x);
-        return float_edges ? bin_beside_edge({float(low), top, float(step), count, EDGES_F32, EDGES_F32}, most, x)
-                           : bin_beside_edge({low, top, step, count, EDGES_F32, EDGES_F64}, most, x);
+        return most - (most == count ? x <= top : x < inner_edge(most));
     }
 
   private:
     double low, step;
-    even_estimate<float> estimate;
     float top;
+    even_estimate<float> estimate;
     uint32_t count;
     bool float_edges;
 
     explicit float_bins(const even_edges &edges)
-        : low(edges.low), step(edges.step), estimate(edges), top(edges.high), count(edges.bins),
+        : low(edges.low), step(edges.step), top(edges.high), estimate(edges), count(edges.bins),
           float_edges(edges.arithmetic == EDGES_F32)
     {
     }
 
+    __device__ even_edges edges_in(edge_type arithmetic) const
+    {
+        return {low, top, step, count, EDGES_F32, arithmetic};
+    }
+
+    __device__ float inner_edge(uint32_t i) const
+    {
+        even_edges narrow = edges_in(EDGES_F32), wide = edges_in(EDGES_F64);
+        return float_edges ? float(even_edge(&narrow, i)) : float(even_edge(&wide, i));
+    }
+
     static __device__ __noinline__ uint32_t search(float_bins bins, float x)
     {
-        edge_type arithmetic = bins.float_edges ? EDGES_F32 : EDGES_F64;
-        return walk_even_bins({bins.low, bins.top, bins.step, bins.count, EDGES_F32, arithmetic}, x);
+        return walk_even_bins(bins.edges_in(bins.float_edges ? EDGES_F32 : EDGES_F64), x);
     }
 };
 

@@ -37,6 +37,11 @@ __host__ __device__ constexpr bool float_holds(size_t bytes, type_kind kind)
     return bytes <= (kind == KIND_FLOAT ? 4 : 2);
 }
 
+__host__ __device__ constexpr bool is_wide_integer(size_t bytes, type_kind kind)
+{
+    return bytes == 8 && kind != KIND_FLOAT;
+}
+
 // How a value finds its bin: what the edges are, and what the two are compared as.
 enum class decoding_method : uint8_t {
     COUNTER,
@@ -53,8 +58,7 @@ struct dimension_decoder {
     u32 counters, bytes;
     key_type type;
     decoding_method method;
-    bool bounded;    // only the values from `first` to `first + span` can be hits
-    u64 first, span; // as bits
+    u64 first, span; // of counters and of 64-bit integers, only the bits from `first` to `first + span` can be hits
     const void *given;
     even_edges edges; // of given ones, only the type
     even_estimate<float> in_floats;
@@ -65,8 +69,8 @@ struct dimension_decoder {
     {
         values = static_cast<const char *>(of.values), type = of.type, counters = of.counters;
         bytes = key_bytes(type), stride = of.stride * bytes, row_stride = of.row_stride * bytes;
-        bool floats = float_holds(bytes, key_kind(type)), wide_integers = bytes == 8 && key_kind(type) != KIND_FLOAT;
-        edges.type = edge_type_of(&of.range, type);
+        bool floats = float_holds(bytes, key_kind(type)), wide_integers = is_wide_integer(bytes, key_kind(type));
+        edges.type = edge_type_of(&of.range, type), span = UINT64_MAX;
         switch (binning_of(&of.range, type)) {
         case BINS_BY_TYPE: // a negative key is past the largest of its type
             method = decoding_method::COUNTER;
@@ -77,7 +81,8 @@ struct dimension_decoder {
             edges = even_edges_of(&of.range, type, counters);
             in_floats = even_estimate<float>(edges), in_doubles = even_estimate<double>(edges);
             method = floats && !in_floats.coarse ? decoding_method::EVEN_FLOATS : decoding_method::EVEN_DOUBLES;
-            bounded = wide_integers && of.range.exact_ends, first = of.range.first, span = of.range.last - first;
+            if (of.range.exact_ends)
+                first = of.range.first, span = of.range.last - first;
             break;
         case BINS_GIVEN:
             given = of.range.edges;
@@ -85,10 +90,26 @@ struct dimension_decoder {
                      : wide_integers && edges.type >= EDGES_I64 ? decoding_method::GIVEN_INTEGERS
                                                                 : decoding_method::GIVEN_DOUBLES;
             // Where only one of the two types has a sign, a value whose top bit is set lies beyond every edge.
-            bounded = method == decoding_method::GIVEN_INTEGERS && (type == KEY_I64) != (edges.type == EDGES_I64);
-            span = INT64_MAX;
+            if (method == decoding_method::GIVEN_INTEGERS && (type == KEY_I64) != (edges.type == EDGES_I64))
+                span = INT64_MAX;
             break;
         }
+    }
+
+    // Whether a kernel that is compiled for this type and method will do. It lacks the code for unusual even edges.
+    bool is(key_type known_type, decoding_method known_method) const
+    {
+        return type == known_type && method == known_method &&
+               (!is_even() || (edges.type == usual_even_edges() && !in_doubles.coarse));
+    }
+
+    // The same decoder, if it `is` so. With constant arguments, the compiler drops all its other code.
+    __device__ __forceinline__ dimension_decoder known_to_be(key_type known_type, decoding_method known_method) const
+    {
+        dimension_decoder known = *this;
+        known.type = known_type, known.method = known_method, known.in_floats.coarse = known.in_doubles.coarse = false;
+        known.edges.type = known.is_even() ? known.usual_even_edges() : edges.type;
+        return known;
     }
 
     // Calls use(Element()) with the unsigned type of the values' size.
@@ -100,22 +121,19 @@ struct dimension_decoder {
 
     __device__ const char *address(u64 row, u64 event) const { return values + row * row_stride + event * stride; }
 
-    // Events `first`, `first` + STEP and so on of a row. Only `count` of them are read.
+    // Events `first`, `first` + STEP and so on of a row. Only `count` of them are read, and the rest repeat the last.
     template <u32 STEP, int N>
     __device__ __forceinline__ void load(u64 (&bits)[N], u64 row, u64 first, u32 count = N) const
     {
-        const char *from = address(row, first);
-        if (stride == bytes && count >= N)
+        const char *from = count ? address(row, first) : values;
+        if (N > 1 && stride == bytes && count >= N)
             with_element([&]<class Element>(Element) {
                 FOR_BATCH(k) bits[k] = __ldg(reinterpret_cast<const Element *>(from) + k * STEP);
             });
         else
             with_element([&]<class Element>(Element) {
-                FOR_BATCH(k)
-                {
-                    bits[k] = u32(k) < count ? __ldg(reinterpret_cast<const Element *>(from)) : 0;
-                    from += STEP * stride;
-                }
+                u32 last = max(count, 1) - 1;
+                FOR_BATCH(k) bits[k] = __ldg(reinterpret_cast<const Element *>(from + min(k, last) * STEP * stride));
             });
     }
 
@@ -137,16 +155,14 @@ struct dimension_decoder {
         case decoding_method::GIVEN_DOUBLES: {
             double x[N];
             convert(bits, x);
-            u32 outside = beyond_bounds(bits);
-            method == decoding_method::EVEN_DOUBLES ? place_evenly(x, found, in_doubles) : search(x, found);
-            return leave_out(outside, found);
+            return method == decoding_method::EVEN_DOUBLES ? place_evenly(x, found, in_doubles) : search(x, found);
         }
         case decoding_method::GIVEN_INTEGERS: {
             int64_t x[N];
             FOR_BATCH(k) x[k] = in_signed_order(bits[k]);
-            u32 outside = beyond_bounds(bits);
             search(x, found);
-            return leave_out(outside, found);
+            FOR_BATCH(k) found[k] = within_bounds(in_signed_order(x[k])) ? found[k] : KEY_MISS;
+            return;
         }
         }
         __builtin_unreachable();
@@ -186,6 +202,15 @@ struct dimension_decoder {
     }
 
   private:
+    __host__ __device__ bool is_even() const
+    {
+        return method == decoding_method::EVEN_FLOATS || method == decoding_method::EVEN_DOUBLES;
+    }
+    __host__ __device__ edge_type usual_even_edges() const
+    {
+        return method == decoding_method::EVEN_FLOATS && edges.type == EDGES_F32 ? EDGES_F32 : EDGES_F64;
+    }
+    __device__ bool within_bounds(u64 bits) const { return bits - first <= span; }
     __device__ int64_t in_signed_order(u64 bits) const { return bits ^ u64(edges.type == EDGES_U64) << 63; }
 
     template <class Real, int N>
@@ -195,7 +220,9 @@ struct dimension_decoder {
 #define CONVERT(key_type, name, Stored, kind)                                                                          \
     case key_type:                                                                                                     \
         if constexpr (sizeof(Real) == 8 || float_holds(sizeof(Stored), kind)) {                                        \
-            FOR_BATCH(k) x[k] = value_of<Stored>(bits[k]);                                                             \
+            FOR_BATCH(k)                                                                                               \
+            x[k] = is_wide_integer(sizeof(Stored), kind) && !within_bounds(bits[k]) ? Real(NAN)                        \
+                                                                                    : Real(value_of<Stored>(bits[k])); \
             return;                                                                                                    \
         }                                                                                                              \
         break;
@@ -205,44 +232,23 @@ struct dimension_decoder {
         __builtin_unreachable();
     }
 
-    // A bit for each value.
-    template <int N>
-    __device__ __forceinline__ u32 beyond_bounds(const u64 (&bits)[N]) const
-    {
-        u32 outside = 0;
-        if (bounded)
-            FOR_BATCH(k) outside |= u32(bits[k] - first > span) << k;
-        return outside;
-    }
-
-    template <int N>
-    static __device__ __forceinline__ void leave_out(u32 outside, u32 (&found)[N])
-    {
-        if (outside)
-            FOR_BATCH(k) found[k] = outside >> k & 1 ? KEY_MISS : found[k];
-    }
-
     template <class Real, int N>
-    __device__ __forceinline__ void place_evenly(const Real (&x)[N], u32 (&found)[N],
+    __device__ __forceinline__ void place_evenly(Real (&x)[N], u32 (&found)[N],
                                                  const even_estimate<Real> &estimate) const
     {
-        if (sizeof(Real) == 8 && estimate.coarse) {
-            FOR_BATCH(k) found[k] = walk(edges, x[k]);
-            return;
-        }
         bool unsure = false;
         FOR_BATCH(k) found[k] = estimate.most(x[k]), unsure |= estimate.least(x[k]) != found[k];
         if (!unsure)
             return;
         // Whole numbers and zeros lie on edges all the time, so the usual types have code that asks nothing.
-        if (edges.type == EDGES_F64)
+        if (estimate.coarse || edges.type == EDGES_F16)
+            walk(x, found, estimate);
+        else if (edges.type == EDGES_F64)
             settle<double>(x, found, EDGES_F64, EDGES_F64);
-        else if (edges.type == EDGES_F32 && edges.arithmetic == EDGES_F32)
+        else if (edges.arithmetic == EDGES_F32)
             settle<Real>(x, found, EDGES_F32, EDGES_F32);
-        else if (edges.type == EDGES_F32)
-            settle<Real>(x, found, EDGES_F32, EDGES_F64);
         else
-            FOR_BATCH(k) if (estimate.least(x[k]) != found[k]) found[k] = walk(edges, x[k]);
+            settle<Real>(x, found, EDGES_F32, EDGES_F64);
     }
 
     // A value that was sure of its bin is not below that bin's edge, and stays.
@@ -252,12 +258,22 @@ struct dimension_decoder {
     {
         even_edges known = edges;
         known.type = type, known.arithmetic = arithmetic;
-        FOR_BATCH(k) found[k] = bin_beside_edge(known, found[k], Compared(x[k]));
+        FOR_BATCH(k)
+        {
+            Compared edge = even_edge(&known, found[k]);
+            found[k] -= found[k] == known.bins ? x[k] <= edge : x[k] < edge;
+        }
     }
 
-    static __device__ __noinline__ u32 walk(even_edges edges, double x)
+    // The values take turns in the first place, so that there is one copy of the code.
+    template <class Real, int N>
+    __device__ __forceinline__ void walk(Real (&x)[N], u32 (&found)[N], const even_estimate<Real> &estimate) const
     {
-        return walk_even_bins(edges, x);
+#pragma unroll 1
+        for (int turn = 0; turn < N; turn++) {
+            u32 bin = estimate.least(x[0]) == found[0] ? found[0] : walk_even_bins<double>(edges, x[0]);
+            FOR_BATCH(k) x[k] = x[min(k + 1, N - 1)], found[k] = k + 1 < N ? found[min(k + 1, N - 1)] : bin;
+        }
     }
 };
 

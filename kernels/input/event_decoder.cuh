@@ -5,9 +5,18 @@
 #pragma once
 
 #include "dimension_decoder.cuh"
+#include "reading.cuh"
 
 namespace countbench
 {
+
+struct bisection {
+    template <class Value, int N>
+    __device__ void operator()(const dimension_decoder &of, u32, const Value (&x)[N], u32 (&found)[N]) const
+    {
+        of.bisect(x, found);
+    }
+};
 
 struct event_decoder {
     u32 dimension_count, counters; // of one row
@@ -28,25 +37,26 @@ struct event_decoder {
     __device__ __forceinline__ void combine(u32 (&keys)[N], u32 count, Index index) const
     {
         FOR_BATCH(k) keys[k] = 0;
-        u32 d = 0;
 #pragma unroll 1
-        do {
+        for (u32 d = 0; d < (count ? dimension_count : 0); d++) {
             u32 found[N], size = dimensions[d].counters;
             index(d, found);
             FOR_BATCH(k) keys[k] = found[k] < size && keys[k] != KEY_MISS ? keys[k] * size + found[k] : KEY_MISS;
-        } while (++d < dimension_count);
+        }
         if (count < N)
             FOR_BATCH(k) keys[k] = u32(k) < count ? keys[k] : KEY_MISS;
     }
 
     // The counters, within their row, of its events `first`, `first` + STEP and so on. Past `count` they are misses.
-    template <u32 STEP, int N>
-    __device__ __forceinline__ void in_row(u32 (&keys)[N], u64 row, u64 first, u32 count = N) const
+    // search(decoder, d, x, found) can stand in for the bisection of dimension d's given edges.
+    template <u32 STEP, int N, class Search = bisection>
+    __device__ __forceinline__ void in_row(u32 (&keys)[N], u64 row, u64 first, u32 count = N, Search search = {}) const
     {
         combine(keys, count, [&](u32 d, u32(&found)[N]) {
             u64 bits[N];
             dimensions[d].load<STEP>(bits, row, first, count);
-            dimensions[d].decode(bits, found);
+            dimensions[d].decode(bits, found,
+                                 [&](const auto &x, u32(&found)[N]) { search(dimensions[d], d, x, found); });
         });
     }
 
@@ -89,7 +99,7 @@ struct event_decoder {
     }
 };
 
-// As a source. The routes ask for keys in many places, so it decodes them in a function of its own.
+// As a source. Some routes ask for quads in many places, so it decodes those in a function of its own.
 template <bool ROWS = false>
 struct decoded_source {
     event_decoder decoder;
@@ -103,15 +113,75 @@ struct decoded_source {
     __device__ uint4 quad(uint64_t q) const { return four(4 * q, 4); }
     __device__ u32 loose_key(u32 i) const { return i < loose ? four(4 * quads + i, 1).x : KEY_MISS; }
 
+    // For a whole warp, which will ask for these quads one after another, and would wait for DRAM each time.
+    __device__ void prefetch(uint64_t q, u32 count) const
+    {
+        u32 each = 4 * count / WARP;
+#pragma unroll 1
+        for (u32 d = 0; d < (ROWS ? 0 : decoder.dimension_count); d++)
+            for (u32 half = 0; half < 2; half++)
+                asm volatile("prefetch.global.L2 [%0];" ::"l"(
+                    decoder.dimensions[d].address(0, 4 * q + lane_rank() * each + half * each / 2)));
+    }
+
+    // Events `first`, `first` + STEP and so on, or misses from `end` on.
+    template <u32 STEP, int N, class Search = bisection>
+    __device__ __forceinline__ void batch(u32 (&keys)[N], u64 first, u64 end, Search search = {}) const
+    {
+        u32 count = decoder.count_below<STEP, N>(first, end);
+        if constexpr (ROWS)
+            decoder.in_totals<STEP>(keys, first, count);
+        else
+            decoder.in_row<STEP>(keys, 0, first, count, search);
+    }
+
+  private:
     __device__ __noinline__ uint4 four(u64 first, u32 count) const
     {
         u32 keys[4];
-        if constexpr (ROWS)
-            decoder.in_totals<1>(keys, first, count);
-        else
-            decoder.in_row<1>(keys, 0, first, count);
+        batch<1>(keys, first, first + count);
         return {keys[0], keys[1], keys[2], keys[3]};
     }
 };
+
+// Neighbouring lanes read neighbouring events, which needs no alignment. So a quad's keys lie 32 events apart.
+template <int IN_FLIGHT = 2, bool ROWS, class Visit, class Search = bisection>
+__device__ __forceinline__ void for_each_quad(const decoded_source<ROWS> &source, Visit visit,
+                                              team readers = whole_grid(), Search search = {})
+{
+    constexpr u32 N = IN_FLIGHT > 2 ? 8 : 4;
+    u64 end = readers.end > source.quads ? 4 * source.quads + source.loose : 4 * readers.end;
+    u32 lane = readers.rank % WARP;
+    for (u64 first = 4 * readers.first + u64(readers.rank - lane) * N; first < end; first += u64(readers.size) * N) {
+        u32 keys[N];
+        source.template batch<WARP>(keys, first + lane, end, search);
+        __syncwarp();
+#pragma unroll
+        for (u32 i = 0; i < N; i += 4)
+            visit(uint4{keys[i], keys[i + 1], keys[i + 2], keys[i + 3]});
+    }
+}
+
+template <int KEYS, bool ROWS, class Visit>
+__device__ __forceinline__ void for_single_keys(const decoded_source<ROWS> &source, u32 first, u32 events, Visit visit)
+{
+    u32 keys[KEYS];
+    source.template batch<WARP>(keys, first, events);
+    for (u32 key : keys)
+        visit(key);
+}
+
+// A copy would not be the kernel's parameter any more.
+template <bool ROWS>
+__device__ __forceinline__ const decoded_source<ROWS> &for_rereading(const decoded_source<ROWS> &source)
+{
+    return source;
+}
+
+template <bool ROWS>
+__device__ __forceinline__ const decoded_source<ROWS> &for_streaming(const decoded_source<ROWS> &source)
+{
+    return source;
+}
 
 } // namespace countbench

@@ -43,7 +43,7 @@ struct stored_source {
     uint64_t quads;
     Decoder decoder;
 
-    stored_source(const void *first, uint64_t events, Decoder decoder = {})
+    __host__ __device__ stored_source(const void *first, uint64_t events, Decoder decoder = {})
         : keys(static_cast<const Key *>(first)), decoder(decoder)
     {
         uint64_t to_boundary = (0 - reinterpret_cast<uintptr_t>(first)) % sizeof(uint4) / sizeof(Key);

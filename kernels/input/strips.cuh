@@ -40,6 +40,9 @@ class strip_loader
     // data.
     __device__ void load(strip_keys &keys, uint32_t i) const
     {
+        if constexpr (requires { source.prefetch(first, 0u); })
+            if (i == 0)
+                source.prefetch(first - lane_rank(), STRIP_QUADS);
         uint4 quad = read_quad(source, first + after_earlier_quads(keys, i) + i * WARP);
         keys[4 * i] = quad.x, keys[4 * i + 1] = quad.y, keys[4 * i + 2] = quad.z, keys[4 * i + 3] = quad.w;
     }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "../countbench/dense_table.cuh"
-#include "route.cuh"
+#include "one_launch.cuh"
 #include "zeroing.cuh"
 
 namespace countbench
@@ -14,28 +14,34 @@ struct one_block_layout {
     count_plan shape;
 };
 
-// One block has all the keys and stores its totals, so nothing needs zeroing first.
-template <class Source>
+// One block has all the keys and stores its totals, so nothing needs zeroing first. A cluster zeroes them as it counts.
+template <bool CLUSTER, class Source>
 __global__ void __launch_bounds__(BLOCK_MAX)
     one_block_count(Source source, uint32_t events, bool accumulate, total_range totals)
 {
-    constexpr uint32_t IN_FLIGHT = 8;
+    constexpr uint32_t IN_FLIGHT = CLUSTER ? 4 : 8;
     assume_one_dimension();
     let_next_kernel_start();
     uint32_t base = shared_address(shared_words()), lane = lane_rank();
     asm("" : "+r"(base)); // or the compiler works it out again after each branch
-    dense_table<> table = {shared_pointer(base), totals.size};
+    dense_table<CLUSTER ? placing::SPREAD : placing::SPREAD_OUTSIDE_CLUSTERS> table = {shared_pointer(base),
+                                                                                       totals.size};
+    if (CLUSTER)
+        start_own_zeroing(totals);
 #pragma unroll 1
     for (uint32_t key = threadIdx.x; key < totals.size; key += BLOCK_MAX)
         table[key] = 0;
     __syncthreads();
+    team readers = CLUSTER ? whole_grid() : team{threadIdx.x, BLOCK_MAX};
 #pragma unroll 1
-    for (uint32_t first = (threadIdx.x - lane) * IN_FLIGHT + lane; first < events; first += IN_FLIGHT * BLOCK_MAX)
+    for (uint32_t first = (readers.rank - lane) * IN_FLIGHT + lane; first < events; first += IN_FLIGHT * readers.size)
         for_single_keys<IN_FLIGHT>(source, first, events, [&](uint32_t key) { table.add(key); });
     __syncthreads();
+    if (CLUSTER)
+        await_own_zeroing();
 #pragma unroll 1
     for (uint32_t key = threadIdx.x; key < totals.size; key += BLOCK_MAX)
-        if (uint32_t found = table[key]; !accumulate)
+        if (uint32_t found = table[key]; !CLUSTER && !accumulate)
             totals.store(key, found);
         else if (found)
             totals.add(key, found);
@@ -44,8 +50,8 @@ __global__ void __launch_bounds__(BLOCK_MAX)
 template <class Source>
 int count_by(const count_job *job, const one_block_layout &layout, Source source)
 {
-    return launch_kernel(one_block_count<Source>, job, layout.shape, source, uint32_t(job->events), job->accumulate,
-                         total_range(job));
+    auto *kernel = layout.shape.blocks > 1 ? one_block_count<true, Source> : one_block_count<false, Source>;
+    return launch_cluster(kernel, job, layout.shape, source, uint32_t(job->events), job->accumulate, total_range(job));
 }
 
 struct aggregated_layout {

@@ -11,11 +11,14 @@ namespace countbench
 // ROW(enum, the name by which a test can force it)
 #define ROUTE_TABLE(ROW)                                                                                               \
     ROW(ONE_BLOCK, "one_block")                                                                                        \
+    ROW(ONE_CLUSTER, "one_cluster")                                                                                    \
     ROW(AGGREGATED, "aggregated")                                                                                      \
     ROW(STRETCHES, "stretches")                                                                                        \
     ROW(WINDOWS, "windows")                                                                                            \
     ROW(LANE_COPIES, "lane_copies")                                                                                    \
     ROW(QUEUED_WINDOWS, "queued_windows")                                                                              \
+    ROW(DECODED_WINDOWS, "decoded_windows")                                                                            \
+    ROW(PATTERNS, "patterns")                                                                                          \
     ROW(VOTED, "voted")                                                                                                \
     ROW(VOTED_WINDOWS, "voted_windows")                                                                                \
     ROW(VOTED_STRETCHES, "voted_stretches")                                                                            \
@@ -74,6 +77,12 @@ struct total_range : key_range {
             atomicAdd(static_cast<uint32_t *>(totals) + key, uint32_t(count));
     }
     __device__ void operator()(uint32_t key, uint32_t count) const { add(key, count); }
+    __device__ u64 load(uint32_t key) const
+    {
+        return !holds(key) ? 0
+               : wide      ? __ldcg(static_cast<u64 *>(totals) + key)
+                           : __ldcg(static_cast<uint32_t *>(totals) + key);
+    }
     __device__ void store(uint32_t key, uint32_t count) const
     {
         if (holds(key) && wide)

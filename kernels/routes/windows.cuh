@@ -69,6 +69,7 @@ template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX) lane_copies_count(Source source, total_range totals)
 {
     assume_one_dimension();
+    let_next_kernel_start();
     uint32_t lane = lane_rank(), *counts = zeroed_shared_words(totals.size * WARP) + lane;
     for_each_key<4>(source, [&](uint32_t key) { atomicAdd(&counts[min(key, totals.size) * WARP], 1); });
     __syncthreads();
