@@ -57,3 +57,15 @@ static inline void write_npy(const char *path, const char *type, const char *sha
     memcpy(file + 10 + length, data, bytes);
     write_file(path, file, 10 + (size_t)length + bytes);
 }
+
+/* Measures the files with these options, and again as a baseline without them. The cases must have the same names.
+ * Returns what the first run said, and the names. */
+static inline const char *measure_twice(const char *files, const char *options)
+{
+    return shell(0,
+                 "rm -rf old new; countbench run --device cpu --strategy cpu_atomic --events 96 --processes 1 "
+                 "--out old %s %s; countbench run --baseline old/*/* --processes 1 --out new %s" ANY_VERDICT
+                 "; for run in old new; do cut -d, -f1 $run/*/*/measurements.csv | sort -u >$run.names; done; "
+                 "diff old.names new.names; cat new.names",
+                 files, options, files);
+}

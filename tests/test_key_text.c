@@ -294,6 +294,12 @@ TEST(a_decimal_comma_is_never_taken_for_a_separator)
     assert_string_equal(load(REQUEST("k.csv", .column = "1", .range.high = 4)), "1.5 2.25 ");
 }
 
+TEST(a_last_row_of_totals_gets_a_note)
+{
+    assert_has(shell(0, "printf 'a,1\\nb,2\\nTotal,3\\n' | countbench keys - --column 2"), ":3: counting the last row");
+    assert_lacks(shell(0, "printf 'a,1\\ntotal,2\\nc,3\\n' | countbench keys - --column 2"), "last row");
+}
+
 TEST(a_stray_quote_swallows_no_row)
 {
     static const char *const faults[][2] = {
@@ -341,6 +347,7 @@ int main(void)
         cmocka_unit_test(any_float_survives_nine_digits),
         cmocka_unit_test(a_missing_key_is_a_miss_where_there_are_misses),
         cmocka_unit_test(a_decimal_comma_is_never_taken_for_a_separator),
+        cmocka_unit_test(a_last_row_of_totals_gets_a_note),
         cmocka_unit_test(a_stray_quote_swallows_no_row),
         cmocka_unit_test(a_first_line_with_the_number_of_rows_gets_its_remedy),
     };

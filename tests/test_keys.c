@@ -96,7 +96,7 @@ TEST(no_key_changes_its_counter_with_its_type)
     static const uint32_t counters[] = {1, 19, 128, 129, 255, 256, 257, 32768, 32769, 65536, COUNTERS_MAX};
     uint64_t random = 23, loaded = 0;
     for (int round = 0; round < 3000; round++) {
-        unsigned bytes = 1u << round % 4, unused = 64 - 8 * bytes, type = random_next(&random) % (KEY_F32 + 1);
+        unsigned bytes = 1u << round % 4, unused = 64 - 8 * bytes, type = random_next(&random) % KEY_TYPES;
         bool is_signed = round & 4;
         uint32_t limit = counters[random_next(&random) % LENGTH(counters)];
         uint64_t keys[] = {random_next(&random) % limit, limit - 1, limit, 0x100000001, UINT64_MAX,
@@ -108,8 +108,8 @@ TEST(no_key_changes_its_counter_with_its_type)
         }
         write_npy("k.npy", text_f("<%c%u", is_signed ? 'i' : 'u', bytes).text, "6,", data, LENGTH(keys) * bytes);
         struct key_array array;
-        struct key_request request =
-            REQUEST("k.npy", .counters = limit, .types = type == KEY_F32 ? 0 : 1u << type, .own_type = true);
+        struct key_request request = REQUEST("k.npy", .counters = limit,
+                                             .types = key_kind(type) == KIND_FLOAT ? 0 : 1u << type, .own_type = true);
         if (key_file_load(&request, &array) == STATUS_OK) {
             loaded++;
             for (size_t i = 0; i < LENGTH(keys); i++) {
@@ -117,7 +117,7 @@ TEST(no_key_changes_its_counter_with_its_type)
                 assert_true(keys[i] < limit ? key == keys[i] : key >= limit);
             }
         } else {
-            assert_true((type == KEY_U8 && limit > UINT8_MAX) || (type == KEY_U16 && limit > UINT16_MAX));
+            assert_true(key_kind(type) != KIND_FLOAT && limit > values_greatest_integer(type));
             assert_has(failure_text(), "wider --key-type");
         }
         key_array_free(&array);
@@ -227,16 +227,9 @@ TEST(a_run_is_u32_unless_told_and_its_baseline_needs_only_the_files)
     write_file("k.f64", (double[]){0.1, 0.7, NAN}, 24);
     write_text("w.txt", "1\n2\n3\n4\n");
     for (size_t i = 0; i < LENGTH(runs); i++) {
-        const char *const *run = runs[i];
-        assert_has(shell(0,
-                         "rm -rf old new; countbench run --device cpu --strategy cpu_atomic --events 99 "
-                         "--processes 1 --out old %s %s",
-                         run[0], run[1]),
-                   run[3]);
-        shell(0, "countbench run --baseline old/*/* --processes 1 --out new %s" ANY_VERDICT, run[0]);
-        assert_has(shell(0, "for run in old new; do cut -d, -f1 $run/*/*/measurements.csv | "
-                            "sort -u >$run.names; done; diff old.names new.names && cat new.names"),
-                   run[2]);
+        const char *output = measure_twice(runs[i][0], runs[i][1]);
+        assert_has(output, runs[i][2]);
+        assert_has(output, runs[i][3]);
     }
 }
 
