@@ -1,4 +1,4 @@
-/* The public calls. */
+/* The public calls that count. */
 #include "internal.h"
 
 #include <cuda_runtime_api.h>
@@ -28,39 +28,45 @@ static enum countbench_status find_limits(const struct device_limits *limits, st
     return COUNTBENCH_OK;
 }
 
-/* Exact sums and stable ranks may be refused with less, so they also ask for what aligning may lose. */
+/* In pieces, each exact sum would be rounded more than once. Stable ranks want no less for fewer events. */
+static bool needs_all_scratch(const struct countbench_job *given, const struct count_job *job)
+{
+    return sums_exactly(given) || job->rank_order == RANKS_STABLE;
+}
+
 static enum countbench_status find_scratch_bytes(const struct countbench_job *given, const struct count_job *job,
                                                  size_t *bytes)
 {
     struct count_plan plan = {0};
     const char *obstacle = job->events ? strategy_for(given, job)->plan(job, &plan) : NULL;
-    if (obstacle)
-        return library_refuse("%s", obstacle);
-    bool needs_all = sums_exactly(given) || job->rank_order == RANKS_STABLE;
-    *bytes = plan.scratch_bytes + (plan.scratch_bytes && needs_all ? SCRATCH_ALIGNMENT - 1 : 0);
-    return COUNTBENCH_OK;
+    *bytes = obstacle ? 0 : plan.scratch_bytes;
+    return obstacle ? library_refuse("%s", obstacle) : COUNTBENCH_OK;
 }
 
 enum countbench_status countbench_scratch_bytes(const struct countbench_job *given, size_t *bytes)
 {
     struct count_job job;
+    struct edge_outputs outputs;
     if (!bytes)
         return library_refuse("there is no place for the scratch size");
     *bytes = 0;
-    RETURN_UNLESS_OK(library_read_job(given, &job));
+    RETURN_UNLESS_OK(library_read_job(given, &job, &outputs));
     RETURN_UNLESS_OK(find_limits(NULL, &job));
-    return find_scratch_bytes(given, &job, bytes);
+    RETURN_UNLESS_OK(find_scratch_bytes(given, &job, bytes));
+    if (*bytes && needs_all_scratch(given, &job))
+        *bytes += SCRATCH_ALIGNMENT - 1; /* what aligning may lose */
+    return COUNTBENCH_OK;
 }
 
-/* In pieces, each sum would be rounded more than once. */
-static enum countbench_status require_all_scratch(const struct countbench_job *given, const struct count_job *job)
+static enum countbench_status require_all_scratch(const struct countbench_job *given, const struct count_job *job,
+                                                  size_t aligned_bytes)
 {
     size_t needed = 0;
     RETURN_UNLESS_OK(find_scratch_bytes(given, job, &needed));
-    if (given->scratch_bytes < needed)
-        return library_refuse("job.scratch_bytes is %zu, and COUNTBENCH_REPRODUCIBLE needs all %zu that "
-                              "countbench_scratch_bytes gives",
-                              given->scratch_bytes, needed);
+    if (aligned_bytes < needed)
+        return library_refuse(
+            "job.scratch_bytes is %zu, and %s needs all %zu that countbench_scratch_bytes gives", given->scratch_bytes,
+            job->rank_order ? "COUNTBENCH_RANKS_STABLE" : "COUNTBENCH_REPRODUCIBLE", needed + SCRATCH_ALIGNMENT - 1);
     return COUNTBENCH_OK;
 }
 
@@ -75,17 +81,22 @@ static size_t align_scratch(struct count_job *job, size_t bytes)
 enum countbench_status library_count(const struct countbench_job *given, const struct device_limits *limits)
 {
     struct count_job job;
-    RETURN_UNLESS_OK(library_read_job(given, &job));
-    RETURN_UNLESS_OK(library_check_layout(&job, given->scratch_bytes));
+    struct edge_outputs outputs;
+    struct used_arrays arrays = {0};
+    RETURN_UNLESS_OK(library_read_job(given, &job, &outputs));
+    library_use_job(&arrays, &job, &outputs, given->scratch_bytes);
+    RETURN_UNLESS_OK(library_check_layout(&arrays));
     RETURN_UNLESS_OK(find_limits(limits, &job));
-    if (!(given->flags & COUNTBENCH_ON_DEVICE))
-        RETURN_UNLESS_OK(library_check_reach(&job, given->scratch_bytes));
-    if (sums_exactly(given))
-        RETURN_UNLESS_OK(require_all_scratch(given, &job));
-    if (!job.events && !job.accumulate)
-        return library_cuda_result("zero the totals", cudaMemsetAsync(job.totals, 0, totals_bytes(&job), job.stream));
+    RETURN_UNLESS_OK(library_check_reach(&arrays, given->flags, job.stream));
     size_t scratch_bytes = align_scratch(&job, given->scratch_bytes);
-    return library_queue_pieces(strategy_for(given, &job), &job, scratch_bytes);
+    if (needs_all_scratch(given, &job))
+        RETURN_UNLESS_OK(require_all_scratch(given, &job, scratch_bytes));
+
+    if (!job.events && !job.accumulate)
+        RETURN_UNLESS_OK(
+            library_cuda_result("zero the totals", cudaMemsetAsync(job.totals, 0, totals_bytes(&job), job.stream)));
+    RETURN_UNLESS_OK(library_queue_pieces(strategy_for(given, &job), &job, scratch_bytes));
+    return outputs.count ? library_cuda_result("write the edges", library_write_edges(&outputs, &job)) : COUNTBENCH_OK;
 }
 
 enum countbench_status countbench_count(const struct countbench_job *job)

@@ -41,7 +41,8 @@ enum countbench_type {
     COUNTBENCH_F16 = 9,
     COUNTBENCH_BF16 = 10,
     COUNTBENCH_I8 = 11,
-    COUNTBENCH_I16 = 12
+    COUNTBENCH_I16 = 12,
+    COUNTBENCH_BOOL = 13 /* a byte that is 0 or 1 */
 };
 
 enum countbench_flag {
@@ -70,6 +71,7 @@ struct countbench_dimension {
     uint64_t row_stride; /* elements from the start of one row to the next; 0 if the rows follow each other */
     double low, high;
     const void *edges;
+    void *edges_out;
     uint32_t edge_type;
     /* With COUNTBENCH_EXACT_ENDS, 64-bit integers outside first..last are not counted, though as doubles they may equal
      * `low` or `high`. Signed bounds are cast. */
@@ -103,11 +105,12 @@ struct countbench_job {
      * range, `edge_type` is what even edges are rounded to: _F16, _F32 or _F64, or 0 for _F32 if the keys are floats of
      * up to 32 bits and _F64 otherwise. */
     const void *edges;
+    void *edges_out; /* optional, with a range: gets the counters + 1 even edges, in their type */
     uint32_t edge_type;
 
     /* With a countbench_rank_order, each key also gets its number among its equals, or all ones if it is not counted.
      * Ranks have the type of the totals, and with COUNTBENCH_ACCUMULATE they go on from them. They are for integer keys
-     * without bins, weights, rows or dimensions. Stable ones may be refused with less scratch than they ask for. */
+     * without bins, weights, rows or dimensions. Stable ones need all the scratch that they ask for. */
     uint32_t rank_order;
     void *ranks;
 
@@ -143,6 +146,42 @@ enum countbench_status countbench_log_start(const struct countbench_job *job, st
 
 /* After it, once for each start: queues adding the logged keys to the totals. */
 enum countbench_status countbench_log_count(const struct countbench_job *job);
+
+/* The rest of what a histogram may need. Like a count, each call checks its arrays and queues its work on the stream,
+ * and COUNTBENCH_ON_DEVICE may be among its flags. None flushes subnormal floats to zero. */
+struct countbench_array {
+    void *data;
+    uint64_t size; /* in elements */
+    uint32_t type;
+};
+
+/* Copies to an array of the same size, or adds to it with COUNTBENCH_ACCUMULATE. Integers, which come only from
+ * integers, wrap; floats are rounded. The arrays may be the same memory if their elements have the same size. */
+enum countbench_status countbench_convert(struct countbench_array from, struct countbench_array to, uint32_t flags,
+                                          void *stream);
+
+struct countbench_extent {
+    double least, greatest; /* both NaN if any value is */
+};
+
+/* Shares out one or more values, `stride` elements apart, among 1 to 65535 parts, and writes the extent of each. A part
+ * for every 4096 values, up to about 1024, is fastest. The parts may be in pinned host memory. */
+enum countbench_status countbench_find_extents(struct countbench_array values, uint64_t stride,
+                                               struct countbench_extent *parts, uint32_t part_count, uint32_t flags,
+                                               void *stream);
+
+/* Writes 1 if the edges do not decrease and none is NaN, and otherwise 0. `in_order` may be in pinned host memory. */
+enum countbench_status countbench_check_edges(struct countbench_array edges, uint32_t *in_order, uint32_t flags,
+                                              void *stream);
+
+#define COUNTBENCH_DENSITY_SCRATCH 1024 /* doubles */
+
+/* Writes each total over the volume of its cell and over the sum of its row, as numpy.histogramdd does. The edges of
+ * the dimensions tell how long a row is. `densities` may be 64-bit totals themselves. `scratch` is needed only for rows
+ * of more than COUNTBENCH_DENSITY_SCRATCH totals. */
+enum countbench_status countbench_density(struct countbench_array totals, const struct countbench_array *edges,
+                                          uint32_t dimensions, double *densities, double *scratch, uint32_t flags,
+                                          void *stream);
 
 /* Why the calling thread's last failed call failed. */
 const char *countbench_message(void);

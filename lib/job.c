@@ -55,7 +55,7 @@ static enum countbench_status copy_job(const struct countbench_job *given, struc
 
 enum countbench_status library_read_type(uint32_t given, const char *field, enum key_type *type)
 {
-    int place = PLACE_IN(key_types, given);
+    int place = PLACE_IN(key_types, given == COUNTBENCH_BOOL ? COUNTBENCH_U8 : given);
     *type = place < 0 ? KEY_U32 : (enum key_type)place;
     return place < 0 ? library_refuse("%s must be a countbench_type, such as COUNTBENCH_I64", field) : COUNTBENCH_OK;
 }
@@ -73,6 +73,8 @@ static enum countbench_status read_bins(const struct countbench_dimension *given
     if (edge_type < 0 || (given->edges && !given->edge_type))
         return library_refuse("edge_type must be COUNTBENCH_F32, _F64, _I64 or _U64 for given edges, and 0, _F16, _F32 "
                               "or _F64 for even ones");
+    if (given->edges_out && !has_range)
+        return library_refuse("edges_out is for even bins, which need `low` and `high`");
     if (given->edges && has_range)
         return library_refuse("give either `low` and `high`, or `edges`");
     *range = (struct bin_range){
@@ -91,15 +93,16 @@ static enum countbench_status read_bins(const struct countbench_dimension *given
     return COUNTBENCH_OK;
 }
 
-enum countbench_status library_read_dimension(const struct countbench_dimension *given, const char *type_field,
-                                              uint64_t row_events, struct dimension *read)
+static enum countbench_status add_dimension(const struct countbench_dimension *given, const char *type_field,
+                                            struct count_job *job, struct edge_outputs *outputs)
 {
+    struct dimension *read = &job->dimensions[job->dimension_count++];
     *read = (struct dimension){.values = given->values,
                                .stride = given->stride ? given->stride : 1,
                                .row_stride = given->row_stride,
                                .counters = narrowed((double)given->counters)};
     if (!read->row_stride)
-        read->row_stride = read->stride * row_events;
+        read->row_stride = read->stride * (job->events / job_rows(job));
     RETURN_UNLESS_OK(library_read_type(given->type, type_field, &read->type));
     if (given->flags & ~(uint32_t)(COUNTBENCH_FLOAT_EDGES | COUNTBENCH_EXACT_ENDS))
         return library_refuse("a dimension's flags can be COUNTBENCH_FLOAT_EDGES and COUNTBENCH_EXACT_ENDS");
@@ -107,10 +110,14 @@ enum countbench_status library_read_dimension(const struct countbench_dimension 
     if (read->range.exact_ends &&
         (read->range.binning != BINS_EVEN || (read->type != KEY_I64 && read->type != KEY_U64)))
         return library_refuse("COUNTBENCH_EXACT_ENDS is for 64-bit integers in even bins");
+    if (given->edges_out)
+        outputs->of[outputs->count++] =
+            (struct edge_output){given->edges_out, even_edges_of(&read->range, read->type, read->counters)};
     return COUNTBENCH_OK;
 }
 
-static enum countbench_status read_keys(const struct countbench_job *own, struct count_job *job)
+static enum countbench_status read_keys(const struct countbench_job *own, struct count_job *job,
+                                        struct edge_outputs *outputs)
 {
     const struct countbench_dimension keys = {.values = own->keys,
                                               .type = own->key_type,
@@ -120,28 +127,28 @@ static enum countbench_status read_keys(const struct countbench_job *own, struct
                                               .low = own->low,
                                               .high = own->high,
                                               .edges = own->edges,
+                                              .edges_out = own->edges_out,
                                               .edge_type = own->edge_type};
-    RETURN_UNLESS_OK(library_read_dimension(&keys, "job.key_type", job->events / job_rows(job), job->dimensions));
-    job->dimension_count = 1;
+    RETURN_UNLESS_OK(add_dimension(&keys, "job.key_type", job, outputs));
     job->counters = job->dimensions[0].counters;
     return COUNTBENCH_OK;
 }
 
-static enum countbench_status read_dimensions(const struct countbench_job *own, struct count_job *job)
+static enum countbench_status read_dimensions(const struct countbench_job *own, struct count_job *job,
+                                              struct edge_outputs *outputs)
 {
     double cells = 1;
     for (uint32_t i = 0; i < DIMENSIONS_MAX; i++) {
         const struct countbench_dimension *given = &own->dimensions[i];
         if (!given->type && !given->values && !given->counters)
             continue;
-        struct dimension *read = &job->dimensions[job->dimension_count++];
-        RETURN_UNLESS_OK(library_read_dimension(given, "a dimension's type", job->events / job_rows(job), read));
-        cells *= read->counters;
+        RETURN_UNLESS_OK(add_dimension(given, "a dimension's type", job, outputs));
+        cells *= (double)given->counters;
     }
     if (!job->dimension_count)
-        return read_keys(own, job);
-    if (own->keys || own->key_type || own->low != 0 || own->high != 0 || own->edges || own->edge_type ||
-        own->row_stride || own->flags & COUNTBENCH_FLOAT_EDGES)
+        return read_keys(own, job, outputs);
+    if (own->keys || own->key_type || own->low != 0 || own->high != 0 || own->edges || own->edges_out ||
+        own->edge_type || own->row_stride || own->flags & COUNTBENCH_FLOAT_EDGES)
         return library_refuse("with job.dimensions, each has its own values, type, bins and stride; leave the job's 0");
     job->counters = narrowed(own->counters ? (double)own->counters : cells);
     return COUNTBENCH_OK;
@@ -160,7 +167,8 @@ static void simplify(struct count_job *job)
     job->dimension_count = 0;
 }
 
-enum countbench_status library_read_job(const struct countbench_job *given, struct count_job *job)
+enum countbench_status library_read_job(const struct countbench_job *given, struct count_job *job,
+                                        struct edge_outputs *outputs)
 {
     struct countbench_job own = {0};
     if (copy_job(given, &own))
@@ -177,6 +185,10 @@ enum countbench_status library_read_job(const struct countbench_job *given, stru
         return library_refuse("job.flags has a bit that a job of libcountbench " COUNTBENCH_VERSION " cannot have");
     if (own.rank_order > COUNTBENCH_RANKS_STABLE)
         return library_refuse("job.rank_order must be 0, COUNTBENCH_RANKS_ANY or COUNTBENCH_RANKS_STABLE");
+    if (own.ranks && !own.rank_order)
+        return library_refuse("job.ranks is given without job.rank_order");
+    if (own.weights && !own.weight_type)
+        return library_refuse("job.weights is given without job.weight_type");
 
     *job = (struct count_job){
         .events = own.events,
@@ -196,7 +208,8 @@ enum countbench_status library_read_job(const struct countbench_job *given, stru
             return library_refuse("job.weight_row_stride is shorter than a row");
         job->weight_row_gap = own.weight_row_stride - own.events / job->rows;
     }
-    RETURN_UNLESS_OK(read_dimensions(&own, job));
+    outputs->count = 0;
+    RETURN_UNLESS_OK(read_dimensions(&own, job, outputs));
     simplify(job);
     const char *obstacle = job_obstacle(job);
     return obstacle ? library_refuse("%s", obstacle) : COUNTBENCH_OK;

@@ -1,4 +1,4 @@
-# libcountbench, and the Python package's kernels. They link the same objects as the benchmark.
+# libcountbench, and the archive that the Python package holds. They link the same objects as the benchmark.
 SONAME := libcountbench.so.0
 SHARED_LIBRARY := $(BUILD)/lib/libcountbench.so.$(VERSION)
 STATIC_LIBRARY := $(BUILD)/lib/libcountbench.a
@@ -16,6 +16,7 @@ endef
 library: $(if $(NVCC),$(SHARED_LIBRARY) $(STATIC_LIBRARY)) ## build libcountbench, shared and static, in build/lib
 
 $(BUILD)/lib/%.c.o: private HOST_FLAGS += -fPIC -DCOUNTBENCH_VERSION='"$(VERSION)"'
+$(BUILD)/python/native/runtime.c.o: private HOST_FLAGS += -fPIC
 $(BUILD)/lint/lib/%.ok: private HOST_FLAGS += -DCOUNTBENCH_VERSION='"$(VERSION)"'
 $(BUILD)/lib/countbench.c.o $(BUILD)/lib/job.c.o: Makefile
 
@@ -27,7 +28,7 @@ $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
 	$(call SEAL)
 
 # With its own CUDA runtime, so that python/CMakeLists.txt needs no toolkit.
-$(BUILD)/python/libnative.a: $(if $(NVCC),$(LIBRARY_OBJECTS) $(patsubst %,$(BUILD)/%.o,$(wildcard python/native/*.cu)))
+$(BUILD)/python/libnative.a: $(if $(NVCC),$(filter-out %/log.cu.o,$(LIBRARY_OBJECTS)) $(BUILD)/python/native/runtime.c.o)
 	$(if $(NVCC),,$(error the Python package needs the CUDA Toolkit to build: put nvcc on the PATH, or set CUDA_HOME))
 	$(call SEAL,$(addprefix -L,$(CUDA_LIBRARY)) -lcudart_static)
 

@@ -13,7 +13,8 @@ static countbench_status read_job(const countbench_job *given, count_job *job)
     countbench_job own = {sizeof own};
     own.key_type = COUNTBENCH_U32, own.counters = given->counters, own.total_type = given->total_type;
     own.totals = given->totals, own.scratch = given->scratch, own.stream = given->stream;
-    RETURN_UNLESS_OK(library_read_job(&own, job));
+    edge_outputs none;
+    RETURN_UNLESS_OK(library_read_job(&own, job, &none));
     job->events = given->events;
     return library_cuda_result("use the current device", library_device_limits(&job->device));
 }

@@ -2,8 +2,6 @@
  * row, each added to the totals of those before, from which its ranks go on. */
 #include "internal.h"
 
-enum { STABLE_PIECES_MAX = 256 }; /* beyond it, a refusal serves the caller better than a flood of launches */
-
 /* In rows, or in events. */
 static uint64_t length_of(const struct count_job *job)
 {
@@ -38,19 +36,17 @@ static void advance(struct count_job *rest, const struct count_job *piece)
 }
 
 /* Halves the piece until the scratch is enough. If only a piece too short to want any is left, there is nothing to
- * gain: it stays whole, and the strategy finds a way without scratch. Stable ranks have no such way, and take any piece
- * of at least `least` events. Returns why it cannot be counted, or NULL. */
+ * gain: it stays whole, and the strategy finds a way without scratch. Returns why it cannot be counted, or NULL. */
 static const char *plan_piece(const struct strategy *strategy, struct count_job *piece, size_t scratch_bytes,
-                              uint64_t least, struct count_plan *plan)
+                              struct count_plan *plan)
 {
-    bool stable = piece->rank_order == RANKS_STABLE;
     const char *obstacle = strategy->plan(piece, plan);
     if (obstacle || plan->scratch_bytes <= scratch_bytes)
         return obstacle;
     for (struct count_job half = *piece; length_of(&half) > 1;) {
         struct count_plan half_plan = {0};
         shorten(&half, length_of(&half) - length_of(&half) / 2);
-        if (strategy->plan(&half, &half_plan) || (stable ? half.events < least : !half_plan.scratch_bytes))
+        if (strategy->plan(&half, &half_plan) || !half_plan.scratch_bytes)
             break;
         if (half_plan.scratch_bytes <= scratch_bytes) {
             *piece = half;
@@ -59,29 +55,20 @@ static const char *plan_piece(const struct strategy *strategy, struct count_job 
         }
     }
     piece->scratch = NULL;
-    return stable ? "stable ranks need more scratch; give them what countbench_scratch_bytes asks for" : NULL;
-}
-
-static enum countbench_status go_through(const struct strategy *strategy, const struct count_job *job,
-                                         size_t scratch_bytes, bool queue)
-{
-    for (struct count_job rest = *job; rest.events;) {
-        struct count_plan plan = {0};
-        struct count_job piece = rest;
-        const char *obstacle = plan_piece(strategy, &piece, scratch_bytes, job->events / STABLE_PIECES_MAX, &plan);
-        if (obstacle)
-            return library_refuse("%s", obstacle);
-        if (queue)
-            RETURN_UNLESS_OK(library_cuda_result("queue the count", strategy->launch(&piece, &plan)));
-        advance(&rest, &piece);
-    }
-    return COUNTBENCH_OK;
+    return NULL;
 }
 
 enum countbench_status library_queue_pieces(const struct strategy *strategy, const struct count_job *job,
                                             size_t scratch_bytes)
 {
-    if (job->rank_order == RANKS_STABLE) /* any piece may be refused, and then nothing must have been queued */
-        RETURN_UNLESS_OK(go_through(strategy, job, scratch_bytes, false));
-    return go_through(strategy, job, scratch_bytes, true);
+    for (struct count_job rest = *job; rest.events;) {
+        struct count_plan plan = {0};
+        struct count_job piece = rest;
+        const char *obstacle = plan_piece(strategy, &piece, scratch_bytes, &plan);
+        if (obstacle)
+            return library_refuse("%s", obstacle);
+        RETURN_UNLESS_OK(library_cuda_result("queue the count", strategy->launch(&piece, &plan)));
+        advance(&rest, &piece);
+    }
+    return COUNTBENCH_OK;
 }

@@ -12,9 +12,11 @@ add_custom_target(kernels USES_TERMINAL VERBATIM WORKING_DIRECTORY "${root}"
                   COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${archive} "${CMAKE_BINARY_DIR}"
                   BYPRODUCTS libnative.a)
 
-nanobind_add_module(_native STABLE_ABI native/module.cpp)
+file(GLOB binding CONFIGURE_DEPENDS native/*.cpp)
+nanobind_add_module(_native STABLE_ABI NOMINSIZE LTO ${binding})
 add_dependencies(_native kernels)
-target_include_directories(_native PRIVATE "${root}/lib")
+target_include_directories(_native PRIVATE "${root}")
 target_link_libraries(_native PRIVATE "${CMAKE_BINARY_DIR}/libnative.a" rt pthread dl)
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
 install(TARGETS _native DESTINATION countbench)
+install(DIRECTORY "${root}/kernels/countbench" DESTINATION countbench/include FILES_MATCHING PATTERN "*.cuh")

@@ -1,75 +1,38 @@
 #!/usr/bin/env python3
-"""Time countbench beside PyTorch and CuPy on uniform keys, eagerly and in a CUDA graph, and print CSV.
+"""Time each of countbench's calls, from PyTorch and from CuPy, beside the other ways to its result in either.
 
-Each time is the median of up to five batches of calls back to back, from the first call until the device is done, over
-the number of calls. Every result is checked first. A call that waits for the device has no time in a graph.
+It prints CSV, a line for each cell with its fastest other way, and then the cells where countbench is behind, the worst
+first. A time is the median of batches of calls back to back, from the first call until the device is done, over the
+number of calls. Every result is checked first.
 """
 
 import argparse
+import csv
+import random
+import re
 import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
-import countbench
 import cupy
 import torch
+from python_jobs import JOBS, Job
 
-BATCH_S, BATCH_CALLS_MAX, BATCHES, ENOUGH_S = 0.002, 100, 5, 0.03
-
-
-class Contender(NamedTuple):
-    name: str
-    call: Callable[[], Any]
-    waits: bool = False
+BATCH_CALLS_MAX, BATCHES = 100, 5
+HOT_SHARE = 0.9
 
 
-def cupy_add_at(totals: Any, ids: Any, amounts: Any) -> Any:
-    cupy.add.at(totals, ids, amounts)
-    return totals
-
-
-# In each job the first contender gives the expected result. The peers get int32 and float32 totals where they can,
-# which are their fastest.
-def ids_job(ids: Any, size: int) -> Iterator[Contender]:
-    ones, cupy_ids = ids.new_ones(1, dtype=torch.int32).expand(len(ids)), cupy.asarray(ids)
-    yield Contender("torch.bincount", lambda: torch.bincount(ids, minlength=size), waits=True)
-    yield Contender("torch.histc", lambda: torch.histc(ids, size, 0, size))
-    yield Contender("index_add_", lambda: ones.new_zeros(size).index_add_(0, ids, ones))
-    yield Contender("cupy.bincount", lambda: cupy.bincount(cupy_ids, minlength=size), waits=True)
-    yield Contender("cupy.add.at", lambda: cupy_add_at(cupy.zeros(size, "int32"), cupy_ids, 1))
-    yield Contender("countbench minlength", lambda: countbench.bincount(ids, minlength=size), waits=True)
-    yield Contender("countbench", lambda: countbench.bincount(ids, length=size))
-
-
-def floats_job(ids: Any, size: int) -> Iterator[Contender]:
-    values = ids.float() + 0.5
-    cupy_values = cupy.asarray(values)
-    yield Contender("cupy.histogram", lambda: cupy.histogram(cupy_values, size, (0, size))[0], waits=True)
-    yield Contender("torch.histc", lambda: torch.histc(values, size, 0, size))
-    yield Contender("countbench", lambda: countbench.histogram(values, size, (0, size))[0])
-
-
-def weights_job(ids: Any, size: int) -> Iterator[Contender]:
-    weights = torch.rand(len(ids), device="cuda")
-    cupy_ids, cupy_weights = cupy.asarray(ids), cupy.asarray(weights)
-    yield Contender("cupy.bincount", lambda: cupy.bincount(cupy_ids, cupy_weights, size), waits=True)
-    yield Contender("torch.bincount", lambda: torch.bincount(ids, weights, size), waits=True)
-    yield Contender("index_add_", lambda: weights.new_zeros(size).index_add_(0, ids, weights))
-    yield Contender("cupy.add.at", lambda: cupy_add_at(cupy.zeros(size, "float32"), cupy_ids, cupy_weights))
-    yield Contender("countbench", lambda: countbench.bincount(ids, weights, length=size))
-
-
-def accumulate_job(ids: Any, size: int) -> Iterator[Contender]:
-    ones, cupy_ids = ids.new_ones(1, dtype=torch.int32).expand(len(ids)), cupy.asarray(ids)
-    theirs, ours, cupys = ones.new_zeros(size), ones.new_zeros(size), cupy.zeros(size, "int32")
-    yield Contender("index_add_", lambda: theirs.index_add_(0, ids, ones))
-    yield Contender("cupy.add.at", lambda: cupy_add_at(cupys, cupy_ids, 1))
-    yield Contender("countbench", lambda: countbench.bincount(ids, out=ours))
-
-
-JOBS = [(ids_job, 256), (ids_job, 50_000), (floats_job, 256), (weights_job, 256), (accumulate_job, 10_000_000)]
+class Cell(NamedTuple):
+    job: str
+    keys: str
+    values: int
+    caller: str
+    ours_us: float
+    other_us: float
+    other: str
 
 
 def seconds_for(call: Callable[[], Any], calls: int) -> float:
@@ -81,52 +44,110 @@ def seconds_for(call: Callable[[], Any], calls: int) -> float:
     return time.perf_counter() - started
 
 
-def median_s(call: Callable[[], Any], calls: int) -> float:
-    times: list[float] = []
-    while len(times) < BATCHES and sum(times) < ENOUGH_S:
+def calls_in(batch_s: float, call: Callable[[], Any]) -> int:
+    return max(1, min(BATCH_CALLS_MAX, int(2 * batch_s / seconds_for(call, 2))))
+
+
+def eager_us(call: Callable[[], Any], batch_s: float) -> float:
+    calls, times = calls_in(batch_s, call), list[float]()
+    while len(times) < BATCHES and sum(times) < 2 * BATCHES * batch_s:
         times.append(seconds_for(call, calls))
-    return statistics.median(times) / calls
+    return 1e6 * statistics.median(times) / calls
 
 
-def times_us(contender: Contender) -> str:
-    calls = max(1, min(BATCH_CALLS_MAX, int(BATCH_S / seconds_for(contender.call, 1))))
-    eager = f"{1e6 * median_s(contender.call, calls):.2f}"
-    if contender.waits:
-        return f"{eager},"
-    graph = torch.cuda.CUDAGraph()
+def graph_us(call: Callable[[], Any], batch_s: float) -> float:
+    calls, graph = calls_in(batch_s, call), torch.cuda.CUDAGraph()
     graph.capture_begin()
     for _ in range(calls):
-        contender.call()
+        call()
     graph.capture_end()
-    replays = max(1, min(BATCH_CALLS_MAX, int(BATCH_S / seconds_for(graph.replay, 1))))
-    return f"{eager},{1e6 * median_s(graph.replay, replays) / calls:.2f}"
+    return eager_us(graph.replay, batch_s) / calls
 
 
-def measure(powers: list[int]) -> int:
-    print("job,counters,events,contender,eager_us,graph_us")
-    for job, size in JOBS:
-        name = job.__name__.removesuffix("_job")
-        for power in powers:
-            expected = None
-            for contender in job(torch.randint(size, (1 << power,), device="cuda"), size):
-                result = torch.as_tensor(contender.call(), device="cuda").to(torch.float64, copy=True)
-                expected = result if expected is None else expected
-                if not torch.allclose(result, expected, rtol=1e-3 if job is weights_job else 0, atol=0):
-                    print(f"{contender.name} disagrees on {name}, 2^{power} keys", file=sys.stderr)
-                    return 1
-                print(f"{name},{size},{1 << power},{contender.name},{times_us(contender)}", flush=True)
-    return 0
+def ways_of(job: Job, mode: str) -> Iterator[tuple[str, Callable[[], Any]]]:
+    """The peers come first. A graph and the compiler take only what does not wait, and of PyTorch's."""
+    in_cupy = None if any(x.dtype is torch.bfloat16 for x in job.arrays) else [cupy.asarray(x) for x in job.arrays]
+    for name, way in {**job.peers, "from torch": job.ours, "from cupy": job.ours}.items():
+        if "cupy" in name:
+            if in_cupy and mode == "eager":
+                yield name, partial(way, *in_cupy)
+        elif mode == "eager" or not (job.waits or name.endswith("*")):
+            if mode == "compiled" and name in ("scatter_add_", "from torch", next(iter(job.peers))):
+                yield name, partial(torch.compile(way, fullgraph=True, dynamic=False), *job.arrays)
+            elif mode != "compiled":
+                yield name, partial(way, *job.arrays)
 
 
-def main() -> int:
+def check(job: Job, ways: dict[str, Callable[[], Any]], title: str) -> None:
+    before, expected = [x.clone() for x in job.arrays], None
+    for name, call in reversed(ways.items()):
+        result = torch.as_tensor(call(), device="cuda").to(torch.float64, copy=True).ravel()
+        expected = result if expected is None else expected
+        exact = expected < 2**24 if name in job.peers else ...  # where a peer's float32 totals still grow
+        if not torch.allclose(result[exact], expected[exact], rtol=1e-6, atol=0):
+            sys.exit(f"{name} disagrees with countbench on {title}")
+        for array, original in zip(job.arrays, before, strict=True):
+            array.copy_(original)
+
+
+def draw_keys(values: int, hot: bool, limit: int) -> Any:
+    keys = torch.randint(limit, (values,), device="cuda")
+    return keys.masked_fill_(torch.rand(values, device="cuda") < HOT_SHARE, limit // 3) if hot else keys
+
+
+def measure(name: str, keys: str, values: int, mode: str, batch_s: float) -> Iterator[Cell]:
+    job = JOBS[name](partial(draw_keys, values, keys == "hot"))
+    ways = dict(ways_of(job, mode))
+    check(job, ways, f"{name}, {values} {keys} values")
+    times = {way: round((graph_us if mode == "graph" else eager_us)(call, batch_s), 2) for way, call in ways.items()}
+    others = [(us, way.removesuffix("*")) for way, us in times.items() if way in job.peers]
+    for way, us in times.items():
+        if others and way not in job.peers:
+            yield Cell(name, keys, values, way.removeprefix("from "), us, *min(others))
+
+
+def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("powers", nargs="*", type=int, default=[13, 16, 20, 24, 28], help="2^POWER keys")
-    powers = parser.parse_args().powers
+    parser.add_argument("powers", nargs="*", type=int, help="about 2^POWER values (default: 13 16 20 24 26)")
+    parser.add_argument("--seed", type=int, default=1, help="draws each size from 0.7 to 1.4 times that; 0 keeps it")
+    parser.add_argument("--mode", choices=["eager", "graph", "compiled"], default="eager")
+    parser.add_argument("--jobs", default="", metavar="REGEX", help=f"which to time, of: {', '.join(JOBS)}")
+    parser.add_argument("--keys", nargs="+", choices=["uniform", "hot"], default=["uniform", "hot"])
+    parser.add_argument("--quick", action="store_true", help="shorter batches, and by default the powers 13 16 20")
+    options = parser.parse_args()
+    options.powers = options.powers or ([13, 16, 20] if options.quick else [13, 16, 20, 24, 26])
+    options.names = [name for name in JOBS if re.search(options.jobs, name)]
+    if not options.names or min(options.powers) < 13:
+        parser.error("--jobs must match a job, and the powers must be at least 13")
+    return options
+
+
+def main() -> None:
+    options = read_options()
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}, CuPy {cupy.__version__}", file=sys.stderr)
-    torch.manual_seed(1)
+    torch.manual_seed(options.seed)
+    sizes, cells, table = random.Random(options.seed), list[Cell](), csv.writer(sys.stdout, lineterminator="\n")
+    table.writerow(Cell._fields)
     with cupy.cuda.Stream(non_blocking=True) as stream, torch.cuda.stream(torch.cuda.ExternalStream(stream.ptr)):
-        return measure(powers)
+        for name in options.names:
+            for power in options.powers:
+                values = int(2 ** (power + (sizes.uniform(-0.5, 0.5) if options.seed else 0)))
+                if options.mode == "compiled":
+                    torch.compiler.reset()
+                for keys in options.keys:
+                    measured = list(measure(name, keys, values, options.mode, 0.001 if options.quick else 0.004))
+                    table.writerows(measured)
+                    sys.stdout.flush()
+                    cells += measured
+    behind = sorted((cell for cell in cells if cell.ours_us > cell.other_us), key=lambda c: c.other_us / c.ours_us)
+    print(f"countbench is behind in {len(behind)} of {len(cells)} cells", file=sys.stderr)
+    for cell in behind:
+        print(
+            f"{cell.ours_us / cell.other_us:5.2f} times as long as {cell.other}: {cell.job}, {cell.values} {cell.keys} "
+            f"values, from {cell.caller} ({cell.ours_us} and {cell.other_us} us)",
+            file=sys.stderr,
+        )
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -4,12 +4,27 @@ import functools
 
 UNSIGNED = frozenset({"bool", "uint8", "uint16", "uint32", "uint64"})
 INTEGERS = UNSIGNED | {"int8", "int16", "int32", "int64"}
-HALVES = frozenset({"float16", "bfloat16"})
-FLOATS = HALVES | {"float32", "float64"}
-EXACT_IN_FLOAT32 = HALVES | {"float32", "bool", "uint8", "int8", "uint16", "int16"}
-COUNTS = ("int64", "uint64", "int32", "uint32")
+FLOATS = frozenset({"float16", "bfloat16", "float32", "float64"})
+
+_EXACT_IN_FLOAT16 = frozenset({"", "bool", "uint8", "int8", "float16"})
+_EXACT_IN_FLOAT32 = _EXACT_IN_FLOAT16 | {"uint16", "int16", "bfloat16", "float32"}
 
 
 @functools.cache
 def dtype_name(dtype: object) -> str:
     return str(dtype).removeprefix("torch.")
+
+
+def promoted(*dtypes: str) -> str:
+    """A dtype that meets a float as all of these together do in NumPy. "" stands for Python's numbers, which give way."""
+    names = set(dtypes)
+    has_float = bool(names & FLOATS)
+    if names <= _EXACT_IN_FLOAT16:
+        return "float16" if has_float else ""
+    if names <= _EXACT_IN_FLOAT32:
+        return "float32" if has_float else "int16"
+    return "float64" if has_float else "int64"
+
+
+def as_float(dtype: str) -> str:
+    return dtype if dtype in FLOATS else "float64"

@@ -1,102 +1,120 @@
-"""The edges of a histogram's bins, with the values, the dtype and the refusals of NumPy 2."""
+"""From a dimension's bins to what the binding takes, with the edges, the dtypes and the refusals of NumPy 2."""
 
 import functools
 import math
-from ctypes import c_float
-from itertools import pairwise
-from typing import Any, NamedTuple
+import struct
+from array import array
+from operator import le
+from typing import Any
 
-from . import _counting, _native
-from ._bins import Range, list_edges, precision_of
-from ._counting import EvenBins
-from ._dtypes import EXACT_IN_FLOAT32, FLOATS, INTEGERS
-from ._frameworks import Framework, find_framework
-from ._native import Array
+from ._bins import Bins, Range, list_edges
+from ._dtypes import as_float, dtype_name, promoted
+from ._frameworks import CALLERS
+from ._native import EvenBins, check_size
 
-
-class Edges(NamedTuple):
-    """With `even`, `array` waits for `fill`."""
-
-    array: Array
-    even: EvenBins | None = None
-    suit_library: bool = False  # it can find the bin of a float32 by arithmetic
-
-    def fill(self, framework: Framework, behind_count: bool = False) -> None:
-        if self.even:
-            _native.linspace(self.array, *self.even, behind_count, framework.stream(self.array.device))
+_LIMITS = {"int64": (-(2**63), 2**63 - 1), "uint64": (0, 2**64 - 1)}
+_CODES = dict(
+    zip(
+        "bool uint8 int8 uint16 int16 uint32 int32 uint64 int64 float16 float32 float64".split(),
+        "?BbHhIiQqefd",
+        strict=True,
+    )
+)
+_NOT_1D = "`bins` must be 1d, with at least two edges, when an array"
 
 
-def _to_float32(value: float) -> float:
-    return c_float(value).value
+def even_dtype(values: str, span: Range | None, like_histogramdd: bool) -> str:
+    """`numpy.histogram` gives the values' dtype a say even with a range, and `numpy.histogramdd` does not."""
+    bounds = span[2] if span else values
+    return as_float(promoted(bounds, "" if like_histogramdd else values))
 
 
-def _gap_below_float32(value: float) -> float:
-    """From a positive value, as a float32, to the next smaller one."""
-    return max(math.ulp(math.nextafter(_to_float32(value), 0)) * 2.0**29, 2.0**-149)
+def kept_integers(values: str, span: Range) -> tuple[int, int] | None:
+    """NumPy holds integers against a range of integers exactly, where the float64 edges cannot tell them apart."""
+    low, high, _, low_rest, high_rest = span
+    if values not in _LIMITS or (low_rest is None and high_rest is None):
+        return None
+    least, most = _LIMITS[values]
+    first = least if low_rest is None else max(int(low) + low_rest, least)
+    last = most if high_rest is None else min(int(high) + high_rest, most)
+    return (first, last) if first <= last else (1, 0)
 
 
-def even_dtype(values_dtype: str, span: Range | None) -> str:
-    """A range that is found from the values changes nothing in it."""
-    precision = span.precision if span else ""
-    is_float32 = precision != "float64" and values_dtype in EXACT_IN_FLOAT32 and "float32" in (precision, values_dtype)
-    return "float32" if is_float32 else "float64"
-
-
-@functools.lru_cache  # bins that are nearly too narrow are checked one by one
-def _even_bins(values_dtype: str, bins: int, span: Range, origin: str) -> tuple[str, EvenBins, bool]:
-    """The dtype of the edges, and the rest of Edges."""
-    low, high, in_float = span.low, span.high, span.precision == "float32"
+def _even(values: str, number: int, span: Range, dtype: str, like_histogramdd: bool, origin: str) -> Any:
+    low, high, bounds = span[:3]
     if low > high:
         raise ValueError("max must be larger than min in range parameter")
     if not (math.isfinite(low) and math.isfinite(high)):
         raise ValueError(f"{origin} range of [{low}, {high}] is not finite")
     if low == high:
         low, high = low - 0.5, high + 0.5
-    if in_float:
-        low, high = _to_float32(low), _to_float32(high)
-    if not math.isfinite(_to_float32(high - low) if in_float else high - low):
-        raise ValueError(f"the range [{low}, {high}] is too wide for its own type")
-    dtype = even_dtype(values_dtype, span)
-    if not _native.edges_increase(low, high, in_float, bins, dtype == "float32"):
-        raise ValueError(f"Too many bins for data range. Cannot create {bins} finite-sized bins")
-    suit_library = dtype == "float32" and (high - low) / bins >= _gap_below_float32(max(-low, high))
-    return dtype, EvenBins(low, high, in_float), suit_library
+    bins = EvenBins(number, low, high, dtype, as_float(bounds))
+    if math.isnan(bins.edge(0)):
+        raise ValueError(f"the range [{low}, {high}] is too wide for {as_float(bounds)}; give it in a wider type")
+    if not bins.rise():
+        if like_histogramdd:  # which lets a bin have no width
+            return _packed([bins.edge(i) for i in range(number + 1)], dtype)
+        raise ValueError(f"Too many bins for data range. Cannot create {number} finite-sized bins")
+    if not like_histogramdd and (kept := kept_integers(values, span)):
+        bins.keep(kept[0] % 2**64, kept[1] % 2**64)
+    return bins
 
 
-def _range_of(framework: Framework, values: Array) -> Range:
-    if not values.size:
-        return Range(0.0, 1.0)
-    return Range(*_native.extent(values, framework.stream(values.device)), precision_of({values.dtype}))
+@functools.lru_cache(maxsize=1024)
+def _even_bins(values: str, number: int, span: Range | None, like_histogramdd: bool) -> Any:
+    if number < 1:
+        raise ValueError("`bins` must be positive, when an integer")
+    check_size(number)
+    dtype = even_dtype(values, span, like_histogramdd)
+    if span:
+        return _even(values, number, span, dtype, like_histogramdd, "supplied")
+    bounds = promoted(values)
+
+    def from_extent(ends: tuple[float, float] | None) -> Any:
+        found = (*ends, bounds, None, None) if ends else (0.0, 1.0, "", None, None)
+        return _even(values, number, found, dtype, like_histogramdd, "autodetected")
+
+    return from_extent
 
 
-def even_edges(framework: Framework, values: Array, bins: int, span: Range | None) -> Edges:
-    origin = "supplied" if span else "autodetected"
-    dtype, even, suit_library = _even_bins(values.dtype, bins, span or _range_of(framework, values), origin)
-    return Edges(framework.empty(bins + 1, dtype, values.device), even, suit_library)
-
-
-def read_edges(framework: Framework, values: Array, bins: Any) -> Array:
-    """All that can be checked of edges on the device without their values."""
-    edges = framework.read_beside(values, bins, "bins")
-    if edges.dtype not in INTEGERS and edges.dtype not in FLOATS:
-        raise TypeError(f"`bins` must hold real numbers, not {edges.dtype}")
-    if bins.ndim != 1 or edges.size < 2:
-        raise ValueError("`bins` must be 1d, with at least two edges, when an array")
-    _counting.check_size(edges.size - 1, "`bins`")
-    return edges
-
-
-def given_edges(framework: Framework, values: Array, bins: Any) -> Edges:
-    listed: list[Any] = []
-    kind: type = type(bins)
-    on_device = find_framework(kind) and getattr(bins, "is_cuda", True)
-    if not _native.is_capturing(framework.stream(values.device)):
-        listed, dtype = list_edges(bins)
-        if not on_device:
-            bins = framework.upload(listed, dtype, values.device)
-    elif not on_device:
-        raise ValueError("in a graph, edges must be on the device already")
-    edges = read_edges(framework, values, bins)
-    if not all(below <= above for below, above in pairwise(listed)):
+@functools.lru_cache(maxsize=8)  # so that the edges of a loop are gone through once
+def _checked(packed: bytes, dtype: str) -> tuple[bytes, str]:
+    code = _CODES[dtype]
+    edges = struct.unpack(f"{len(packed) // struct.calcsize(code)}{code}", packed)
+    if len(edges) < 2:
+        raise ValueError(_NOT_1D)
+    if not all(map(le, edges, edges[1:])):
         raise ValueError("`bins` must increase monotonically, when an array")
-    return Edges(edges)
+    return packed, dtype
+
+
+def _packed(edges: list[Any], dtype: str) -> tuple[bytes, str]:
+    if dtype not in _CODES:
+        raise TypeError(f"`bins` must hold real numbers, not {dtype}")
+    try:
+        return _checked(struct.pack(f"{len(edges)}{_CODES[dtype]}", *edges), dtype)
+    except struct.error:
+        raise ValueError(f"{_NOT_1D}, and hold real numbers") from None
+
+
+def _given_edges(edges: Any) -> Any:
+    if type(edges) is list or type(edges) is tuple:
+        try:
+            return _checked(array("q", edges).tobytes(), "int64")
+        except (TypeError, OverflowError):
+            return _packed(*list_edges(edges))
+    if CALLERS[type(edges)]:
+        if getattr(edges, "is_cuda", True):
+            return edges
+        return _packed(edges.tolist(), dtype_name(edges.dtype))
+    if getattr(edges, "ndim", 1) != 1:
+        raise ValueError(_NOT_1D)
+    if hasattr(edges, "tobytes") and (dtype := dtype_name(getattr(edges, "dtype", ""))) in _CODES:
+        return _checked(edges.tobytes(), dtype)
+    return _packed(*list_edges(edges))
+
+
+def native_bins(values: str, bins: Bins, like_histogramdd: bool) -> Any:
+    """`values` is their dtype; in several dimensions, the one that all have together."""
+    number, span, edges = bins
+    return _even_bins(values, number, span, like_histogramdd) if edges is None else _given_edges(edges)

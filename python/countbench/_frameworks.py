@@ -1,152 +1,155 @@
-"""PyTorch and CuPy behind one interface. Neither is imported here: whoever has an array has done that."""
+"""PyTorch and CuPy, as the binding asks for them. Neither is imported here: whoever has an array has done that."""
 
 import functools
 import sys
+import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from operator import attrgetter
 from typing import Any, NoReturn
 
-from . import _native
 from ._dtypes import dtype_name
-from ._native import Array
+from ._native import Caller
 
 # Beyond it the library works in pieces, which are then long enough to lose little.
 SCRATCH_BYTES_MAX = 1 << 30
 SCRATCH_BYTES_MIN = 1 << 20  # less is not worth another try
-REQUIRED = 2  # of Framework.determinism
+
+# The array, or a copy that holds its values; its address, dtype, device, shape and strides; and the strides' unit.
+Description = tuple[Any, int, str, int, tuple[int, ...], tuple[int, ...], int]
 
 
 class Framework(ABC):
     """What it makes lies on the current device, and comes from the framework's allocator on its current stream."""
 
+    kind: type
+    out_of_memory: type[Exception]
     current_device: Callable[[], int]
-    stream: Callable[[int], int]  # the current one of a device
-    determinism: Callable[[], int]  # 0; 1 if the user wants a warning where runs may differ; or REQUIRED
-    mark_changed: Callable[[Any], None]  # since the framework cannot see a write through a pointer
-
-    def __init__(self, module: Any, kind: type, out_of_memory: type[Exception]) -> None:
-        self.module, self.kind, self.out_of_memory = module, kind, out_of_memory
-
-    @abstractmethod
-    def read(self, native: Any, name: str) -> Array:
-        """The array in C order; a copy only if it is laid out otherwise."""
+    current_stream: Callable[[int], int]
+    using: Callable[[int], AbstractContextManager[object]]
+    dtype: Callable[[str], Any]
+    empty: Callable[[tuple[int, ...], tuple[int, ...], Any], Any]  # from a shape, the strides of C order and a dtype
+    address_of: Callable[[Any], int]
 
     @abstractmethod
-    def empty(self, size: int, dtype: str, device: int) -> Array: ...
+    def describe(self, native: Any, name: str) -> Description: ...
 
     @abstractmethod
-    def upload(self, values: Sequence[float], dtype: str, device: int) -> Any: ...
+    def arranged(self, native: Any, order: tuple[int, ...]) -> Any:
+        """A copy in C order, with the axes in that order."""
 
-    @abstractmethod
-    def using(self, device: int) -> AbstractContextManager[object]: ...
+    def is_deterministic(self) -> bool:
+        return False
 
-    def scratch(self, wanted_bytes: int, needs_all: bool, device: int) -> Array:
-        """Unless it needs all, the library makes do with what there is room for, even nothing."""
-        if needs_all:
-            return self.empty(wanted_bytes, "uint8", device)
+    def will_change(self, out: Any) -> None:  # noqa: B027
+        """The framework cannot see a write through a pointer."""
+
+    def is_in_order(self, edges: Any) -> bool:
+        """Whether they are known to be as they were when they were last checked."""
+        return False
+
+    def note_in_order(self, edges: Any) -> None:  # noqa: B027
+        """After they were checked."""
+
+    def scratch(self, wanted_bytes: int) -> Any:
+        """As much as there is room for, even nothing."""
         size = min(wanted_bytes, SCRATCH_BYTES_MAX)
-        while size:
+        while True:
             try:
-                return self.empty(size, "uint8", device)
+                return self.empty((size,), (1,), self.dtype("uint8"))
             except self.out_of_memory:
+                if not size:
+                    raise
                 size = size // 4 if size >= 4 * SCRATCH_BYTES_MIN else 0
-        return self.empty(0, "uint8", device)
-
-    def converted(self, array: Array, dtype: str) -> Array:
-        if array.dtype == dtype:
-            return array
-        copy = self.empty(array.size, dtype, array.device)
-        _native.convert(array, copy, False, self.stream(array.device))
-        return copy
-
-    def read_beside(self, first: Array, native: Any, name: str) -> Array:
-        if not isinstance(native, self.kind):
-            refuse_kind(native, name, self.module.__name__)
-        array = self.read(native, name)
-        if array.device != first.device:
-            raise ValueError(f"`{name}` is on GPU {array.device}, and the first argument on GPU {first.device}")
-        return array
 
 
 class Torch(Framework):
-    """Some of PyTorch's calls take as long as a small count, so it uses what they wrap, and looks them up once."""
+    """Some of PyTorch's calls take as long as a small count, so it uses what they wrap, as compiled code does."""
 
-    def __init__(self, module: Any) -> None:
-        super().__init__(module, module.Tensor, module.cuda.OutOfMemoryError)
-        self._strided, self._empty_strided = module.strided, module.empty_strided
-        self._dtype = functools.cache(functools.partial(getattr, module))
-        self._device = functools.cache(functools.partial(module.device, "cuda"))
-        self.determinism = module.get_deterministic_debug_mode
-        self.mark_changed = module.autograd.graph.increment_version
-        if module.backends.cuda.is_built():  # otherwise `read` refuses every tensor
-            self.current_device, self.stream = module._C._cuda_getDevice, module._C._cuda_getCurrentRawStream
+    def __init__(self, torch: Any) -> None:
+        self.kind, self.out_of_memory, self.using = torch.Tensor, torch.cuda.OutOfMemoryError, torch.cuda.device
+        self.dtype, self.address_of = functools.partial(getattr, torch), torch.Tensor.data_ptr
+        self.empty = torch._C._dynamo.guards._empty_strided_cuda
+        # A build without CUDA lacks these, and `describe` refuses all its tensors.
+        self.current_device = getattr(torch._C, "_cuda_getDevice", int)
+        self.current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", int)
+        self._torch, self._increment_version = torch, torch.autograd.graph.increment_version
+        self._in_order: dict[int, tuple[int, object]] = {}
 
-    def read(self, native: Any, name: str) -> Array:
+    def describe(self, native: Any, name: str) -> Description:
+        if not isinstance(native, self._torch.Tensor):
+            refuse_kind(native, name, "torch")
         if not native.is_cuda:
             raise ValueError(f"`{name}` is on {native.device}, not on a CUDA device; move it with .cuda()")
-        if native.layout is not self._strided or native.is_nested:
+        if native.layout is not self._torch.strided or native.is_nested:
             raise TypeError(f"`{name}` must be a dense tensor, not a sparse or nested one")
-        if not native.is_contiguous() or native.is_neg():
-            native = native.resolve_neg().contiguous()
-        return self.hold(native)
+        native = native.resolve_neg()
+        dtype = dtype_name(native.dtype)
+        return native, native.data_ptr(), dtype, native.get_device(), native.shape, native.stride(), 1
 
-    def hold(self, native: Any) -> Array:
-        return Array(native, dtype_name(native.dtype), native.data_ptr(), native.numel(), native.get_device())
+    def arranged(self, native: Any, order: tuple[int, ...]) -> Any:
+        return native.permute(order).contiguous()
 
-    def empty(self, size: int, dtype: str, device: int) -> Array:
-        native = self._empty_strided((size,), (1,), dtype=self._dtype(dtype), device=self._device(device))
-        return Array(native, dtype, native.data_ptr(), size, device)
+    def is_deterministic(self) -> bool:
+        return bool(self._torch.are_deterministic_algorithms_enabled())
 
-    def upload(self, values: Sequence[float], dtype: str, device: int) -> Any:
-        return self.module.tensor(values, dtype=self._dtype(dtype), device=self._device(device))
+    def will_change(self, out: Any) -> None:
+        if out.requires_grad:
+            raise ValueError("`out` requires a gradient, which counting does not give")
+        self._increment_version(out)
 
-    def using(self, device: int) -> AbstractContextManager[object]:
-        return self.module.cuda.device(device)  # type: ignore[no-any-return]
+    def is_in_order(self, edges: Any) -> bool:
+        noted = self._in_order.get(id(edges))
+        return noted is not None and noted[0] == edges._version
+
+    def note_in_order(self, edges: Any) -> None:
+        if not edges.is_inference():  # those have no version
+            key, noted = id(edges), self._in_order
+            noted[key] = edges._version, weakref.ref(edges, lambda _: noted.pop(key, None))
 
 
 class CuPy(Framework):
-    def __init__(self, module: Any) -> None:
-        super().__init__(module, module.ndarray, module.cuda.memory.OutOfMemoryError)
-        self.current_device = module.cuda.runtime.getDevice
-        self.stream = lambda device: module.cuda.get_current_stream(device).ptr
-        self.determinism = lambda: 0
-        self.mark_changed = lambda native: None
+    def __init__(self, cupy: Any) -> None:
+        ndarray, get_current_stream = cupy.ndarray, cupy.cuda.get_current_stream
+        self.kind, self.out_of_memory, self.using = ndarray, cupy.cuda.memory.OutOfMemoryError, cupy.cuda.Device
+        self.dtype, self.address_of = cupy.dtype, attrgetter("data.ptr")
+        self.empty = lambda shape, strides, dtype: ndarray(shape, dtype)
+        self.current_device = cupy.cuda.runtime.getDevice
+        self.current_stream = lambda device: get_current_stream(device).ptr
 
-    def read(self, native: Any, name: str) -> Array:
-        if not native.flags.c_contiguous:
-            with native.device:
-                native = native.copy(order="C")
-        return Array(native, dtype_name(native.dtype), native.data.ptr, native.size, native.data.device_id)
+    def describe(self, native: Any, name: str) -> Description:
+        if not issubclass(type(native), self.kind):
+            refuse_kind(native, name, "cupy")
+        memory, dtype = native.data, native.dtype
+        return native, memory.ptr, dtype_name(dtype), memory.device_id, native.shape, native.strides, dtype.itemsize
 
-    def empty(self, size: int, dtype: str, device: int) -> Array:
-        native = self.module.empty(size, dtype)
-        return Array(native, dtype, native.data.ptr, size, device)
-
-    def upload(self, values: Sequence[float], dtype: str, device: int) -> Any:
-        return self.module.asarray(values, dtype)
-
-    def using(self, device: int) -> AbstractContextManager[object]:
-        return self.module.cuda.Device(device)  # type: ignore[no-any-return]
+    def arranged(self, native: Any, order: tuple[int, ...]) -> Any:
+        with native.device:
+            return native.transpose(order).copy(order="C")
 
 
 @functools.cache
-def _framework(module: str) -> Framework:
-    return Torch(sys.modules[module]) if module == "torch" else CuPy(sys.modules[module])
+def _caller(module: str) -> Caller:
+    return Caller(Torch(sys.modules[module]) if module == "torch" else CuPy(sys.modules[module]))
 
 
-@functools.cache
-def find_framework(kind: type) -> Framework | None:
-    for module, base in ("torch", "Tensor"), ("cupy", "ndarray"):
-        if issubclass(kind, getattr(sys.modules.get(module), base, ())):
-            return _framework(module)
-    return None
+class _Callers(dict[type, Caller | None]):
+    def __missing__(self, kind: type) -> Caller | None:
+        found = None
+        for module, base in ("torch", "Tensor"), ("cupy", "ndarray"):
+            if issubclass(kind, getattr(sys.modules.get(module), base, ())):
+                found = _caller(module)
+        return self.setdefault(kind, found)
+
+
+CALLERS = _Callers()  # by the type of an array
 
 
 def refuse_kind(native: Any, name: str, beside: str = "") -> NoReturn:
     """`beside` is the framework of the first argument, if this is another."""
     kind: type = type(native)
-    if beside and find_framework(kind):
+    if beside and CALLERS[kind]:
         raise TypeError(f"`{name}` must be a {beside} array, as the first argument is")
     raise TypeError(
         f"`{name}` must be a PyTorch or CuPy array on a CUDA device, not {kind.__module__}.{kind.__qualname__}"

@@ -1,19 +1,15 @@
+"""The calls whose values fall into bins."""
+
+import warnings
 from collections.abc import Sequence
 from typing import Any, SupportsFloat, SupportsIndex
 
-from . import _counting, _native
-from ._bins import Range, read_bins
-from ._counting import ArrayT, EvenBins
-from ._dtypes import INTEGERS, UNSIGNED
-from ._edges import Edges, even_edges, given_edges
-from ._frameworks import Framework, find_framework, refuse_kind
-from ._native import Array
-from ._tracing import needs_operator
-
-VALUES_OF = {"uint8": 1 << 8, "uint16": 1 << 16}
-LEAST_OF = {"int64": -(2**63), "uint64": 0}
-UINT64_MAX = 2**64 - 1
-DENSITY_PARTS = 1024  # the most blocks that sum the counts
+from ._bins import Bins, is_sequence, read_bins, read_each_bins
+from ._dtypes import dtype_name, promoted
+from ._edges import native_bins
+from ._frameworks import refuse_kind
+from ._keys import SEQUENCES, ArrayT
+from ._tracing import eager_caller
 
 
 def histogram(
@@ -23,6 +19,7 @@ def histogram(
     density: bool | None = None,
     weights: Any = None,
     *,
+    axis: int | Sequence[int] | None = None,
     out: ArrayT | None = None,
     reproducible: bool = False,
 ) -> tuple[ArrayT, ArrayT]:
@@ -31,101 +28,88 @@ def histogram(
     `bins` is their number (10, or the size of `out`) or their edges. With a number and a `range`, or with edges that
     are on the device, the call can be captured in a graph. The counts are added to `out`, which is returned. With
     `reproducible`, or in PyTorch's deterministic mode, sums of weights have the same bits on every run.
+
+    With `axis` it counts along that axis or those axes; the result keeps the others, and has the bins last. All the
+    rows have the same edges.
     """
-    number, edges, span = read_bins(bins, range)
-    if needs_operator(a, weights, out, edges):
+    read = read_bins(bins, range, out, -1)
+    caller = eager_caller("a", a, weights, out, read[2])
+    if caller is None:
         from . import operators
 
-        return operators.call_histogram(a, weights, number, edges, span, bool(density), reproducible, out)
-    return run(a, weights, number, edges, span, bool(density), reproducible, out)
+        results = operators.call_histogram([a], [read], False, weights, axis, bool(density), bool(reproducible), out)
+    else:
+        dtype = dtype_name(a.dtype)  # type: ignore[attr-defined]
+        if dtype == "bool":
+            warnings.warn("Converting input from bool to uint8 for compatibility.", RuntimeWarning, stacklevel=2)
+        each = (native_bins(dtype, read, False),)
+        results = caller.histogram(a, each, False, weights, axis, bool(density), bool(reproducible), out)
+    return results[0], results[1]
 
 
-def check(
-    framework: Framework, a: Any, weights: Any, bins: int | None, has_ends: bool, density: bool, out: Any
-) -> tuple[Array, Array | None, Array | None, int]:
-    """All but the edges that can be checked without the values. Returns them, the weights, the totals and `bins`."""
-    values = framework.read(a, "a")
-    if values.dtype not in INTEGERS and values.dtype not in ("float32", "float64"):
-        raise TypeError(f"`a` must hold integers, float32 or float64, not {values.dtype}; convert it first")
-    weight_array = None if weights is None else _counting.read_weights(framework, values, weights)
-    totals = None if out is None else _counting.read_out(framework, values, weight_array, out, dtype_for(weight_array))
-    if totals and density:
-        raise ValueError("densities cannot be added to `out`; divide the counts at the end")
-    if totals and not has_ends:
-        raise ValueError("`out` needs a `range` or the edges, or each call would have bins of its own")
-    if bins is None:
-        bins = totals.size if totals else 10
-    if bins < 1:
-        raise ValueError("`bins` must be positive, when an integer")
-    _counting.check_size(bins, "`bins`")
-    return values, weight_array, totals, bins
+def common_dtype(arrays: Sequence[Any]) -> str:
+    """NumPy makes one array of them."""
+    dtype = arrays[0].dtype
+    for array in arrays:
+        if array.dtype != dtype:
+            return promoted(*(dtype_name(array.dtype) for array in arrays))
+    return dtype_name(dtype)
 
 
-def dtype_for(weights: Array | None) -> str:
-    return weights.dtype if weights else "int64"
+def _count_dimensions(sample: Any, arrays: Sequence[Any]) -> int:
+    for array in arrays:
+        if not hasattr(array, "ndim"):
+            refuse_kind(array, "sample")
+        if array.ndim != 1 and (array is not sample or array.ndim != 2):
+            raise ValueError("`sample` must have shape (N, D), or be D arrays of one dimension; .ravel() flattens one")
+    return int(sample.shape[1]) if arrays[0] is sample and sample.ndim == 2 else len(arrays)
 
 
-def _compared_in(values: Array, edges: Array) -> str:
-    """As in NumPy, two integers meet in a type that holds both, if there is one."""
-    dtypes = {values.dtype, edges.dtype}
-    if dtypes <= UNSIGNED:
-        return "uint64"
-    return "int64" if dtypes <= INTEGERS and "uint64" not in dtypes else "float64"
+def histogramdd(
+    sample: ArrayT | Sequence[ArrayT],
+    bins: Any = None,
+    range: Sequence[Sequence[SupportsFloat] | None] | None = None,
+    density: bool | None = None,
+    weights: Any = None,
+    *,
+    out: ArrayT | None = None,
+    reproducible: bool = False,
+) -> tuple[ArrayT, list[ArrayT]]:
+    """The float64 histogram of N points in up to four dimensions, and the edges along each, as `numpy.histogramdd`.
 
-
-def kept_integers(dtype: str, span: Range | None) -> tuple[int, int]:
-    """NumPy holds integers against a range of integers exactly, where the float64 edges cannot tell them apart.
-
-    Returns the first and the last that are in the range, counted from the least that the dtype holds.
+    `sample` has shape (N, D), or is D arrays, which may differ in dtype. `bins` is one number (10, or the shape of
+    `out`), or a number or the edges for each dimension. The rest is as in `histogram`.
     """
-    if not span or dtype not in LEAST_OF:
-        return 0, UINT64_MAX
-    least = 0 if span.low_rest is None else max(int(span.low) + span.low_rest - LEAST_OF[dtype], 0)
-    most = UINT64_MAX if span.high_rest is None else min(int(span.high) + span.high_rest - LEAST_OF[dtype], UINT64_MAX)
-    return (least, most) if least <= most else (1, 0)
+    arrays: Sequence[Any] = sample if isinstance(sample, SEQUENCES) and len(sample) else (sample,)
+    read: list[Bins] = read_each_bins(bins, range, out, _count_dimensions(sample, arrays))
+    caller = eager_caller("sample", *arrays, weights, out, *[each[2] for each in read])
+    if caller is None:
+        from . import operators
+
+        columns = arrays[0].unbind(1) if arrays[0].ndim == 2 else arrays
+        results = operators.call_histogram(columns, read, True, weights, None, bool(density), bool(reproducible), out)
+    else:
+        dtype = common_dtype(arrays)
+        native = tuple([native_bins(dtype, each, True) for each in read])
+        results = caller.histogram(sample, native, True, weights, None, bool(density), bool(reproducible), out)
+    return results[0], results[1:]
 
 
-def _keys_for(
-    framework: Framework, values: Array, edges: Edges, span: Range | None, weights: Array | None
-) -> tuple[Array, EvenBins | None]:
-    """The values themselves where the library can tell their bins; otherwise their bins, found in a pass before."""
-    even = edges.even
-    if even and edges.suit_library and values.dtype == "float32" and _counting.takes_float_keys(weights):
-        return values, even
-    if even and even.low == 0 and even.high == edges.array.size - 1 == VALUES_OF.get(values.dtype):
-        return values, None
-    edges.fill(framework)
-    keys = framework.empty(values.size, "int32", values.device)
-    wide = framework.converted(edges.array, _compared_in(values, edges.array))
-    _native.find_bins(values, wide, *kept_integers(values.dtype, span), keys, framework.stream(values.device))
-    return keys, None
-
-
-def _densities(framework: Framework, counts: Array, edges: Array) -> Array:
-    densities = framework.empty(counts.size, "float64", counts.device)
-    parts = framework.empty(DENSITY_PARTS, "float64", counts.device)
-    _native.density(counts, edges, parts, densities, framework.stream(counts.device))
-    return densities
-
-
-def run(
-    a: Any, weights: Any, bins: int | None, given: Any, span: Range | None, density: bool, reproducible: bool, out: Any
-) -> tuple[Any, Any]:
-    framework = find_framework(a.__class__) or refuse_kind(a, "a")
-    has_ends = given is not None or span is not None
-    values, weight_array, totals, bins = check(framework, a, weights, bins, has_ends, density, out)
-    if values.device != framework.current_device():
-        with framework.using(values.device):
-            return run(a, weights, bins, given, span, density, reproducible, out)
-    edges = even_edges(framework, values, bins, span) if given is None else given_edges(framework, values, given)
-    size = edges.array.size - 1
-    if totals and totals.size != size:
-        raise ValueError(f"there are {size} bins, and `out` has {totals.size} elements")
-
-    keys, even = _keys_for(framework, values, edges, span, weight_array)
-    counts = _counting.count(framework, keys, weight_array, size, dtype_for(weight_array), totals, reproducible, even)
-    if keys is values:  # the count has not needed the edges
-        edges.fill(framework, behind_count=values.size > 0)
-    if density:
-        counts = _densities(framework, counts, edges.array)
-    return counts.native, edges.array.native
+def histogram2d(
+    x: ArrayT,
+    y: ArrayT,
+    bins: Any = None,
+    range: Sequence[Sequence[SupportsFloat] | None] | None = None,
+    density: bool | None = None,
+    weights: Any = None,
+    *,
+    out: ArrayT | None = None,
+    reproducible: bool = False,
+) -> tuple[ArrayT, ArrayT, ArrayT]:
+    """`histogramdd` of two arrays, as `numpy.histogram2d`. Three or more numbers as `bins` are the edges of both."""
+    if getattr(x, "shape", ())[:1] != getattr(y, "shape", ())[:1] and type(x) is type(y):
+        raise ValueError("x and y must have the same length.")
+    if is_sequence(bins) and len(bins) > 2:
+        bins = [bins, bins]
+    totals, (x_edges, y_edges) = histogramdd((x, y), bins, range, density, weights, out=out, reproducible=reproducible)
+    return totals, x_edges, y_edges

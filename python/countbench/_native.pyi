@@ -1,40 +1,41 @@
-"""native/module.cpp. The calls work on the current device, and trust their caller to have checked dtypes and sizes."""
-
-from typing import Any
-
-from ._frameworks import Framework
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 VERSION: str
-COUNTERS_MAX: int
 
-class Array:
-    """A framework's array, known to be contiguous, aligned and on a CUDA device."""
+def check_size(totals: float) -> None: ...
 
-    def __init__(self, native: Any, dtype: str, address: int, size: int, device: int, /) -> None: ...
-    @property
-    def native(self) -> Any: ...
-    @property
-    def dtype(self) -> str: ...
-    @property
-    def size(self) -> int: ...
-    @property
-    def device(self) -> int: ...
-    def overlaps(self, other: Array, /) -> bool: ...
+class EvenBins:
+    """The edges are worked out in `precision`, and returned as `dtype`."""
 
-def count(
-    keys: Array,
-    weights: Array | None,
-    totals: Array,
-    accumulate: bool,
-    reproducible: bool,
-    bins: tuple[float, float, bool] | None,
-    stream: int,
-    framework: Framework,
-) -> None: ...
-def extent(values: Array, stream: int, /) -> tuple[float, float]: ...
-def is_capturing(stream: int, /) -> bool: ...
-def linspace(edges: Array, low: float, high: float, in_float: bool, behind_count: bool, stream: int, /) -> None: ...
-def edges_increase(low: float, high: float, in_float: bool, bins: int, as_float: bool, /) -> bool: ...
-def find_bins(values: Array, edges: Array, least: int, most: int, keys: Array, stream: int, /) -> None: ...
-def convert(source: Array, target: Array, add: bool, stream: int, /) -> None: ...
-def density(counts: Array, edges: Array, parts: Array, densities: Array, stream: int, /) -> None: ...
+    def __init__(self, bins: int, low: float, high: float, dtype: str, precision: str) -> None: ...
+    def rise(self) -> bool:
+        """Whether every bin has a width."""
+    def edge(self, i: int) -> float: ...
+    def keep(self, first: int, last: int) -> None:
+        """Leaves out the 64-bit integers outside these, which are given modulo 2**64."""
+
+# Edges on the host are their bytes and their dtype. A function gets the values' extent, or None if there are none.
+_Known: TypeAlias = EvenBins | tuple[bytes, str]
+_Bins: TypeAlias = _Known | Callable[[tuple[float, float] | None], _Known] | Any
+
+class Caller:
+    """It checks the arrays and the sizes, allocates the results, and queues the work."""
+
+    def __init__(self, framework: object) -> None: ...
+    def bincount(
+        self, x: Any, weights: Any, minlength: Any, length: Any, axis: Any, reproducible: bool, out: Any
+    ) -> Any: ...
+    def rank(self, x: Any, length: Any, stable: bool, out: Any) -> tuple[Any, Any]: ...
+    def histogram(
+        self,
+        values: Any,
+        bins: tuple[_Bins, ...],
+        like_histogramdd: bool,
+        weights: Any,
+        axis: Any,
+        density: bool,
+        reproducible: bool,
+        out: Any,
+    ) -> list[Any]:
+        """Returns the totals, and then the edges of each dimension. Other `bins` are edges on the device."""

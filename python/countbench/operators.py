@@ -1,168 +1,239 @@
 """Importing this registers the PyTorch operators `torch.ops.countbench.*`, which traced and saved programs call.
 
-Their kernels are the eager calls. Each call has three: one with a fixed size, one that waits for the device and so must
-stay out of CUDA graphs, and one that adds to `out`.
+Their kernels are the eager calls, which also do the checking. Each call has three: one with a fixed size, one that
+waits for the device and so must stay out of CUDA graphs, and one that adds to `out`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from operator import index
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import torch
 
-from . import _bincount, _edges, _histogram
-from ._bins import Range, list_edges
-from ._dtypes import dtype_name
-from ._frameworks import Torch, refuse_kind
-from ._native import Array
+from . import _batching
+from ._bins import Bins, list_edges
+from ._edges import even_dtype, native_bins
+from ._frameworks import CALLERS, refuse_kind
+from ._histogram import common_dtype
+from ._keys import SEQUENCES
 
-
-class _Shape(NamedTuple):
-    """What the checks ask of an Array, for a tensor that has no memory and whose size may be a symbol."""
-
-    native: Any
-    dtype: str
-    size: int
-    device: int
-
-    def overlaps(self, other: Array) -> bool:
-        return False
-
-
-class _Shapes(Torch):
-    def hold(self, native: Any) -> Array:
-        return cast(Array, _Shape(native, dtype_name(native.dtype), native.numel(), native.device.index))
-
-
-_SHAPES = _Shapes(torch)
+_CALLER: Any = CALLERS[torch.Tensor]
 _LIBRARY = torch.library.Library("countbench", "DEF")
 _WAITS = (torch.Tag.cudagraph_unsafe,) if hasattr(torch.Tag, "cudagraph_unsafe") else ()
+
+
+class _Operators(NamedTuple):
+    fixed: Any
+    waiting: Any
+    into: Any
 
 
 def _define(schema: str, kernel: Callable[..., Any], shapes: Callable[..., Any], *tags: Any) -> Any:
     name = _LIBRARY.define(schema, tags=(torch.Tag.pt2_compliant_tag, *tags))
     operator = getattr(torch.ops.countbench, name).default
-    torch.library.register_kernel(operator, None, kernel, lib=_LIBRARY)  # on any device, so as to refuse the others
+    _LIBRARY.impl(name, kernel, "CompositeExplicitAutograd")  # on any device, so as to refuse the others
     torch.library.register_fake(operator, shapes, lib=_LIBRARY)
     _LIBRARY.impl(name, torch.library.fallthrough_kernel, "Autograd")  # no gradient flows back
+    _batching.register(operator, _LIBRARY)
     return operator
 
 
-def _check_tensors(**arguments: Any) -> None:
-    for name, array in arguments.items():
+def _define_all(
+    name: str, arguments: str, results: str, kernel: Callable[..., Any], shapes: Callable[..., Any], *tags: Any
+) -> _Operators:
+    """An operator may return none of its inputs, so of its results the one with `out` keeps only any ranks."""
+    ranks = name == "rank"
+
+    def into_kernel(*given: Any) -> Any:
+        made = kernel(*given)
+        return made[0] if ranks else None
+
+    def into_shapes(x: Any, *given: Any) -> Any:
+        torch.autograd.graph.increment_version(given[-1])
+        return x.new_empty(x.shape, dtype=given[-1].dtype) if ranks else None
+
+    into = f"{name}_into({arguments}, Tensor(a!) totals) -> {'Tensor' if ranks else '()'}"
+    return _Operators(
+        _define(f"{name}({arguments}) -> {results}", kernel, shapes),
+        _define(f"{name}_waiting({arguments}) -> {results}", kernel, shapes, *tags, *_WAITS),
+        _define(into, into_kernel, into_shapes),
+    )
+
+
+def _check_tensors(name: str, *arrays: Any) -> None:
+    for array in arrays:
         if array is not None and not isinstance(array, torch.Tensor):
             refuse_kind(array, name, "torch")
 
 
-def _size(value: Any) -> Any:
-    return value if value is None or isinstance(value, (int, torch.SymInt)) else index(value)
+def _integer(value: Any) -> Any:
+    return value if isinstance(value, (int, torch.SymInt)) else index(value)
 
 
-def _bincount_shapes(x: Any, weights: Any, minlength: int, length: int | None, reproducible: bool) -> Any:
-    _bincount.check(_SHAPES, x, weights, minlength, length, None)
+def _integers(given: Any, repeats: int = 1) -> list[Any] | None:
+    if given is None:
+        return None
+    return [_integer(each) for each in given] if isinstance(given, SEQUENCES) else [_integer(given)] * repeats
+
+
+def _row_shape(first: Any, axis: list[int] | None) -> list[Any]:
+    if axis is None:
+        return []
+    return [size for i, size in enumerate(first.shape) if i not in axis and i - first.ndim not in axis]
+
+
+def _bincount_kernel(
+    x: list[Any], weights: Any, axis: Any, minlength: Any, length: Any, reproducible: bool, out: Any = None
+) -> Any:
+    return _CALLER.bincount(x, weights, minlength, length, axis, reproducible, out)
+
+
+def _bincount_shapes(x: list[Any], weights: Any, axis: Any, minlength: Any, length: Any, reproducible: bool) -> Any:
     if length is None:
-        length = torch.library.get_ctx().new_dynamic_size()
-        if weights is not None and x.numel() == 0:
+        length = [torch.library.get_ctx().new_dynamic_size() for _ in x]
+        if weights is not None and x[0].numel() == 0:
             weights = None
-    return x.new_empty(length, dtype=torch.int64 if weights is None else torch.float64)
+    dtype = torch.int64 if weights is None else torch.float64
+    return x[0].new_empty([*_row_shape(x[0], axis), *length], dtype=dtype)
 
 
-def _bincount_into_kernel(*arguments: Any) -> None:
-    _bincount.run(*arguments)
-
-
-def _bincount_into_shapes(x: Any, weights: Any, minlength: int, length: int | None, _: bool, out: Any) -> None:
-    _bincount.check(_SHAPES, x, weights, minlength, length, out)
-    _SHAPES.mark_changed(out)
-
-
-_KEYS = "Tensor x, Tensor? weights, SymInt minlength, SymInt? length, bool reproducible"
-_bincount_fixed = _define(f"bincount({_KEYS}) -> Tensor", _bincount.run, _bincount_shapes)
-_bincount_waiting = _define(
-    f"bincount_waiting({_KEYS}) -> Tensor", _bincount.run, _bincount_shapes, torch.Tag.dynamic_output_shape, *_WAITS
-)
-_bincount_into = _define(
-    f"bincount_into({_KEYS}, Tensor(a!) totals) -> ()", _bincount_into_kernel, _bincount_into_shapes
+_bincount = _define_all(
+    "bincount",
+    "Tensor[] x, Tensor? weights, int[]? axis, SymInt[] minlength, SymInt[]? length, bool reproducible",
+    "Tensor",
+    _bincount_kernel,
+    _bincount_shapes,
+    torch.Tag.dynamic_output_shape,
 )
 
 
-def call_bincount(x: Any, weights: Any, minlength: Any, length: Any, reproducible: bool, out: Any) -> Any:
-    _check_tensors(weights=weights, out=out)
-    arguments = x, weights, _size(minlength), _size(length), bool(reproducible)
+def call_bincount(x: Any, weights: Any, minlength: Any, length: Any, axis: Any, reproducible: bool, out: Any) -> Any:
+    keys = list(x) if isinstance(x, SEQUENCES) else [x]
+    _check_tensors("x", *keys)
+    _check_tensors("weights", weights)
+    _check_tensors("out", out)
+    sizes = _integers(minlength, len(keys)), _integers(length, len(keys))
+    arguments = keys, weights, _integers(axis), *sizes, reproducible
     if out is None:
-        return _bincount_waiting(*arguments) if length is None else _bincount_fixed(*arguments)
-    _bincount_into(*arguments, out)
+        return _bincount.waiting(*arguments) if length is None else _bincount.fixed(*arguments)
+    _bincount.into(*arguments, out)
     return out
 
 
-def _histogram_operator(body: Callable[..., tuple[Any, Any]]) -> Callable[..., Any]:
-    """From the schema's flat arguments to those of `_histogram.run`. An operator may return none of its inputs."""
-
-    def operator(
-        a: Any,
-        weights: Any,
-        bins: int | None,
-        given: Any,
-        ends: list[float] | None,
-        precision: str,
-        low_rest: int | None,
-        high_rest: int | None,
-        density: bool,
-        reproducible: bool,
-        out: Any = None,
-    ) -> Any:
-        span = None if ends is None else Range(ends[0], ends[1], precision, low_rest, high_rest)
-        counts, edges = body(a, weights, bins, given, span, density, reproducible, out)
-        if given is not None:
-            edges = edges.detach().clone(memory_format=torch.contiguous_format)
-        return (counts, edges) if out is None else edges
-
-    return operator
+def _rank_kernel(x: Any, length: int | None, stable: bool, out: Any = None) -> Any:
+    return _CALLER.rank(x, length, stable, out)
 
 
-def _histogram_shapes(
-    a: Any, weights: Any, bins: int | None, given: Any, span: Range | None, density: bool, _: bool, out: Any
-) -> tuple[Any, Any]:
-    has_ends = given is not None or span is not None
-    values, weight_array, _totals, bins = _histogram.check(_SHAPES, a, weights, bins, has_ends, density, out)
-    if given is None:
-        edges = a.new_empty(bins + 1, dtype=getattr(torch, _edges.even_dtype(values.dtype, span)))
-    else:
-        edges = _edges.read_edges(_SHAPES, values, given).native
-    if out is not None:
-        _SHAPES.mark_changed(out)
-        return out, edges
-    dtype = "float64" if density else _histogram.dtype_for(weight_array)
-    return a.new_empty(edges.numel() - 1, dtype=getattr(torch, dtype)), edges
+def _rank_shapes(x: Any, length: Any, stable: bool) -> Any:
+    size = torch.library.get_ctx().new_dynamic_size() if length is None else length
+    return x.new_empty(x.shape, dtype=torch.int64), x.new_empty(size, dtype=torch.int64)
 
 
-_VALUES = (
-    "Tensor a, Tensor? weights, int? bins, Tensor? edges, float[]? range, str precision, int? low_rest, "
-    "int? high_rest, bool density, bool reproducible"
+_rank = _define_all(
+    "rank",
+    "Tensor x, SymInt? length, bool stable",
+    "(Tensor, Tensor)",
+    _rank_kernel,
+    _rank_shapes,
+    torch.Tag.dynamic_output_shape,
 )
-_BODIES = _histogram_operator(_histogram.run), _histogram_operator(_histogram_shapes)
-_histogram_fixed = _define(f"histogram({_VALUES}) -> (Tensor, Tensor)", *_BODIES)
-_histogram_waiting = _define(f"histogram_waiting({_VALUES}) -> (Tensor, Tensor)", *_BODIES, *_WAITS)
-_histogram_into = _define(f"histogram_into({_VALUES}, Tensor(a!) totals) -> Tensor", *_BODIES)
 
 
-def _edges_beside(a: Any, given: Any) -> Any:
+def call_rank(x: Any, length: Any, stable: bool, out: Any) -> tuple[Any, Any]:
+    _check_tensors("out", out)
+    arguments = x, None if length is None else _integer(length), stable
+    if out is not None:
+        return _rank.into(*arguments, out), out
+    ranks, counts = _rank.waiting(*arguments) if length is None else _rank.fixed(*arguments)
+    return ranks, counts
+
+
+# A schema has no lists of tuples, so each dimension's Bins are spread over several lists. `kinds` has a word for each:
+# "edges", "found" for a range that the values give, or else the dtype of the range's bounds.
+_BINS = "SymInt[] bins, float[] ranges, str kinds, int? low_rest, int? high_rest"
+
+
+def _gathered(edges: list[Any], numbers: list[Any], ranges: list[float], kinds: str, *rests: Any) -> list[Bins]:
+    given, bins = iter(edges), list[Bins]()
+    for i, kind in enumerate(kinds.split(",")):
+        span = None if kind == "found" else (ranges[2 * i], ranges[2 * i + 1], kind, rests[0], rests[1])
+        bins.append((None, None, next(given)) if kind == "edges" else (numbers[i], span, None))
+    return bins
+
+
+def _histogram_kernel(values: list[Any], weights: Any, axis: Any, edges: list[Any], *rest: Any) -> list[Any]:
+    """Returns the totals, and the edges that were not given."""
+    bins, (like_histogramdd, density, reproducible, out) = _gathered(edges, *rest[:5]), (*rest, None)[5:9]
+    dtype = common_dtype(values)
+    native = tuple([native_bins(dtype, each, like_histogramdd) for each in bins])
+    results = _CALLER.histogram(values, native, like_histogramdd, weights, axis, density, reproducible, out)
+    return [results[0], *[made for made, each in zip(results[1:], bins, strict=True) if each[2] is None]]
+
+
+def _histogram_shapes(values: list[Any], weights: Any, axis: Any, edges: list[Any], *rest: Any) -> list[Any]:
+    bins, (like_histogramdd, density, _) = _gathered(edges, *rest[:5]), rest[5:]
+    first, common = values[0], common_dtype(values)
+    sizes = [number if given is None else given.numel() - 1 for number, _, given in bins]
+    dtype = torch.float64 if like_histogramdd or density else torch.int64 if weights is None else weights.dtype
+    return [first.new_empty([*_row_shape(first, axis), *sizes], dtype=dtype)] + [
+        first.new_empty(number + 1, dtype=getattr(torch, even_dtype(common, span, like_histogramdd)))
+        for number, span, given in bins
+        if given is None
+    ]
+
+
+_histogram = _define_all(
+    "histogram",
+    f"Tensor[] values, Tensor? weights, int[]? axis, Tensor[] edges, {_BINS}, bool like_histogramdd, bool density, "
+    "bool reproducible",
+    "Tensor[]",
+    _histogram_kernel,
+    _histogram_shapes,
+)
+
+
+def _edges_beside(first: Any, given: Any) -> Any:
     if isinstance(given, torch.Tensor):
-        return given if given.is_cuda else given.to(a.device)
+        return given if given.is_cuda else given.to(first.device)
     if hasattr(given, "__array__"):  # whose values torch.compile does not know
-        return torch.as_tensor(given).to(a.device)
+        return torch.as_tensor(given).to(first.device)
     listed, dtype = list_edges(given)
-    return torch.tensor(listed, dtype=getattr(torch, dtype), device=a.device)
+    return torch.tensor(listed, dtype=getattr(torch, dtype), device=first.device)
 
 
 def call_histogram(
-    a: Any, weights: Any, bins: int | None, given: Any, span: Range | None, density: bool, reproducible: bool, out: Any
-) -> tuple[Any, Any]:
-    _check_tensors(weights=weights, out=out)
-    edges = None if given is None else _edges_beside(a, given)
-    ends = (None, "", None, None) if span is None else ([span.low, span.high], *span[2:])
-    arguments = a, weights, bins, edges, *ends, density, bool(reproducible)
-    if out is not None:
-        return out, _histogram_into(*arguments, out)
-    counts, edges = _histogram_waiting(*arguments) if edges is None and span is None else _histogram_fixed(*arguments)
-    return counts, edges
+    values: Sequence[Any],
+    bins: list[Bins],
+    like_histogramdd: bool,
+    weights: Any,
+    axis: Any,
+    density: bool,
+    reproducible: bool,
+    out: Any,
+) -> list[Any]:
+    _check_tensors("sample", *values)
+    _check_tensors("weights", weights)
+    _check_tensors("out", out)
+    edges = [None if given is None else _edges_beside(values[0], given) for _, _, given in bins]
+    kinds = ["edges" if given is not None else "found" if span is None else span[2] for _, span, given in bins]
+    spans = [span or (0.0, 0.0, "", None, None) for _, span, _ in bins]
+    options = (
+        [each for each in edges if each is not None],
+        [0 if number is None else _integer(number) for number, _, _ in bins],
+        [end for span in spans for end in span[:2]],
+        ",".join(kinds),
+        *spans[0][3:],
+        like_histogramdd,
+        density,
+        reproducible,
+    )
+    if out is None:
+        operator = _histogram.waiting if "found" in kinds else _histogram.fixed
+        totals, *even = operator(list(values), weights, _integers(axis), *options)
+    else:
+        _histogram.into(list(values), weights, _integers(axis), *options, out)
+        totals, even = out, []
+        if len(options[0]) < len(bins):  # a compiler drops this call unless the edges are used
+            _, *even = _histogram.fixed([each.new_empty(0) for each in values], None, None, *options)
+    made = iter(even)
+    return [totals, *[next(made) if each is None else each for each in edges]]

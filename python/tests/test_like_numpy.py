@@ -5,29 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
-INTEGERS = ["uint8", "int8", "uint16", "int16", "uint32", "int32", "uint64", "int64"]
-seeds = st.integers(0, 2**32).map(np.random.default_rng)
-sizes = st.sampled_from([0, 1, 3, 100, 4097, 70_001])
-weight_dtypes = st.sampled_from([None, None, "float32", "float64", "uint32", "int32", "int64", "uint8", "int16"])
-
-
-def make_weights(random, dtype, size):
-    """Small multiples of a power of two, whose sums are exact in any order."""
-    if dtype is None:
-        return None
-    weights = random.integers(0 if dtype[0] == "u" else -50, 100, size)
-    return (weights / 8 if dtype[0] == "f" else weights).astype(dtype)
-
-
-def make_keys(random, dtype, least, most, size):
-    limits = (0, 1) if dtype == "bool" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-    keys = random.integers(max(least, limits[0]), min(most, limits[1]), size, endpoint=True).astype(dtype)
-    return [keys, np.sort(keys), np.where(random.random(size) < 0.9, keys[:1], keys)][random.integers(3)]
-
-
-tops = st.sampled_from([1, 7, 255, 4096, 60_000, 300_000])
-key_dtypes = st.sampled_from([*INTEGERS, "bool"])
+from inputs import INTEGERS, key_dtypes, make_keys, make_values, make_weights, seeds, sizes, tops, weight_dtypes
 
 
 @given(seeds, key_dtypes, tops, sizes, weight_dtypes, st.sampled_from([0, 5, 40_000]), st.integers(0, 3))
@@ -65,17 +43,7 @@ def test_a_long_input_on_many_counters(gpu):
     gpu.same(countbench.bincount(gpu.put(keys)), np.bincount(keys))
 
 
-def make_values(random, dtype, low, high, bins, size):
-    """Many of them on an edge, or next to one."""
-    values = random.uniform(low - (high - low) / 8, high + (high - low) / 8, size)
-    values[::2] = random.choice(np.linspace(low, high, bins + 1), len(values[::2]))
-    if dtype in INTEGERS:
-        return np.clip(values, np.iinfo(dtype).min, np.iinfo(dtype).max).astype(dtype)
-    values = values.astype(dtype)
-    return np.nextafter(values, values + random.integers(-1, 2, size).astype(dtype))
-
-
-value_dtypes = st.sampled_from(["float32"] * 6 + ["float64", *INTEGERS])
+value_dtypes = st.sampled_from(["float32"] * 4 + ["float64"] * 3 + INTEGERS)
 spans = st.sampled_from([(0, 1), (0, 256), (-3.3, 7.1), (0.1, 0.7), (1000, 1000.5), (-1e9, 1e9), (5, 5)])
 bin_counts = st.sampled_from([1, 2, 10, 256, 1000, 70_000])
 bounds = st.sampled_from([None, None, float, float, np.float32, np.float64])
@@ -230,3 +198,39 @@ def test_strided_arrays_are_read_in_their_logical_order(gpu):
     gpu.same(countbench.bincount(gpu.put(keys)[:, 3]), np.bincount(keys[:, 3]))
     got, _ = countbench.histogram(gpu.put(keys).T, 7, weights=gpu.put(weights))
     gpu.same(got, np.histogram(keys.T, 7, weights=weights)[0])
+
+
+@pytest.mark.parametrize("span", [None, (-3.3, 7.1), (np.float16(-3), np.float16(7)), (np.float32(0.1), 1), (0, 60000)])
+@pytest.mark.parametrize("bins", [1, 10, 300])
+def test_every_float16_is_in_the_bin_that_numpys_edges_say(gpu, span, bins):
+    values = np.arange(1 << 16, dtype="uint16").view("float16")
+    values = values if span else values[abs(values) < 50]
+    edges = np.histogram_bin_edges(values, bins, span)
+    got, got_edges = countbench.histogram(gpu.put(values), bins, span)
+    gpu.same(got_edges, edges)
+    gpu.same(got, np.histogram(values.astype("float64"), edges)[0])
+
+
+@pytest.mark.parametrize("bins", [(7, None), (4096, (-4, 4)), ([-np.inf, -1, 1e-39, 0.3, 900], None)])
+def test_bfloat16_is_counted_as_its_float32(torch, bins):
+    values = torch.arange(-(1 << 15), 1 << 15).short().view(torch.bfloat16)
+    values = values[values.abs() < 1000]
+    got = countbench.histogram(values.cuda(), *bins)
+    for part, expected in zip(got, np.histogram(values.float().numpy(), *bins), strict=True):
+        torch.testing.assert_close(part.cpu(), torch.from_numpy(expected), rtol=0, atol=0)
+
+
+def test_float64_keeps_its_precision(gpu):
+    times = 1_700_000_000.0 + np.arange(3600)
+    gpu.same(countbench.histogram(gpu.put(times), 24)[0], np.full(24, 150))
+
+
+def test_int64_weights_do_not_wrap_in_a_float_result(gpu):
+    gpu.same(countbench.bincount(gpu.put([0] * 4), gpu.put([2**62] * 4)), np.float64([2.0**64]))
+
+
+def test_reversed_and_repeated_elements(torch, cupy):
+    assert countbench.bincount(cupy.arange(3)[::-1], cupy.arange(3.0)).tolist() == [2, 1, 0]
+    assert countbench.bincount(torch.ones(1, dtype=torch.int64, device="cuda").expand(5)).tolist() == [0, 5]
+    negated = torch.tensor([1j, 2j], device="cuda").conj().imag
+    assert countbench.histogram(negated, 2, (-3, 3))[0].tolist() == [2, 0]

@@ -11,14 +11,15 @@ MIB = 1 << 20
 
 class Cramped:
     out_of_memory = MemoryError
+    dtype = str
 
     def __init__(self, room):
         self.room = room
 
-    def empty(self, size, dtype, device):
-        if size > self.room:
+    def empty(self, shape, strides, dtype):
+        if shape[0] > self.room:
             raise MemoryError
-        return size
+        return shape[0]
 
 
 @pytest.mark.parametrize(
@@ -26,13 +27,7 @@ class Cramped:
     [(100, MIB, 100), (4096 * MIB, 8192 * MIB, 1024 * MIB), (600 * MIB, 300 * MIB, 150 * MIB), (600 * MIB, 100, 0)],
 )
 def test_scratch_shrinks_until_there_is_room(wanted, room, granted):
-    assert Framework.scratch(Cramped(room), wanted, False, 0) == granted
-
-
-def test_the_scratch_of_exact_sums_does_not():
-    assert Framework.scratch(Cramped(8192 * MIB), 4096 * MIB, True, 0) == 4096 * MIB
-    with pytest.raises(MemoryError):
-        Framework.scratch(Cramped(300 * MIB), 600 * MIB, True, 0)
+    assert Framework.scratch(Cramped(room), wanted) == granted
 
 
 LIMITS = {

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from countbench import bincount, histogram
+from countbench import bincount, histogram, histogram2d, histogramdd, rank
 
 
 @pytest.fixture
@@ -31,6 +31,20 @@ SHAPES = [
     ("uint32[4] float64[5]", lambda new: histogram(new("int8"), 4, weights=new("uint32"))),
     ("float64[2] int16[3]", lambda new: histogram(new("float32"), new("int16", 3), density=True)),
     ("int32[6] float32[7]", lambda new: histogram(new("float32"), range=(0, 1), out=new("int32", 6))),
+    ("int64[4] float16[5]", lambda new: histogram(new("float16"), 4, (0, 1))),
+    ("int64[4] float32[5]", lambda new: histogram(new("bfloat16"), 4)),
+    ("int64[2, 4, 7]", lambda new: [bincount(new("uint8", (2, 3, 4)), length=7, axis=-2)]),
+    ("int64[19, 5]", lambda new: [bincount((new("uint8"), new("int64")), length=(19, 5))]),
+    ("int64[3, 7, 7]", lambda new: [bincount([new("uint8", (3, 9))] * 2, length=7, axis=1)]),
+    ("int64[3, 6] float32[7]", lambda new: histogram(new("float32", (2, 3, 4)), 6, (0, 1), axis=(0, 2))),
+    ("float64[3, 2] float32[4] int8[3]", lambda new: histogram2d(new("float32"), new("uint8"), (3, new("int8", 3)))),
+    ("float64[10, 10, 10]", lambda new: histogramdd(new("float32", (9, 3)))[:1]),
+    (
+        "float64[3] float64[5]",
+        lambda new: histogramdd(new("float32", (9, 2)), None, [(0, 1)] * 2, out=new("int64", (2, 4)))[1],
+    ),
+    ("int64[4, 2] int64[7]", lambda new: rank(new("int32", (4, 2)), length=7)),
+    ("int32[100] int32[7]", lambda new: rank(new("int64"), stable=False, out=new("int32", 7))),
 ]
 
 
@@ -45,31 +59,10 @@ def test_a_size_that_depends_on_the_keys_is_a_symbol(any_torch, fake):
     assert isinstance(bincount(fake("int64")).numel(), any_torch.SymInt)
 
 
-REFUSALS = [
-    (TypeError, "must hold integers", lambda new: bincount(new("float32"), length=3)),
-    (ValueError, "`x` is on cpu", lambda new: bincount(new("int64", device="cpu"), length=3)),
-    (ValueError, "must not be negative", lambda new: bincount(new("int64"), length=-1)),
-    (TypeError, "integer", lambda new: bincount(new("int64"), length=2.5)),
-    (ValueError, "shape", lambda new: bincount(new("int64"), new("float32", 3), length=3)),
-    (TypeError, "PyTorch or CuPy", lambda new: bincount(new("int64"), np.ones(100), length=3)),
-    (TypeError, "`out` must be int64", lambda new: bincount(new("int64"), out=new("float32"))),
-    (ValueError, "`length` is 3", lambda new: bincount(new("int64"), length=3, out=new("int64"))),
-    (ValueError, "positive", lambda new: histogram(new("float32"), 0)),
-    (ValueError, "at least two edges", lambda new: histogram(new("float32"), new("float32", 1))),
-    (ValueError, "needs a `range`", lambda new: histogram(new("float32"), out=new("int64"))),
-]
-
-
-@pytest.mark.parametrize(("error", "words", "call"), REFUSALS)
-def test_refused_while_tracing(fake, error, words, call):
-    with pytest.raises(error, match=words):
-        call(fake)
-
-
 def test_out_is_declared_as_changed_and_waiting_as_unfit_for_graphs(any_torch):
     import countbench.operators  # noqa: F401
 
-    for call in "bincount", "histogram":
+    for call in "bincount", "histogram", "rank":
         fixed, waiting, into = (
             getattr(any_torch.ops.countbench, call + end).default for end in ("", "_waiting", "_into")
         )

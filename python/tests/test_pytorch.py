@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from countbench import bincount, histogram
+from countbench import bincount, histogram, histogram2d, histogramdd, rank
 
 
 @pytest.mark.parametrize("how", ["bincount", "histogram", "through float64", "view", "compiled"])
@@ -44,12 +44,25 @@ def fixed_sizes(ids, values, edges, totals, sums):
         *histogram(values, edges),
         *histogram(values, [0, 0.125, 1]),
         ends,
+        bincount(ids[:700].view(7, 100)[:, 5:], length=9, axis=1),
+        bincount((ids, ids // 7), length=(50, 4)),
+        *histogram2d(values, ids, (4, edges), ((0, 1), None)),
+        histogramdd(values[:600].view(-1, 3), 3, [(0, 1)] * 3)[0],
+        *rank(ids, 50),
+        rank(ids, out=totals)[0],
         totals + 1,
     )
 
 
 def sizes_from_values(ids, values, edges, totals, sums):
-    return bincount(ids), bincount(ids, values, 3), *histogram(values * 2, 5), *histogram(values, np.array([0, 0.5, 1]))
+    return (
+        bincount(ids),
+        bincount(ids, values, 3),
+        *histogram(values * 2, 5),
+        *histogram(values, np.array([0, 0.5, 1])),
+        *histogram2d(values, ids, 3),
+        *rank(ids),
+    )
 
 
 def make_inputs(torch, seed, size=5000):
@@ -179,13 +192,38 @@ def test_the_operators_pass_pytorchs_own_checks(torch):
     from countbench import operators  # noqa: F401
 
     ids, values, edges, totals, _ = make_inputs(torch, 0)
-    ops, no_range = torch.ops.countbench, (None, "", None, None)
+    ops, flags = torch.ops.countbench, (None, None, False, False, True)
     for operator, arguments in [
-        (ops.bincount, (ids, values, 0, 9, False)),
-        (ops.bincount_waiting, (ids, None, 3, None, False)),
-        (ops.bincount_into, (ids, None, 0, None, False, totals)),
-        (ops.histogram, (values, values, None, edges, *no_range, False, True)),
-        (ops.histogram_waiting, (ids, None, 7, None, *no_range, True, False)),
-        (ops.histogram_into, (values, None, None, None, [0.0, 1.0], "float32", None, None, False, False, totals)),
+        (ops.bincount, ([ids], values, None, [0], [9], True)),
+        (ops.bincount_waiting, ([ids, ids], None, [0], [3, 3], None, False)),
+        (ops.bincount_into, ([ids], None, None, [0], None, False, totals)),
+        (ops.histogram, ([values], values, None, [edges], [0], [0.0, 0.0], "edges", *flags)),
+        (ops.histogram_waiting, ([ids], None, None, [], [7], [0.0, 0.0], "found", *flags)),
+        (ops.histogram_into, ([values], None, None, [], [40], [0.0, 1.0], "float32", *flags, totals)),
+        (ops.rank, (ids, 9, True)),
+        (ops.rank_into, (ids, None, True, totals)),
     ]:
         assert set(torch.library.opcheck(operator, arguments).values()) == {"SUCCESS"}
+
+
+MAPPED = {
+    "bincount": lambda ids, values, edges: bincount(ids, values, length=50),
+    "pairs": lambda ids, values, edges: bincount((ids, ids // 7), length=(50, 4)),
+    "rows": lambda ids, values, edges: bincount(ids.view(5, -1), length=50, axis=0),
+    "even": lambda ids, values, edges: histogram(values.view(5, -1), 8, (0, 1), density=True),
+    "found": lambda ids, values, edges: histogram(values * ids[0], 8),
+    "edges": lambda ids, values, edges: histogram(values, edges),
+    "2d": lambda ids, values, edges: histogram2d(ids, values, 3, ((0, 60), (0, 1))),
+    "rank": lambda ids, values, edges: rank(ids, 50),
+    "out": lambda ids, values, edges: bincount(ids, out=ids.new_ones(9)),
+}
+
+
+@pytest.mark.parametrize("name", MAPPED)
+@pytest.mark.parametrize("dimensions", [(0, 0, 0), (1, 1, None), (0, None, None)])
+def test_vmap_gives_what_a_loop_does(torch, name, dimensions):
+    examples = [make_inputs(torch, seed, 100)[:3] for seed in range(3)]
+    examples = [[examples[0][i] if d is None else each[i] for i, d in enumerate(dimensions)] for each in examples]
+    inputs = [each[0] if d is None else torch.stack(each, d) for *each, d in zip(*examples, dimensions, strict=True)]
+    expected = torch.utils._pytree.tree_map(lambda *each: torch.stack(each), *(MAPPED[name](*e) for e in examples))
+    torch.testing.assert_close(torch.vmap(MAPPED[name], dimensions)(*inputs), expected, rtol=0, atol=0)

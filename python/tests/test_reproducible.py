@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 import pytest
-from countbench import bincount, histogram
+from countbench import bincount, histogram, rank
 
 
-def hard_sums(length, size=200_000):
-    """Keys, float32 weights whose sums depend on the order of the adds, and those sums rounded once."""
+def hard_sums(length, dtype="float32", size=200_000):
+    """Keys, weights whose sums depend on the order of the adds, and those sums rounded once."""
     random = np.random.default_rng(length)
     keys = random.integers(0, min(length, 500), size) * (length // 500 or 1)
-    weights = np.float32(random.normal(size=size) * 2.0 ** random.integers(-40, 40, size))
+    weights = (random.normal(size=size) * 2.0 ** random.integers(-40, 40, size)).astype(dtype)
     sums = np.zeros(length)
     for key in np.unique(keys):
         sums[key] = math.fsum(weights[keys == key].tolist())
@@ -19,8 +19,9 @@ def hard_sums(length, size=200_000):
 
 
 @pytest.mark.parametrize("length", [7, 100_000])
-def test_sums_are_exact_and_rounded_once(gpu, length):
-    keys, weights, sums = hard_sums(length)
+@pytest.mark.parametrize("weight_dtype", ["float32", "float64"])
+def test_sums_are_exact_and_rounded_once(gpu, length, weight_dtype):
+    keys, weights, sums = hard_sums(length, weight_dtype)
     got = bincount(gpu.put(keys), gpu.put(weights), length=length, reproducible=True)
     gpu.same(got, sums)
     gpu.same(bincount(gpu.put(keys[::-1]), gpu.put(weights[::-1]), out=got, reproducible=True), 2 * sums)
@@ -30,8 +31,8 @@ def test_sums_are_exact_and_rounded_once(gpu, length):
         gpu.same(out, sums)
 
 
-@pytest.mark.parametrize("dtype", ["bool", "int8", "uint16", "int32", "uint32", "float16"])
-def test_other_weights_that_it_takes(gpu, dtype):
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint16", "int32", "uint32", "int64", "uint64", "float16"])
+def test_weights_of_other_types(gpu, dtype):
     keys, weights = np.int8([0, 3, 3, 127]), np.array([1, 2, -3, 4]).astype(dtype)
     gpu.same(bincount(gpu.put(keys), gpu.put(weights), 200, reproducible=True), np.bincount(keys, weights, 200))
 
@@ -68,11 +69,15 @@ def test_in_deterministic_mode_every_call_gives_the_same(torch, deterministic):
     assert torch.equal(bincount(keys, weights.bfloat16()), bincount(keys, weights.bfloat16().float()))
 
 
-def test_what_it_cannot_take_raises_or_warns_as_the_mode_says(torch, deterministic):
-    keys, totals = torch.tensor([0, 1, 1], device="cuda"), torch.zeros(2, dtype=torch.float64, device="cuda")
-    with pytest.raises(RuntimeError, match="float64 weights reproducibly.*use_deterministic_algorithms"):
-        bincount(keys, keys.double(), out=totals)
-    torch.use_deterministic_algorithms(True, warn_only=True)
-    with pytest.warns(UserWarning, match="float64 weights reproducibly") as caught:
-        assert bincount(keys, keys.double(), out=totals).tolist() == [0, 2]
-    assert caught[0].filename == __file__
+def test_in_deterministic_mode_ranks_are_stable(torch, deterministic):
+    keys = torch.zeros(1 << 20, dtype=torch.int32, device="cuda")
+    assert torch.equal(rank(keys, 1, stable=False)[0], torch.arange(1 << 20, device="cuda"))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_the_sums_of_rows_and_cells_are_exact_too(gpu, dtype):
+    keys, weights, sums = hard_sums(12, dtype)
+    rows = [gpu.put(np.stack([each, each[::-1]])) for each in (keys, weights)]
+    gpu.same(bincount(*rows, length=12, axis=1, reproducible=True), np.stack([sums, sums]))
+    cells = gpu.put(keys // 4), gpu.put(keys % 4)
+    gpu.same(bincount(cells, gpu.put(weights), length=(3, 4), reproducible=True), sums.reshape(3, 4))

@@ -28,6 +28,34 @@ def test_a_graph_counts_what_the_arrays_hold_when_it_is_replayed(torch, length):
     assert torch.equal(running, 2 * expected * edges[:-1].double())
 
 
+def test_so_does_one_with_rows_dimensions_and_ranks(torch):
+    def count(ids):
+        values = ids.float()
+        return (
+            countbench.bincount(ids, length=50, axis=1),
+            countbench.bincount((ids[0], ids[1]), length=50),
+            *countbench.histogram(values, 5, (0, 50), density=True, axis=0),
+            *countbench.histogram2d(values[0], values[1], 5, [(0, 50)] * 2),
+            *countbench.rank(ids, 50),
+        )
+
+    ids, graph = torch.zeros(3, 40_000, dtype=torch.int32, device="cuda"), torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        captured = count(ids)
+    ids.random_(50)
+    graph.replay()
+    torch.testing.assert_close(captured, count(ids), rtol=0, atol=0)
+
+
+def test_edges_that_have_not_changed_are_not_waited_for_again(torch):
+    values, edges = torch.zeros(9, device="cuda"), torch.arange(3.0, device="cuda")
+    countbench.histogram(values, edges)
+    torch.cuda._sleep(200_000_000)
+    slept = torch.cuda.current_stream().record_event()
+    countbench.histogram(values, edges)
+    assert not slept.query()
+
+
 def test_the_first_call_of_a_process_can_be_captured(torch):
     program = """if True:
         import countbench, torch

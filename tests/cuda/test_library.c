@@ -60,24 +60,26 @@ TEST(a_job_that_contradicts_itself_or_a_limit_is_refused)
 
 TEST(arrays_that_are_missing_misaligned_or_overlapping_are_refused)
 {
-    ASSERT_REFUSED("job.keys is NULL", job.keys = NULL);
-    ASSERT_REFUSED("job.totals is NULL", job.totals = NULL);
-    ASSERT_REFUSED("job.scratch is NULL", job.scratch_bytes = 1);
-    ASSERT_REFUSED("job.weights is NULL", job.weight_type = COUNTBENCH_U32, job.total_type = COUNTBENCH_U64);
+    ASSERT_REFUSED("the keys is NULL", job.keys = NULL);
+    ASSERT_REFUSED("the totals is NULL", job.totals = NULL);
+    ASSERT_REFUSED("the scratch is NULL", job.scratch_bytes = 1);
+    ASSERT_REFUSED("the weights is NULL", job.weight_type = COUNTBENCH_U32, job.total_type = COUNTBENCH_U64);
     ASSERT_REFUSED("without job.weight_type", job.weights = keys);
-    ASSERT_REFUSED("job.keys is not aligned", job.keys = (char *)keys + 4);
-    ASSERT_REFUSED("job.totals is not aligned", job.totals = (char *)totals + 2);
+    ASSERT_REFUSED("the keys are not aligned", job.keys = (char *)keys + 4);
+    ASSERT_REFUSED("the totals are not aligned", job.totals = (char *)totals + 2);
     ASSERT_REFUSED("the totals and the keys overlap", job.totals = &keys[99]);
     ASSERT_REFUSED("the totals and the scratch overlap", job.scratch = &totals[4], job.scratch_bytes = 1);
-    ASSERT_REFUSED("job.edges is NULL", job.edge_type = COUNTBENCH_F64);
+    ASSERT_REFUSED("the edges is NULL", job.edge_type = COUNTBENCH_F64);
     ASSERT_REFUSED("the totals and the edges overlap", job.edge_type = COUNTBENCH_F64, job.edges = &totals[4]);
-    ASSERT_REFUSED("job.ranks is NULL", job.rank_order = COUNTBENCH_RANKS_ANY);
+    ASSERT_REFUSED("the keys and the edges_out overlap", job.high = 1, job.edges_out = keys);
+    ASSERT_REFUSED("edges_out is for even bins", job.edges_out = keys);
+    ASSERT_REFUSED("the ranks is NULL", job.rank_order = COUNTBENCH_RANKS_ANY);
     ASSERT_REFUSED("without job.rank_order", job.ranks = keys);
     ASSERT_REFUSED("the ranks and the keys overlap", job.rank_order = COUNTBENCH_RANKS_ANY, job.ranks = keys);
     ASSERT_REFUSED("the totals and the keys overlap", job.events = job.rows = 2, job.row_stride = 99,
                    job.totals = &keys[50]);
     ASSERT_REFUSED("more memory than there is", job.rows = 5, job.row_stride = UINT64_C(1) << 62);
-    ASSERT_REFUSED("job.dimensions[1].values is NULL", job.keys = NULL, job.counters = job.key_type = 0,
+    ASSERT_REFUSED("values of dimension 1 is NULL", job.keys = NULL, job.counters = job.key_type = 0,
                    job.dimensions[0] = job.dimensions[1] = column, job.dimensions[1].values = NULL);
 }
 
@@ -86,14 +88,14 @@ TEST(zeroes_stand_for_arrays_without_gaps_and_one_such_dimension_is_plain_keys)
     struct count_job read;
     struct countbench_job job = {.size = sizeof job, .events = 100, .rows = 4, .total_type = COUNTBENCH_I64};
     job.dimensions[0] = job.dimensions[1] = column;
-    assert_int_equal(library_read_job(&job, &read), COUNTBENCH_OK);
+    assert_int_equal(library_read_job(&job, &read, &(struct edge_outputs){0}), COUNTBENCH_OK);
     assert_int_equal(read.dimension_count, 2);
     assert_int_equal(read.counters, 9);
     assert_int_equal(read.dimensions[1].row_stride, 50);
 
     job.dimensions[0].stride = 0;
     job.dimensions[1] = (struct countbench_dimension){0};
-    assert_int_equal(library_read_job(&job, &read), COUNTBENCH_OK);
+    assert_int_equal(library_read_job(&job, &read, &(struct edge_outputs){0}), COUNTBENCH_OK);
     assert_int_equal(read.dimension_count, 0);
     assert_int_equal(read.key_type, KEY_I32);
     assert_ptr_equal(read.typed_keys, keys);
@@ -107,10 +109,10 @@ TEST(a_caller_with_a_longer_job_is_served_unless_it_uses_the_new_fields)
     } grown = {good, 0};
     struct count_job read;
     grown.job.size = sizeof grown;
-    assert_int_equal(library_read_job(&grown.job, &read), COUNTBENCH_OK);
+    assert_int_equal(library_read_job(&grown.job, &read, &(struct edge_outputs){0}), COUNTBENCH_OK);
     assert_int_equal(read.events, good.events);
     grown.newer = 1;
-    assert_int_equal(library_read_job(&grown.job, &read), COUNTBENCH_INVALID);
+    assert_int_equal(library_read_job(&grown.job, &read, &(struct edge_outputs){0}), COUNTBENCH_INVALID);
     assert_has(countbench_message(), "newer than libcountbench");
     ASSERT_REFUSED("job.size is 0", job.size = 0);
 }
@@ -129,9 +131,9 @@ TEST(exact_sums_are_refused_without_all_their_scratch)
     assert_has(countbench_message(), "job.scratch_bytes is 0, and COUNTBENCH_REPRODUCIBLE needs all ");
 
     size_t needed = strtoul(strstr(countbench_message(), "all ") + strlen("all "), NULL, 10);
-    assert_in_range(needed, 1, sizeof scratch);
+    assert_in_range(needed, 256, sizeof scratch);
     job.scratch = scratch;
-    job.scratch_bytes = needed - 1;
+    job.scratch_bytes = needed - 256;
     assert_int_equal(library_count(&job, &h100), COUNTBENCH_INVALID);
     assert_has(countbench_message(), "COUNTBENCH_REPRODUCIBLE needs all ");
 }
@@ -177,8 +179,7 @@ static const char *pieces_of(struct count_job job, size_t scratch_bytes)
     job.totals = job.scratch = totals;
     job.weights = job.ranks = weights;
     launched = (struct label){""};
-    if (library_queue_pieces(&noting, &job, scratch_bytes))
-        TEXT_JOIN(launched.text, " ", "refused");
+    assert_int_equal(library_queue_pieces(&noting, &job, scratch_bytes), COUNTBENCH_OK);
     return launched.text;
 }
 
@@ -202,15 +203,31 @@ TEST(pieces_are_whole_rows_and_skip_the_gaps_between_them)
     assert_string_equal(pieces_of(job, 30), "0:30@0 33:63@2 66:96@4");
 }
 
-TEST(ranks_go_on_from_piece_to_piece_and_stable_ones_never_lack_scratch)
+TEST(ranks_go_on_from_piece_to_piece)
 {
-    struct count_job job = {.events = 24, .rank_order = RANKS_ANY};
-    assert_string_equal(pieces_of(job, 12), "0:12@0 +12:24@0");
-    assert_string_equal(pieces_of(job, 1), "0:24@0bare");
-    job.rank_order = RANKS_STABLE;
-    assert_string_equal(pieces_of(job, 1), "0:6@0 +6:11@0 +11:18@0 +18:24@0");
-    job.events = 1 << 20;
-    assert_string_equal(pieces_of(job, 100), "refused");
+    assert_string_equal(pieces_of((struct count_job){.events = 24, .rank_order = RANKS_ANY}, 12), "0:12@0 +12:24@0");
+}
+
+static void assert_refused(enum countbench_status status, const char *words)
+{
+    assert_int_equal(status, COUNTBENCH_INVALID);
+    assert_has(countbench_message(), words);
+}
+
+TEST(the_calls_around_a_count_check_their_arrays)
+{
+    const struct countbench_array wide = {keys, 10, COUNTBENCH_I64}, narrow = {keys, 10, COUNTBENCH_F32},
+                                  edges = {totals, 4, COUNTBENCH_F64};
+    struct countbench_extent extent;
+    assert_refused(countbench_convert(wide, edges, 0, NULL), "the same size");
+    assert_refused(countbench_convert(narrow, wide, 0, NULL), "only from integers");
+    assert_refused(countbench_convert(wide, narrow, 0, NULL), "overlap");
+    assert_refused(countbench_convert(wide, wide, COUNTBENCH_REPRODUCIBLE, NULL), "flags");
+    assert_refused(countbench_find_extents(wide, 1, &extent, 0, 0, NULL), "1 to 65535 parts");
+    assert_refused(countbench_find_extents(wide, 1, NULL, 1, 0, NULL), "the parts is NULL");
+    assert_refused(countbench_check_edges((struct countbench_array){keys, 2, 99}, NULL, 0, NULL), "countbench_type");
+    assert_refused(countbench_density(wide, &edges, 1, (double *)keys, NULL, 0, NULL), "whole rows");
+    assert_refused(countbench_density(wide, &edges, 5, (double *)keys, NULL, 0, NULL), "1 to 4 dimensions");
 }
 
 int main(void)
@@ -223,7 +240,8 @@ int main(void)
         cmocka_unit_test(the_released_plan_refuses_the_same_jobs),
         cmocka_unit_test(with_less_scratch_it_works_in_pieces_and_with_too_little_without_any),
         cmocka_unit_test(pieces_are_whole_rows_and_skip_the_gaps_between_them),
-        cmocka_unit_test(ranks_go_on_from_piece_to_piece_and_stable_ones_never_lack_scratch),
+        cmocka_unit_test(ranks_go_on_from_piece_to_piece),
+        cmocka_unit_test(the_calls_around_a_count_check_their_arrays),
         cmocka_unit_test(zeroes_stand_for_arrays_without_gaps_and_one_such_dimension_is_plain_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
