@@ -16,7 +16,7 @@ def dtype_name(dtype: object) -> str:
 
 
 def promoted(*dtypes: str) -> str:
-    """A dtype that meets a float as all of these together do in NumPy. "" stands for Python's numbers, which give way."""
+    """A dtype that meets a float as all these together do in NumPy. "" is for Python's numbers, which give way."""
     names = set(dtypes)
     has_float = bool(names & FLOATS)
     if names <= _EXACT_IN_FLOAT16:

@@ -163,7 +163,8 @@ def _gathered(edges: list[Any], numbers: list[Any], ranges: list[float], kinds: 
 
 def _histogram_kernel(values: list[Any], weights: Any, axis: Any, edges: list[Any], *rest: Any) -> list[Any]:
     """Returns the totals, and the edges that were not given."""
-    bins, (like_histogramdd, density, reproducible, out) = _gathered(edges, *rest[:5]), (*rest, None)[5:9]
+    bins, (like_histogramdd, density, reproducible) = _gathered(edges, *rest[:5]), rest[5:8]
+    out = rest[8] if len(rest) > 8 else None
     dtype = common_dtype(values)
     native = tuple([native_bins(dtype, each, like_histogramdd) for each in bins])
     results = _CALLER.histogram(values, native, like_histogramdd, weights, axis, density, reproducible, out)

@@ -5,6 +5,10 @@ import numpy as np
 import pytest
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+# For --hypothesis-profile=quick, which also leaves a failure unshrunk.
+hypothesis.settings.register_profile(
+    "quick", hypothesis.settings.get_profile("seeded"), max_examples=50, phases=["explicit", "generate"]
+)
 hypothesis.settings.load_profile("seeded")
 
 
