@@ -86,7 +86,7 @@ TEST(types_weights_and_graphs_reach_the_name_and_a_baseline)
 
 TEST(what_cannot_be_is_skipped_or_refused_with_the_reason)
 {
-    const char *skipped[][2] = {{"--key-type i64 --source generated --counters 8", "only u32 keys"},
+    const char *skipped[][2] = {{"--key-type i64 --source generated --counters 8", "only plain u32 keys"},
                                 {"--key-type u8 --counters 256 --hit-rate 0.5", "none can be a miss"},
                                 {"--key-type f32 --counters 2^20 --range 1000,1001", "narrower than"}};
     for (size_t i = 0; i < LENGTH(skipped); i++) {

@@ -64,15 +64,26 @@ static void add_workload(struct chooser *chooser, const struct sweep *sweep, con
         add_unless_present(chooser, &ceiling);
 }
 
-/* Integers fall into bins if they are given a range, or uneven edges, which then span much of their type. */
+static bool asks_only_for_integers(const struct options *options)
+{
+    struct axis_values types = {0};
+    bool only = options->axes[AXIS_KEY_TYPE] && axis_parse(AXIS_KEY_TYPE, options->axes[AXIS_KEY_TYPE], &types) == STATUS_OK;
+    for (size_t i = 0; i < types.count; i++)
+        only &= key_kind((enum key_type)types.values[i]) != KIND_FLOAT;
+    return only;
+}
+
+/* Where there are floats, --range is meant for them. Uneven edges without it span much of an integer type. */
 static void choose_bins(const struct chooser *chooser, struct workload *w)
 {
+    const struct options *options = chooser->options;
     bool integers = key_kind(w->key_type) != KIND_FLOAT;
-    if (chooser->options->range)
+    w->integer_bins |= options->range && asks_only_for_integers(options);
+    w->integer_bins &= integers && w->spacing == SPACING_EVEN;
+    if (options->range && workload_has_bins(w))
         w->range = chooser->range;
     else if (integers && w->spacing != SPACING_EVEN)
         w->range.high = MIN(key_type_counters_max(w->key_type), COUNTERS_MAX);
-    w->integer_bins = integers && w->spacing == SPACING_EVEN && (w->integer_bins || chooser->options->range);
 }
 
 static enum status workload_at(const struct chooser *chooser, const double *point, struct workload *w)
@@ -253,6 +264,14 @@ static bool wants_probes(const struct chooser *chooser)
     return !chooser->file && !chosen_sweeps(options) && (!options->quick || options->strategies);
 }
 
+static bool has_bins(const struct case_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (workload_has_bins(&list->cases[i].workload))
+            return true;
+    return false;
+}
+
 enum status cases_check(const struct filter *filter, const struct case_list *list)
 {
     struct run run = {.records = memory_zeroed(list->count + 1, sizeof *run.records)};
@@ -276,6 +295,8 @@ static enum status add_cases(struct chooser *chooser)
         probes_choose(options->suites, options->sweeps, options->strategies, chooser->list);
         probes_choose(options->suites, options->sweeps, options->strategies, &chooser->offered);
     }
+    if (options->range && !file && !has_bins(chooser->list))
+        return FAIL(STATUS_USAGE, "--range gives the bins of values; add --key-type f32, or another type");
     if (!chooser->list->count)
         return FAIL(STATUS_USAGE, "these options leave nothing to measure; leave some out");
     struct filter filter = options_filter(options);
