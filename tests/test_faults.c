@@ -83,7 +83,7 @@ TEST(a_bad_option_is_named_with_the_valid_values)
         {"run --distribution gauss",
          "--distribution: 'gauss' is not valid; the valid values are uniform, zipf, hot, sorted"},
         {"run --counters 0", "from 1 to 2^30"},
-        {"run --counters 2^26,2^27", "'2^27'"},
+        {"run --counters 2^30,2^31", "'2^31'"},
         {"run --counters 1.5", "whole numbers"},
         {"run --counters 4,", "--counters: ''"},
         {"run --events -1", "--events: '-1'"},

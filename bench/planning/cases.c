@@ -3,21 +3,16 @@
 #include "bench/plugins.h"
 #include "harness/base/memory.h"
 #include "harness/keys/key_range.h"
-#include "sweeps.h"
+#include "workloads.h"
 
 #include <search.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 struct chooser {
-    const struct options *options;
+    struct wishes wishes;
     const struct target *target;
-    const struct key_array *file;
-    bool on_gpu;
     const struct sweep *sweeps;
-    enum effort effort;
     struct case_list *list;
-    struct bin_range range;   /* of --range */
     void *names;              /* a search tree of the cases so far */
     struct case_list offered; /* those cases, and any that a later sweep repeats */
 };
@@ -40,7 +35,7 @@ static void add_unless_present(struct chooser *chooser, const struct bench_case 
 /* The workload gets its ceiling if any strategy is measured on it. */
 static void add_workload(struct chooser *chooser, const struct sweep *sweep, const struct workload *workload)
 {
-    const char *wanted = chooser->options->strategies;
+    const char *wanted = chooser->wishes.options->strategies;
     struct bench_case c = {.workload = *workload, .workload_events = workload->stream.events}, ceiling = {0};
     bool any = false;
     c.sweep = text_f("%s", sweep->name);
@@ -64,61 +59,6 @@ static void add_workload(struct chooser *chooser, const struct sweep *sweep, con
         add_unless_present(chooser, &ceiling);
 }
 
-static bool asks_only_for_integers(const struct options *options)
-{
-    struct axis_values types = {0};
-    bool only = options->axes[AXIS_KEY_TYPE] && axis_parse(AXIS_KEY_TYPE, options->axes[AXIS_KEY_TYPE], &types) == STATUS_OK;
-    for (size_t i = 0; i < types.count; i++)
-        only &= key_kind((enum key_type)types.values[i]) != KIND_FLOAT;
-    return only;
-}
-
-/* Where there are floats, --range is meant for them. Uneven edges without it span much of an integer type. */
-static void choose_bins(const struct chooser *chooser, struct workload *w)
-{
-    const struct options *options = chooser->options;
-    bool integers = key_kind(w->key_type) != KIND_FLOAT;
-    w->integer_bins |= options->range && asks_only_for_integers(options);
-    w->integer_bins &= integers && w->spacing == SPACING_EVEN;
-    if (options->range && workload_has_bins(w))
-        w->range = chooser->range;
-    else if (integers && w->spacing != SPACING_EVEN)
-        w->range.high = MIN(key_type_counters_max(w->key_type), COUNTERS_MAX);
-}
-
-static enum status workload_at(const struct chooser *chooser, const double *point, struct workload *w)
-{
-    const char *const *asked = chooser->options->axes;
-    for (enum axis axis = 0; axis < AXES; axis++)
-        axis_set(w, axis, point[axis]);
-    if (chooser->file)
-        workload_use_file(w, chooser->file);
-    else
-        choose_bins(chooser, w);
-    if (!asked[AXIS_SOURCE] && workload_needs_memory(w))
-        w->source = SOURCE_MEMORY;
-    w->counter_type = workload_sum_type(w);
-    w->layout = w->dimensions > 1 ? w->layout : LAYOUT_SEPARATE;
-
-    const struct key_array *file = w->stream.file;
-    uint64_t timeable = sweep_default_events(chooser->on_gpu, chooser->effort, w);
-    if (file) { /* in whole copies; a graph repeats the file itself, and rows are the file's own */
-        w->stream.counters = w->stream.counters ? w->stream.counters : file->counters;
-        timeable =
-            w->timing == TIMING_GRAPH || w->rows > 1 ? file->count : MAX(timeable / file->count, 1) * file->count;
-    }
-    w->stream.counters = MAX(w->stream.counters, 1);
-    w->stream.events = w->stream.events ? w->stream.events : file ? timeable : MAX(timeable / w->rows, 1) * w->rows;
-    if (w->stream.events % w->rows)
-        return FAIL(STATUS_USAGE, "--rows: %s events do not make %s rows of equal length; give --events a multiple",
-                    axis_words(w, AXIS_EVENTS).text, axis_words(w, AXIS_ROWS).text);
-    if ((asked[AXIS_COUNTER_TYPE] && w->counter_type != point[AXIS_COUNTER_TYPE]) ||
-        (w->counter_type == COUNTER_F64 && !w->weight_type))
-        return FAIL(STATUS_USAGE, "--counter-type: counts are u32 or u64; integer weights are summed in u64, and float "
-                                  "weights in f64, without this option");
-    return STATUS_OK;
-}
-
 /* An option replaces a sweep's values. But a sweep that names its key types has sizes to suit them, so there
  * --key-type only chooses among them. */
 static enum status axis_values_in(const struct options *options, const struct sweep *sweep, enum axis axis,
@@ -140,7 +80,7 @@ static enum status axis_values_in(const struct options *options, const struct sw
 
 static enum status add_sweep(struct chooser *chooser, struct sweep sweep)
 {
-    const struct options *options = chooser->options;
+    const struct options *options = chooser->wishes.options;
     struct axis_values axes[AXES];
     size_t points = 1;
     for (enum axis axis = 0; axis < AXES; axis++) {
@@ -163,10 +103,10 @@ static enum status add_sweep(struct chooser *chooser, struct sweep sweep)
         if ((repeats && !asked) || filtered_out)
             continue;
         struct workload workload = {0};
-        TRY(workload_at(chooser, point, &workload));
+        TRY(workload_at(&chooser->wishes, point, &workload));
         bool too_many = workload_totals(&workload) > SWEEP_TOTALS_MAX ||
                         workload_generator(&workload).counters < workload.stream.counters;
-        if (options->axes[AXIS_COUNTERS] || chooser->file || !too_many)
+        if (options->axes[AXIS_COUNTERS] || chooser->wishes.file || !too_many)
             add_workload(chooser, &sweep, &workload);
     }
     return STATUS_OK;
@@ -198,16 +138,16 @@ static bool can_be_named(const struct chooser *chooser, const struct sweep *swee
     unsigned efforts = 0;
     for (const struct sweep *row = chooser->sweeps; row->name; row++)
         efforts |= text_equal(row->name, sweep->name) ? row->efforts : 0;
-    return sweep->efforts & (efforts & chooser->effort ? chooser->effort : DEFAULT);
+    return sweep->efforts & (efforts & chooser->wishes.effort ? chooser->wishes.effort : DEFAULT);
 }
 
 static enum status add_sweeps(struct chooser *chooser)
 {
-    const struct options *options = chooser->options;
+    const struct options *options = chooser->wishes.options;
     const char *chosen = chosen_sweeps(options);
     for (const struct sweep *sweep = chooser->sweeps; sweep->name; sweep++) {
         if (chosen ? !text_listed(chosen, sweep->name) || !can_be_named(chooser, sweep)
-                   : !(sweep->efforts & chooser->effort))
+                   : !(sweep->efforts & chooser->wishes.effort))
             continue;
         struct sweep wanted = *sweep;
         if (chosen && options->strategies) /* naming both a sweep and a strategy is a clear wish */
@@ -219,7 +159,7 @@ static enum status add_sweeps(struct chooser *chooser)
 
 static enum status add_key_file(struct chooser *chooser)
 {
-    const struct options *options = chooser->options;
+    const struct options *options = chooser->wishes.options;
     const char *source = options->axes[AXIS_SOURCE];
     if (options->axes[AXIS_DISTRIBUTION] || options->axes[AXIS_HIT_RATE] || options->sweeps ||
         (source && !text_equal(source, "memory")))
@@ -230,11 +170,11 @@ static enum status add_key_file(struct chooser *chooser)
 
 static enum status check_names(const struct chooser *chooser)
 {
-    const struct options *options = chooser->options;
+    const struct options *options = chooser->wishes.options;
     const char *names[64] = {0};
     size_t count = 0;
     struct case_list probes = {0};
-    if (chooser->on_gpu)
+    if (chooser->wishes.on_gpu)
         probes_choose(options->suites, NULL, NULL, &probes);
     for (const struct sweep *sweep = chooser->sweeps; sweep->name; sweep++)
         if (can_be_named(chooser, sweep) && text_index(names, sweep->name) < 0)
@@ -247,8 +187,8 @@ static enum status check_names(const struct chooser *chooser)
     TRY(status);
     TRY(options_check_list("sweep", options->sweeps, names));
     TRY(options_check_list("suite", options->suites, (const char *const[]){"counting", "primitives", "hazards", NULL}));
-    if (!chooser->on_gpu && (options->jit || options->profile || options->axes[AXIS_BLOCK] ||
-                             (options->suites && !text_equal(options->suites, "counting"))))
+    if (!chooser->wishes.on_gpu && (options->jit || options->profile || options->axes[AXIS_BLOCK] ||
+                                    (options->suites && !text_equal(options->suites, "counting"))))
         return FAIL(
             STATUS_USAGE,
             "--jit, --profile, --block and every --suite but counting are for a GPU, and this run is on the CPU");
@@ -258,10 +198,10 @@ static enum status check_names(const struct chooser *chooser)
 /* The probes have no axes, so a run that sets one, or is to be quick, has them only if it names them. */
 static bool wants_probes(const struct chooser *chooser)
 {
-    const struct options *options = chooser->options;
-    if (!chooser->on_gpu || options->suites || options->sweeps)
-        return chooser->on_gpu;
-    return !chooser->file && !chosen_sweeps(options) && (!options->quick || options->strategies);
+    const struct options *options = chooser->wishes.options;
+    if (!chooser->wishes.on_gpu || options->suites || options->sweeps)
+        return chooser->wishes.on_gpu;
+    return !chooser->wishes.file && !chosen_sweeps(options) && (!options->quick || options->strategies);
 }
 
 static bool has_bins(const struct case_list *list)
@@ -287,8 +227,8 @@ enum status cases_check(const struct filter *filter, const struct case_list *lis
 
 static enum status add_cases(struct chooser *chooser)
 {
-    const struct options *options = chooser->options;
-    const struct key_array *file = chooser->file;
+    const struct options *options = chooser->wishes.options;
+    const struct key_array *file = chooser->wishes.file;
     if (!options->suites || text_listed(options->suites, "counting"))
         TRY(file ? add_key_file(chooser) : add_sweeps(chooser));
     if (wants_probes(chooser)) {
@@ -307,22 +247,12 @@ enum status cases_choose(const struct options *options, const struct target *tar
                          struct case_list *list)
 {
     bool on_gpu = target_is_gpu(target);
-    struct chooser chooser = {options,
-                              target,
-                              file,
-                              on_gpu,
-                              on_gpu ? gpu_sweeps : cpu_sweeps,
-                              options->quick  ? QUICK
-                              : options->full ? FULL
-                                              : DEFAULT,
-                              list,
-                              workload_default().range,
-                              NULL,
-                              {0}};
+    enum effort effort = options->quick ? QUICK : options->full ? FULL : DEFAULT;
+    struct chooser chooser = {{options, file, on_gpu, effort}, target, on_gpu ? gpu_sweeps : cpu_sweeps, list};
     *list = (struct case_list){0};
     TRY(check_names(&chooser));
     if (options->range && !file)
-        TRY(key_range_parse(options->range, &chooser.range));
+        TRY(key_range_parse(options->range, &chooser.wishes.range));
     enum status status = add_cases(&chooser);
     tdestroy(chooser.names, free);
     free(chooser.offered.cases);

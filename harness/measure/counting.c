@@ -6,9 +6,9 @@
 #include "harness/results/gating.h"
 #include "harness/workload/reference.h"
 #include "sampling.h"
+#include "trial.h"
 #include "watchdog.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -16,21 +16,6 @@
 /* A graph holds enough counts to last this long, beside which its own launch of a few microseconds vanishes. */
 enum { GRAPH_NS = 1000000, GRAPH_COUNTS_MAX = 128, GRAPH_COUNTS_TO_CHECK = 3 };
 enum { SCRATCH_BYTES_ALWAYS = 8 }; /* `--max-scratch 0` is no reason to skip a strategy for one counter */
-
-struct trial {
-    struct workspace *space;
-    const struct device *device;
-    const struct bench_case *c;
-    struct count_job job;
-    struct outcome *outcome;
-    uint32_t checksum;             /* that a ceiling must find */
-    void *places[WORKSPACE_ZONES]; /* of the totals, which the counts of a graph take in turn */
-    uint32_t place_count, turn;
-    uint32_t launches;     /* into each, since they were placed */
-    struct arena input[2]; /* for TIMING_ROUNDTRIP: the keys and the weights, and the host's arrays */
-    void *host_input[2], *host_totals, *host_ranks;
-    double events_lost; /* summed over all launches, and at the end their mean */
-};
 
 static enum status launch(struct trial *t)
 {
@@ -78,110 +63,13 @@ static enum status replay(struct trial *t, uint32_t counts, double *time_ns)
     return STATUS_OK;
 }
 
-static enum status check_checksum(struct trial *t)
-{
-    size_t bytes = t->outcome->plan.scratch_bytes;
-    uint32_t *words = memory_zeroed(bytes, 1), sum = 0;
-    enum status status = t->device->copy(words, t->job.scratch, bytes);
-    for (size_t i = 0; i < bytes / sizeof *words; i++)
-        sum += words[i];
-    free(words);
-    if (sum != t->checksum) {
-        t->outcome->status = CASE_MISCOUNT;
-        TEXT_SET(t->outcome->note, "the checksum shows that it did not read every key");
-    }
-    return status;
-}
-
-static enum status report_miscount(struct trial *t, const struct difference *difference, uint32_t counts)
-{
-    const struct reference *reference = t->c->reference;
-    const void *sums = reference->sums ? reference->sums : reference->totals;
-    const struct count_job *job = &t->job;
-    uint64_t key = difference->wrong_key;
-    union {
-        uint64_t whole;
-        double real;
-    } total = {0};
-    size_t bytes = counter_bytes(job->counter_type);
-    TRY(t->device->copy(&total, (char *)job->totals + key * bytes, bytes));
-    t->outcome->status = CASE_MISCOUNT;
-    TEXT_SET(t->outcome->note, "%llu of %zu totals are wrong; counter %" PRIu64 "%s is ", difference->wrong_counters,
-             reference_totals(reference), key % job->counters,
-             job->rows ? text_f(" of row %" PRIu64, key / job->counters).text : "");
-    if (job->counter_type == COUNTER_F64)
-        TEXT_APPEND(t->outcome->note, "%.17g and should be %.17g", total.real,
-                    (job->accumulate ? contents_float_start(key) : 0) + counts * ((const double *)sums)[key]);
-    else
-        TEXT_APPEND(t->outcome->note, "%" PRIu64 " and should be %" PRIu64, total.whole,
-                    (job->accumulate ? contents_whole_start(job->counter_type, key) : 0) +
-                        counts * ((const uint64_t *)sums)[key]);
-    return STATUS_OK;
-}
-
-static struct expectation expectation_of(const struct trial *t)
-{
-    struct expectation expected = t->space->expectation;
-    expected.counts = t->job.accumulate ? t->launches : 1;
-    return expected;
-}
-
-/* Those of the last launch. */
-static enum status check_ranks(struct trial *t)
-{
-    const struct count_job *job = &t->job;
-    struct difference difference;
-    struct expectation expected = expectation_of(t);
-    TRY(t->device->compare_ranks(job, &expected, &difference));
-    if (!difference.wrong_counters)
-        return STATUS_OK;
-    uint64_t key = 0, rank = 0, event = difference.wrong_key;
-    size_t bytes = key_bytes(job->key_type), rank_bytes = counter_bytes(job->counter_type);
-    TRY(t->device->copy(&key, (const char *)job->typed_keys + event * bytes, bytes));
-    TRY(t->device->copy(&rank, (const char *)job->ranks + event * rank_bytes, rank_bytes));
-    t->outcome->status = t->c->strategy->exactness == EXACT ? CASE_MISCOUNT : CASE_LOSSY;
-    TEXT_SET(t->outcome->note,
-             "%llu ranks are out of range, repeated or out of order; event %" PRIu64 " has key %" PRId64
-             " and rank %" PRIu64,
-             difference.wrong_counters, event, (int64_t)values_extended(job->key_type, key), rank);
-    return STATUS_OK;
-}
-
-static enum status check_place(struct trial *t)
-{
-    struct difference difference;
-    struct expectation expected = expectation_of(t);
-    TRY(t->device->compare(&t->job, &expected, &difference));
-    if (!difference.wrong_counters)
-        return STATUS_OK;
-    /* Sums of weights do not tell how many events they lack, only that each wrong one lacks some. */
-    double lost = t->job.weight_type ? (double)difference.wrong_counters
-                                     : (double)t->c->reference->hits - (double)difference.sum / expected.counts;
-    t->events_lost += fmax(lost, 0) / t->place_count;
-    if (t->c->strategy->exactness == EXACT)
-        return report_miscount(t, &difference, expected.counts);
-    t->outcome->status = CASE_LOSSY;
-    return STATUS_OK;
-}
-
-static enum status check_totals(struct trial *t)
-{
-    if (case_is_ceiling(t->c))
-        return check_checksum(t);
-    for (uint32_t i = 0; i < t->place_count; i++) {
-        t->job.totals = t->places[i];
-        TRY(check_place(t));
-    }
-    return t->job.rank_order && t->outcome->status == CASE_OK ? check_ranks(t) : STATUS_OK;
-}
-
 static enum status check_once(struct trial *t, bool in_graph)
 {
     const char *damaged;
     TRY(place(t));
     TRY(in_graph ? replay(t, GRAPH_COUNTS_TO_CHECK, NULL) : launch(t));
     TRY(t->device->wait());
-    TRY(check_totals(t));
+    TRY(trial_check(t));
     TRY(workspace_check_guards(t->space, &t->job, t->outcome->plan.scratch_bytes, &damaged));
     if (damaged) {
         t->outcome->status = CASE_MISCOUNT;
@@ -264,7 +152,7 @@ static enum status take_samples(struct trial *t)
             TRY(t->device->evict_cache());
             TRY(timing == TIMING_DEVICE ? time_on_device(t, &time_ns) : time_on_host(t, &time_ns));
         }
-        TRY(check_totals(t));
+        TRY(trial_check(t));
         sampling_add(&sampling, time_ns);
     }
     sampling_finish(&sampling, t->outcome);

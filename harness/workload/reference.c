@@ -4,23 +4,15 @@
 #include "harness/base/parallel.h"
 #include "harness/device/contents.h"
 #include "key_batch.h"
+#include "tally.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 
 /* A stream is cut into stretches that threads count apart, each long enough to be worth merging. */
 enum { STRETCH_EVENTS = 1 << 24, STRETCH_EVENTS_A_COUNTER = 64 };
-enum { CACHED_COUNTERS = 1 << 16, HUGE_PAGE_BYTES = 2 << 20 };
-
-/* The arrays that a reference has no use for are NULL. */
-struct tally {
-    uint64_t *totals;
-    uint64_t *whole_sums; /* of integer weights, or of generated f32 ones in their units */
-    long double *float_sums;
-    double *magnitudes;
-};
+enum { CACHED_COUNTERS = 1 << 16 };
 
 struct stretch {
     struct reference *reference;
@@ -138,50 +130,10 @@ static uint64_t count_stretch(const struct stretch *stretch, struct tally tally)
     return hits;
 }
 
-/* Huge pages halve the time of scattered counting, and that of forking each worker. */
-static void *counters_make(size_t counters, size_t size)
+static bool start_tally(struct tally *tally, const struct reference *reference)
 {
-    char *array = calloc(counters, size);
-    size_t before_page = -(uintptr_t)array % HUGE_PAGE_BYTES;
-    if (array && counters * size > before_page + HUGE_PAGE_BYTES)
-        madvise(array + before_page, counters * size - before_page, MADV_HUGEPAGE);
-    return array;
-}
-
-/* False if the host has too little memory. */
-static bool tally_make(struct tally *tally, const struct reference *reference)
-{
-    size_t counters = reference_totals(reference);
-    *tally = (struct tally){counters_make(counters, sizeof *tally->totals), NULL, NULL, NULL};
-    if (!tally->totals || !reference->weight_type)
-        return tally->totals;
-    if (!may_round(reference->weight_type, reference->stream.file))
-        return (tally->whole_sums = counters_make(counters, sizeof *tally->whole_sums));
-    return (tally->float_sums = counters_make(counters, sizeof *tally->float_sums)) &&
-           (tally->magnitudes = counters_make(counters, sizeof *tally->magnitudes));
-}
-
-static void tally_free(struct tally *tally)
-{
-    free(tally->totals);
-    free(tally->whole_sums);
-    free(tally->float_sums);
-    free(tally->magnitudes);
-}
-
-static void tally_merge(const struct tally *whole, const struct tally *part, size_t counters)
-{
-    for (size_t key = 0; key < counters; key++) {
-        if (!part->totals[key])
-            continue;
-        whole->totals[key] += part->totals[key];
-        if (part->whole_sums)
-            whole->whole_sums[key] += part->whole_sums[key];
-        if (part->float_sums)
-            whole->float_sums[key] += part->float_sums[key];
-        if (part->magnitudes)
-            whole->magnitudes[key] += part->magnitudes[key];
-    }
+    enum tally_sums sums = may_round(reference->weight_type, reference->stream.file) ? SUMS_FLOAT : SUMS_WHOLE;
+    return tally_make(tally, reference_totals(reference), reference->weight_type ? sums : SUMS_NONE);
 }
 
 static void count_queued(void *context, size_t index)
@@ -194,7 +146,7 @@ static void count_queued(void *context, size_t index)
         return;
     }
     struct tally part;
-    bool apart = tally_make(&part, reference);
+    bool apart = start_tally(&part, reference);
     uint64_t hits = apart ? count_stretch(stretch, part) : 0;
     pthread_mutex_lock(&queue->merging);
     if (apart)
@@ -235,7 +187,7 @@ static void take_tally(struct reference *reference, const struct tally *tally)
     reference->magnitudes = tally->magnitudes;
     if (sum_type(reference->weight_type, COUNTER_U64) != COUNTER_F64)
         return;
-    double *sums = reference->sums = memory_checked(counters_make(reference_totals(reference), sizeof *sums));
+    double *sums = reference->sums = memory_checked(tally_array(reference_totals(reference), sizeof *sums));
     double unit = reference->simulated_weights ? SIMULATED_WEIGHT_UNIT : F32_WEIGHT_UNIT;
     for (size_t key = 0; key < reference_totals(reference); key++)
         sums[key] = tally->float_sums ? (double)tally->float_sums[key] : (double)(int64_t)tally->whole_sums[key] * unit;
@@ -276,7 +228,7 @@ enum status references_make(struct reference_set *set, struct case_list *list, u
         while (reference < end && !same_totals(reference, end))
             reference++;
         if (reference == end)
-            fit = tally_make(&tallies[set->count++], reference);
+            fit = start_tally(&tallies[set->count++], reference);
         else
             decoder_free(&end->decoder);
         c->reference = reference;
