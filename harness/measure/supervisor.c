@@ -37,7 +37,7 @@ static void set_failed(struct outcome *outcome)
 static enum status measure(struct workspace *space, const struct supervision *supervision, const struct bench_case *c,
                            struct outcome *outcome)
 {
-    const char *obstacle = workload_obstacle(&c->workload, supervision->target->facts.memory_bytes);
+    const char *obstacle = c->probe ? NULL : workload_obstacle(&c->workload, supervision->target->facts.memory_bytes);
     struct label no_jit = target_jit_obstacle(supervision->target);
     if (!obstacle && c->workload.code == CODE_JIT && *no_jit.text)
         obstacle = no_jit.text;
