@@ -31,7 +31,8 @@ static const size_t bytes_of[] = {
 /* A job whose arrays start one element into their allocations, and what one count of it adds. */
 struct trial {
     struct countbench_job job;
-    uint64_t *expected;
+    void *keys;
+    uint64_t *expected, totals;
     size_t wanted_bytes;
     char *scratch;
 };
@@ -50,18 +51,21 @@ static void store(void *elements, size_t i, uint32_t type, int64_t value)
 {
     if (type == COUNTBENCH_F32)
         ((float *)elements)[i] = (float)value;
+    else if (type == COUNTBENCH_F64)
+        ((double *)elements)[i] = (double)value;
     else
         memcpy((char *)elements + i * bytes_of[type], &value, bytes_of[type]); /* little-endian */
 }
 
 static struct trial trial_new(struct countbench_job job)
 {
-    snprintf(described, sizeof described, "%zu keys of type %u on %zu counters, weights of type %u", (size_t)job.events,
-             job.key_type, (size_t)job.counters, job.weight_type);
-    struct trial t = {.expected = calloc(job.counters, sizeof *t.expected)};
-    void *keys = malloc(job.events * sizeof(int64_t) + 1), *weights = malloc(job.events * sizeof(float) + 1);
+    snprintf(described, sizeof described, "%zu keys of type %u on %zu rows of %zu counters, weights of type %u",
+             (size_t)job.events, job.key_type, (size_t)job.rows, (size_t)job.counters, job.weight_type);
+    uint64_t rows = job.rows ? job.rows : 1;
+    struct trial t = {.totals = rows * job.counters, .expected = calloc(rows * job.counters, sizeof *t.expected)};
+    void *keys = malloc(job.events * sizeof(int64_t) + 1), *weights = malloc(job.events * sizeof(double) + 1);
     REQUIRE(t.expected && keys && weights);
-    job.totals = upload_shifted(t.expected, job.counters, job.total_type);
+    job.totals = upload_shifted(t.expected, t.totals, job.total_type);
     uint64_t random = 1, mask = bytes_of[job.key_type] < 4 ? (1u << 8 * bytes_of[job.key_type]) - 1 : UINT64_MAX;
     for (size_t i = 0; i < job.events; i++) {
         random = random * 6364136223846793005u + 1442695040888963407u;
@@ -72,11 +76,11 @@ static struct trial trial_new(struct countbench_job job)
         store(keys, i, job.key_type, key);
         store(weights, i, job.weight_type, weight);
         if (((uint64_t)key & mask) < job.counters)
-            t.expected[(uint64_t)key & mask] += (uint64_t)weight;
+            t.expected[i / (job.events / rows) * job.counters + ((uint64_t)key & mask)] += (uint64_t)weight;
     }
     job.size = sizeof job;
-    job.high = job.key_type == COUNTBENCH_F32 ? (double)job.counters : 0;
-    job.keys = upload_shifted(keys, job.events, job.key_type);
+    job.high = job.key_type == COUNTBENCH_F32 || job.key_type == COUNTBENCH_F64 ? (double)job.counters : 0;
+    job.keys = t.keys = upload_shifted(keys, job.events, job.key_type);
     job.weights = job.weight_type ? upload_shifted(weights, job.events, job.weight_type) : NULL;
     REQUIRE(!cudaStreamCreateWithFlags((cudaStream_t *)&job.stream, cudaStreamNonBlocking));
     free(keys);
@@ -95,12 +99,12 @@ static void trial_give_scratch(struct trial *t)
 
 static void trial_check(const struct trial *t, uint64_t counts)
 {
-    size_t each = bytes_of[t->job.total_type], bytes = (t->job.counters + 2) * each;
+    size_t each = bytes_of[t->job.total_type], bytes = (t->totals + 2) * each;
     unsigned char *around = malloc(bytes);
     REQUIRE(around && !cudaStreamSynchronize(t->job.stream));
     REQUIRE(!cudaMemcpy(around, (char *)t->job.totals - each, bytes, cudaMemcpyDeviceToHost));
     REQUIRE(around[each - 1] == GUARD && around[bytes - each] == GUARD);
-    for (size_t i = 0; i < t->job.counters; i++) {
+    for (size_t i = 0; i < t->totals; i++) {
         union {
             uint64_t whole;
             double real;
@@ -115,7 +119,8 @@ static void trial_check(const struct trial *t, uint64_t counts)
 static void trial_free(struct trial *t)
 {
     const struct countbench_job *job = &t->job;
-    REQUIRE(!cudaFree((char *)job->keys - bytes_of[job->key_type]) && !cudaFree(t->scratch));
+    REQUIRE(!cudaFree((char *)t->keys - bytes_of[job->key_type ? job->key_type : COUNTBENCH_I64]) &&
+            !cudaFree(t->scratch));
     REQUIRE(!cudaFree((char *)job->totals - bytes_of[job->total_type]) && !cudaStreamDestroy(job->stream));
     REQUIRE(!job->weights || !cudaFree((char *)job->weights - bytes_of[job->weight_type]));
     free(t->expected);
@@ -134,9 +139,8 @@ static void count_in_a_graph(const struct countbench_job *job)
     REQUIRE(!cudaGraphExecDestroy(ready) && !cudaGraphDestroy(graph));
 }
 
-static void it_counts_in_a_graph_and_accumulates_with_any_scratch(struct countbench_job job)
+static void it_counts_in_a_graph_and_accumulates_with_any_scratch(struct trial t)
 {
-    struct trial t = trial_new(job);
     count_in_a_graph(&t.job);
     trial_check(&t, 1);
     trial_give_scratch(&t);
@@ -159,20 +163,65 @@ static void it_counts_in_a_graph_and_accumulates_with_any_scratch(struct countbe
 
 static void every_type_and_size(void)
 {
-    const uint32_t key_types[] = {COUNTBENCH_U8,  COUNTBENCH_U16, COUNTBENCH_U32,
-                                  COUNTBENCH_I32, COUNTBENCH_I64, COUNTBENCH_F32};
+    const uint32_t key_types[] = {COUNTBENCH_U8,  COUNTBENCH_U16, COUNTBENCH_U32, COUNTBENCH_I32,
+                                  COUNTBENCH_I64, COUNTBENCH_F32, COUNTBENCH_F64};
     const struct countbench_job shapes[] = {
         {.events = MANY, .counters = 3000001, .total_type = COUNTBENCH_U32},
         {.events = FEW, .counters = 255, .total_type = COUNTBENCH_U64},
         {.events = FEW, .counters = 60001, .total_type = COUNTBENCH_U32},
         {.events = MANY / 8, .counters = 20001, .total_type = COUNTBENCH_U64, .weight_type = COUNTBENCH_U32},
         {.events = FEW, .counters = 255, .total_type = COUNTBENCH_F64, .weight_type = COUNTBENCH_F32},
+        {.events = FEW, .counters = 20001, .total_type = COUNTBENCH_F64, .weight_type = COUNTBENCH_F64},
+        {.events = FEW, .counters = 255, .total_type = COUNTBENCH_I64, .weight_type = COUNTBENCH_I64},
+        {.events = 7 * (uint64_t)FEW, .rows = 7, .counters = 255, .total_type = COUNTBENCH_U32},
     };
     for (size_t i = 0; i < LENGTH(shapes) * LENGTH(key_types); i++) {
         struct countbench_job job = shapes[i / LENGTH(key_types)];
         job.key_type = key_types[i % LENGTH(key_types)];
-        it_counts_in_a_graph_and_accumulates_with_any_scratch(job);
+        it_counts_in_a_graph_and_accumulates_with_any_scratch(trial_new(job));
     }
+}
+
+/* The halves of an i64 key are two interleaved dimensions, of which the upper has one counter. */
+static void two_dimensions(uint64_t rows, uint64_t counters)
+{
+    struct trial t = trial_new((struct countbench_job){.events = MANY / rows * rows,
+                                                       .rows = rows,
+                                                       .counters = counters,
+                                                       .key_type = COUNTBENCH_I64,
+                                                       .total_type = COUNTBENCH_U32});
+    for (int half = 0; half < 2; half++)
+        t.job.dimensions[half] = (struct countbench_dimension){
+            .values = (int32_t *)t.keys + half, .type = COUNTBENCH_I32, .counters = half ? 1 : counters, .stride = 2};
+    t.job.keys = NULL;
+    t.job.counters = t.job.key_type = 0;
+    it_counts_in_a_graph_and_accumulates_with_any_scratch(t);
+}
+
+static void stable_ranks_go_on_from_the_totals(uint64_t counters)
+{
+    struct trial t = trial_new((struct countbench_job){.events = MANY / 8,
+                                                       .counters = counters,
+                                                       .key_type = COUNTBENCH_U32,
+                                                       .total_type = COUNTBENCH_U32,
+                                                       .rank_order = COUNTBENCH_RANKS_STABLE,
+                                                       .flags = COUNTBENCH_ACCUMULATE});
+    size_t bytes = t.job.events * sizeof(uint32_t);
+    uint32_t *keys = malloc(bytes), *ranks = malloc(bytes);
+    REQUIRE(keys && ranks && !cudaMalloc(&t.job.ranks, bytes));
+    REQUIRE(countbench_count(&t.job) == COUNTBENCH_INVALID);
+    trial_give_scratch(&t);
+    t.job.scratch = t.scratch + 1;
+    count_in_a_graph(&t.job);
+    REQUIRE(!countbench_count(&t.job));
+    trial_check(&t, 2);
+    REQUIRE(!cudaMemcpy(keys, t.keys, bytes, cudaMemcpyDeviceToHost));
+    REQUIRE(!cudaMemcpy(ranks, t.job.ranks, bytes, cudaMemcpyDeviceToHost) && !cudaFree(t.job.ranks));
+    for (size_t i = 0; i < t.job.events; i++)
+        REQUIRE(ranks[i] == (keys[i] < counters ? t.expected[keys[i]]++ : UINT32_MAX));
+    free(keys);
+    free(ranks);
+    trial_free(&t);
 }
 
 static void the_reproducible_flag_serves_every_job(void)
@@ -291,6 +340,10 @@ int main(void)
     for (int device = 0; device < devices; device++) {
         REQUIRE(!cudaSetDevice(device));
         every_type_and_size();
+        two_dimensions(1, 3000001);
+        two_dimensions(3, 1000001);
+        stable_ranks_go_on_from_the_totals(255);
+        stable_ranks_go_on_from_the_totals(100001);
         the_reproducible_flag_serves_every_job();
         reproducible_sums_are_rounded_once();
         it_keeps_the_callers_error_and_refuses_host_memory(device);
