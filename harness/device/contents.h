@@ -105,15 +105,14 @@ HOST_DEVICE double contents_float_start(uint64_t key)
 /* Where event `index` has its element, in an array whose rows start so many elements apart. */
 HOST_DEVICE uint64_t contents_place(const struct count_job *job, uint64_t stride, uint64_t row_stride, uint64_t index)
 {
-    if (job->rows <= 1)
-        return index * stride;
-    uint64_t length = job->events / job->rows, row = index / length;
+    uint64_t length = job->rows > 1 ? job->events / job->rows : 0, row = length ? index / length : 0;
     return row * row_stride + (index - row * length) * stride;
 }
 
 HOST_DEVICE uint64_t contents_weight_place(const struct count_job *job, uint64_t index)
 {
-    return job->weight_row_gap ? contents_place(job, 1, job->events / job->rows + job->weight_row_gap, index) : index;
+    return job->weight_row_gap ? contents_place(job, 1, job->events / job_rows(job) + job->weight_row_gap, index)
+                               : index;
 }
 
 /* One array to fill. The keys have one for each dimension. */

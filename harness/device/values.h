@@ -134,7 +134,7 @@ HOST_DEVICE uint64_t values_nearest(enum key_type type, double number)
     uint64_t sign = signbit(number) ? values_top_bit(type) : 0, infinity = values_infinity(type);
     int fraction = values_fraction_bits(type), least = values_least_exponent(type);
     if (!isfinite(number))
-        return sign | infinity | (isnan(number) ? UINT64_C(1) << (fraction - 1) : 0);
+        return sign | infinity | (isnan(number) ? UINT64_C(1) << fraction >> 1 : 0);
     int exponent = number != 0 && ilogb(number) > least ? ilogb(number) : least;
     uint64_t units = (uint64_t)rint(ldexp(fabs(number), fraction - exponent));
     uint64_t size = ((uint64_t)(exponent - least) << fraction) + units;

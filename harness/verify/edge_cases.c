@@ -32,12 +32,13 @@ static bool may_fit(const struct maker *maker, const struct workload *w)
 
 static void add_case(struct maker *maker, const struct edge *edge, struct workload w)
 {
-    if (!edge->every_route)
+    const char *const *routes = edge->every_route && maker->only ? maker->only->routes : NULL;
+    if (!routes)
         *APPEND(maker->set->edges, maker->set->count) = (struct edge_case){text_f("%s", edge->name), w, maker->only};
-    for (w.route = 1; edge->every_route && maker->only->routes && maker->only->routes[w.route - 1]; w.route++)
+    for (w.route = 1; routes && routes[w.route - 1]; w.route++)
         if (may_fit(maker, &w))
             *APPEND(maker->set->edges, maker->set->count) =
-                (struct edge_case){text_f("%s, by %s", edge->name, maker->only->routes[w.route - 1]), w, maker->only};
+                (struct edge_case){text_f("%s, by %s", edge->name, routes[w.route - 1]), w, maker->only};
 }
 
 static enum counter_type either_counter_type(const struct maker *maker, struct workload w)

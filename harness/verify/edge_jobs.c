@@ -119,7 +119,7 @@ static void add_dimensions(struct edge_table *table, struct sizes s)
     edge_table_add(table, rows, LENGTH(rows));
 }
 
-#define RANKED .rank_orders = OF_TYPE(RANKS_ANY) | OF_TYPE(RANKS_STABLE)
+#define RANKED .rank_orders = (OF_TYPE(RANKS_ANY) | OF_TYPE(RANKS_STABLE))
 
 static void add_ranks(struct edge_table *table, struct sizes s)
 {

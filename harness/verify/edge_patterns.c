@@ -197,7 +197,7 @@ static double hard_float(struct pattern_place at, uint32_t key)
     case 1: /* large ones that cancel, around small ones */
         return i % 3 == 2 ? random_float(at, -10) : i % 3 ? -1e7 : 1e7;
     case 2: /* denormal */
-        return random_float(at, least - 1 - (int)random_below(i, (uint32_t)values_fraction_bits(at.weights)));
+        return random_float(at, least - (int)random_below(i, 1 + (uint32_t)values_fraction_bits(at.weights)));
     case 3: /* 30 or 300 orders of magnitude apart within a counter */
         return random_float(at, (int)random_below(i, 2 * (uint32_t)reach + 1) - reach);
     case 4: /* and between counters, each of which must keep its own precision */

@@ -89,7 +89,7 @@ int cpu_run_on_copies(const struct count_job *job, const struct count_plan *plan
     int error = cpu_run_team(job, plan, count);
     uint64_t totals = job_rows(job) * job->counters;
     bool ranked = job->rank_order;
-    for (uint32_t index = 0; index < plan->scratch_bytes / cpu_copy_bytes(job); index++) {
+    for (uint32_t index = 0; index * cpu_copy_bytes(job) < plan->scratch_bytes; index++) {
         void *copy = cpu_copy(job, index);
         switch (job->counter_type) {
             COUNTER_TYPE_TABLE(ADD_COPY)
