@@ -35,8 +35,8 @@ static const struct command {
      "  countbench compare before/ after/ --threshold 5 --format markdown --out plots/rollout\n"},
     {"history", " DIR", 1, 1, FOR_HISTORY, command_history, "Follow each GPU model along driver versions.",
      "  countbench history results\n"},
-    {"fleet", " DIR", 1, 1, FOR_FLEET, command_fleet, "Name the GPUs that miscount, or are slower than their like.",
-     "  countbench fleet /shared/results\n"},
+    {"fleet", " DIR", 1, 1, FOR_FLEET, command_fleet,
+     "Find GPUs that miscount, or are slower than others of the same model.", "  countbench fleet /shared/results\n"},
     {"keys", " FILE", 1, 1, FOR_KEYS, command_keys, "Describe the keys in a file; - is standard input.",
      "  countbench keys pixels.npy\n"
      "  countbench keys visits.csv --column page_id\n"},

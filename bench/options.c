@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "harness/analysis/comparison.h"
 #include "harness/base/memory.h"
 #include "harness/base/number.h"
 #include "harness/device/select.h"
@@ -196,7 +197,7 @@ enum status options_parse(enum command_bit command, int argc, char **argv, struc
         .device = DEVICE_AUTOMATIC,
         .scratch_bytes_max = NAN,
         .timeout_s = 120,
-        .threshold_percent = 2,
+        .threshold_percent = THRESHOLD_PERCENT_DEFAULT,
         .keys = {.format = KEYS_BY_EXTENSION, .edge_format = KEYS_BY_EXTENSION, .weight_format = KEYS_BY_EXTENSION},
         .arguments = argv};
     optind = 0;

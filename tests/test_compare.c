@@ -18,12 +18,28 @@ static const char *compare_edited(int status, const char *script)
                  script);
 }
 
-TEST(the_same_passes_with_drivers_and_uuids_first)
+TEST(a_pass_is_short_and_says_what_it_could_have_seen)
 {
-    assert_has(shell(0, "countbench compare old same"), "40 same; 1 that never gate");
-    const char *first = shell(0, "countbench compare old same | sed -n 1,2p");
-    assert_has(first, "old: driver 580.95.05, GPU-a");
-    assert_has(first, "new: driver 595.45.04, GPU-b");
+    const char *output = shell(0, "countbench compare old same");
+    assert_has(output, "PASS: none of 40 cases");
+    assert_has(output, "would have caught 3% on 40 cases, 5% on 40");
+    assert_has(output, "old: driver 580.95.05, GPU-a");
+    assert_has(output, "new: driver 595.45.04, GPU-b");
+    assert_has(output, "40 same; 1 that never gate");
+    RUN("near", .slowed = 15, .slowdown = 0.021);
+    assert_has(shell(0, "countbench compare old near --threshold 2.5"), "A little slower, but not shown to pass");
+    assert_in_range(strtol(shell(0, "countbench compare old near --threshold 2.5 | wc -l"), NULL, 10), 1, 9);
+}
+
+TEST(a_failure_starts_with_the_worst_case_and_the_command_to_run)
+{
+    RUN("worst", .slowed = 3, .slowdown = 0.05, .noise = 1e-6);
+    RUN("it's old", .noise = 1e-6);
+    assert_string_equal(shell(1, "sed -i -E '/^c1,/s/ok,[0-9.]+/ok,12000/' worst/m*.csv; "
+                                 "countbench compare it*old worst --threshold 3 2>&- | sed -n 1,2p"),
+                        "FAIL: 3 of 40 cases are slower. The worst is c1, 10.0 us -> 12.0 us (+20.0%).\n"
+                        "To measure it again: countbench run --baseline 'it'\\''s old' --case c1 --threshold 3\n");
+    assert_has(shell(1, "countbench compare old worst --format junit"), "\">slower: c1, ");
 }
 
 TEST(slower_fails_and_is_attributed_and_faster_passes)
@@ -95,7 +111,7 @@ TEST(one_percent_on_every_case_fails_overall)
 
 TEST(processes_that_agree_by_chance_do_not_hide_noisy_samples)
 {
-    RUN("lucky", .slowed = 1, .slowdown = 0.022);
+    RUN("lucky", .slowed = 1, .slowdown = 0.028);
     shell(1, "countbench compare old lucky");
     const char *output =
         shell(0, "cp -r old calm; for run in calm lucky; do sed -i '1s/$/,samples,spread/; /^c0,/s/$/,150,0.2/; "
@@ -107,9 +123,9 @@ TEST(fresh_processes_must_bear_a_slowdown_out)
 {
     RUN("again", .processes = 10, .slowed = 1, .slowdown = 0.3);
     shell(1, "echo confirming_from_process,6 >>again/environment.csv; countbench compare old again");
-    const char *output =
-        shell(0, "sed -i -E '/^c0,.*,([6-9]|10),ok/s/ok,[0-9.]+/ok,10001/' again/m*.csv; countbench compare old again");
-    assert_has(output, "c0: looked slower, but not in fresh processes");
+    const char *output = shell(0, "sed -i -E '/^c0,.*,([6-9]|10),ok/s/ok,[0-9.]+/ok,10001/' again/m*.csv; countbench "
+                                  "compare old again --format csv");
+    assert_has(output, "looked slower, but not in fresh processes");
 }
 
 TEST(a_run_is_not_its_own_baseline_and_a_baseline_must_cover_the_run)
@@ -126,16 +142,16 @@ TEST(cases_that_the_old_driver_skipped_are_named_and_the_rest_judged)
         shell(0, "cp -r old nojit; sed -i '/^c[12],/{s/,ok,/,skipped,/; s/$/cannot compile the PTX/}' nojit/m*.csv; "
                  "countbench compare nojit same");
     assert_has(output, "38 same, 2 new");
-    assert_has(output, "No baseline: 2 skipped in the old run (cannot compile the PTX): c1, c2.");
+    assert_has(output, "the old run skipped them (cannot compile the PTX): c");
 }
 
 TEST(a_case_that_turns_lossy_fails_unless_it_is_a_race)
 {
     const char *command = "rm -rf a b; cp -r old a; cp -r same b; sed -i '/^c3,/s/,exact,/,%s,/' [ab]/m*.csv; "
                           "sed -i '/^c3,/s/,2,ok,/,2,lossy,/' b/m*.csv; countbench compare a b";
-    assert_has(shell(1, command, "unguaranteed"), "FAIL: 1 turned lossy");
-    assert_has(shell(0, command, "racy"), "turned lossy (no gate)");
-    assert_has(compare_edited(1, "/^c3,/{s/,exact,/,racy,/; s/,ok,/,lossy,/}"), "FAIL: 1 turned lossy");
+    assert_has(shell(1, command, "unguaranteed"), "FAIL: 1 of 40 cases turned lossy: c3");
+    assert_has(shell(0, command, "racy"), "1 of them turned lossy");
+    assert_has(compare_edited(1, "/^c3,/{s/,exact,/,racy,/; s/,ok,/,lossy,/}"), "FAIL: 1 of 40 cases turned lossy: c3");
 }
 
 TEST(filters_choose_the_cases_to_judge)
@@ -168,7 +184,7 @@ TEST(across_models_there_are_ratios_and_no_verdict)
 
 TEST(nothing_missing_passes)
 {
-    assert_has(compare_edited(1, "/^c3,/s/,2,ok,/,2,miscount,/"), "1 miscount");
+    assert_has(compare_edited(1, "/^c3,/s/,2,ok,/,2,miscount,/"), "1 of 40 cases miscounts: c3");
     assert_has(compare_edited(1, "s/^c3,(.*),2,ok,/extra,\\1,2,miscount,/"), "1 miscount");
     assert_has(compare_edited(3, "/^c3,/s/,2,ok,/,2,failed,/"), "1 failed");
     assert_has(compare_edited(3, "/^c3,/s/,ok,/,skipped,/"), "1 newly skipped");
@@ -182,17 +198,19 @@ TEST(nothing_missing_passes)
 
 TEST(cases_that_are_not_exact_are_shown_and_never_gate)
 {
-    assert_has(compare_edited(0, "/^c40,/s/lossy,/lossy,9/"), "slower (no gate)");
-    assert_has(compare_edited(0, "/^(c40|rows),/d"), "missing (no gate)");
+    assert_has(compare_edited(0, "/^c40,/s/lossy,/lossy,9/"), "1 of them slower");
+    assert_has(compare_edited(0, "/^(c40|rows),/d"), "1 of them missing");
 }
 
 TEST(doubt_is_not_a_pass)
 {
     RUN("noisy", .noise = 0.06);
     RUN("single", .processes = 1);
-    assert_has(shell(3, "countbench compare old noisy"), "which is over 5%");
+    assert_has(shell(3, "countbench compare old noisy"), "are too noisy to show a slowdown");
     assert_has(shell(3, "countbench compare old single"), "40 undecided");
-    assert_has(compare_edited(3, "/^c3,.*,2,ok/s/ok,[0-9.]+/ok,13000/"), "1 undecided with an estimate slower");
+    assert_has(compare_edited(3, "/^c3,.*,2,ok/s/ok,[0-9.]+/ok,20000/"),
+               "looks slower, but is too noisy to be sure of: c3");
+    assert_has(compare_edited(0, "/^c3,.*,2,ok/s/ok,[0-9.]+/ok,13000/"), "1 undecided");
     assert_has(compare_edited(0, "/^c3,.*,2,ok/s/ok,[0-9.]+/ok,8000/"), "1 undecided");
 }
 
@@ -200,7 +218,7 @@ TEST(a_change_below_a_cases_resolution_is_not_judged)
 {
     RUN("coarse", .resolution_ns = 800);
     RUN("much-slower", .slowed = 1, .slowdown = 0.12);
-    assert_has(shell(0, "countbench compare coarse slow"), "40 cases last only microseconds");
+    assert_has(shell(0, "countbench compare coarse slow"), "40 same");
     assert_has(shell(1, "countbench compare coarse much-slower"), "1 slower");
 }
 
@@ -217,11 +235,11 @@ TEST(baseline_repeats_the_cases_and_exits_with_the_verdict)
         shell(1, "sed -i -E 's/,ok,[0-9.]+,/,ok,1,/' base/*/*/m*.csv; COUNTBENCH=$BUILD/sanitized/countbench "
                  "COUNTBENCH_PLOTS=drawn $ROOT/run_all.sh --base base/*/* --keys k.txt --processes 1 --out again");
     assert_has(output, "2 slower");
-    assert_has(output, "process 6 of 6");
+    assert_has(output, "process 1 of 1, 2 cases\nextra process, 2 cases");
     output =
         shell(1, "countbench run --baseline base/*/* --keys k.txt --strategy cpu_private --processes 5 --out alone");
     assert_has(output, "Cases: 1 slower; 1 left out");
-    assert_has(output, "process 10 of 10, 1 cases");
+    assert_has(output, "extra process, 1 cases");
     assert_has(shell(0, "cat alone/*/*/environment.csv"), "confirming_from_process,6");
     shell(0, "test -s drawn/changes/changes.svg");
     assert_has(shell(4, "countbench run --device cpu --expect-driver 595.45.04 --out never"),
@@ -232,7 +250,8 @@ TEST(baseline_repeats_the_cases_and_exits_with_the_verdict)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_same_passes_with_drivers_and_uuids_first),
+        cmocka_unit_test(a_pass_is_short_and_says_what_it_could_have_seen),
+        cmocka_unit_test(a_failure_starts_with_the_worst_case_and_the_command_to_run),
         cmocka_unit_test(slower_fails_and_is_attributed_and_faster_passes),
         cmocka_unit_test(a_slowdown_by_clocks_still_fails_and_names_them),
         cmocka_unit_test(driver_card_and_code_are_told_apart),

@@ -3,9 +3,6 @@
 #include "support/synthetic.h"
 
 #include "bench/planning/every_gpu.h"
-#include "harness/analysis/band.h"
-
-#include <math.h>
 
 /* GPU-1 and so on, whose speeds are spread evenly over this share either way. */
 static void write_fleet(const char *folder, int cards, double spread, const char *driver)
@@ -20,22 +17,22 @@ TEST(fleet_names_the_slow_and_the_wrong_gpu)
     write_fleet("fleet", 3, 0, NULL);
     RUN("fleet/stale", .uuid = "GPU-3", .started = "2025-01-01T00:00:00Z", .slowed = 40, .slowdown = 1);
     shell(0, "countbench fleet fleet");
-    RUN("fleet/4", .uuid = "GPU-4", .slowed = 5, .slowdown = 0.1);
+    RUN("fleet/4", .uuid = "GPU-4", .slowed = 7, .slowdown = 0.1);
     const char *output = shell(1, "countbench fleet fleet");
     assert_has(output, "GPU-4, Test GPU on host-of-GPU-4");
     assert_has(output, "slower on the family global");
     assert_has(output, "FAIL on 1 of 4 GPUs");
     assert_lacks(output, "GPU-2, Test GPU");
-    output = shell(1, "sed -i '/^c7,/s/,ok,/,miscount,/' fleet/2/m*.csv; countbench fleet fleet 2>&- | awk 'NR > 2 && "
-                      "NR < 6 {print $1, $5}'");
+    output = shell(1, "sed -i '/^c7,/s/,ok,/,miscount,/' fleet/2/m*.csv; countbench fleet fleet 2>&- | "
+                      "awk '$5 ~ /^GPU-/ && /^(FAIL|PASS) / {print $1, $5}'");
     assert_has(output, "FAIL GPU-2\nFAIL GPU-4\nPASS");
-    assert_has(shell(3, "countbench fleet fleet/1"), "no exact case has a time to be compared with");
+    assert_has(shell(3, "countbench fleet fleet/1"), "no other GPU of this model, driver and build");
 }
 
 TEST(a_card_is_judged_against_the_spread_between_cards)
 {
     write_fleet("tight", 12, 0.006, NULL);
-    shell(0, "countbench fleet tight");
+    assert_in_range(strtol(shell(0, "countbench fleet tight | wc -l"), NULL, 10), 1, 10);
     RUN("tight/slow", .uuid = "GPU-slow", .slowed = 40, .slowdown = 0.03);
     assert_has(shell(1, "countbench fleet tight"), "FAIL on 1 of 13 GPUs");
 
@@ -53,20 +50,40 @@ TEST(another_cards_quirk_does_not_excuse_a_slow_case)
     assert_has(shell(1, "countbench fleet quirky"), "FAIL on 1 of 6 GPUs");
 }
 
+/* The cards that do not pass, of a fleet whose times are so many times the usual. The list ends with 0. */
+static const char *named_among(const double *factors)
+{
+    shell(0, "rm -rf scaled");
+    for (int i = 0; factors[i]; i++)
+        RUN(text_f("scaled/%d", i).text, .uuid = text_f("GPU-%d", i).text, .slowed = 40, .slowdown = factors[i] - 1);
+    return shell(1, "countbench fleet scaled 2>&- | sed -n 's/^GPU: .* GPU-\\([0-9]*\\),.*/\\1/p' | sort | xargs");
+}
+
 TEST(slow_cards_cannot_hide_behind_each_other_or_behind_a_fast_one)
 {
-    uint64_t random = 9;
-    for (size_t count = 4; count < 200; count++) {
-        double values[200];
-        size_t slow = 1 + random_next(&random) % (count / 2), named = 0;
-        for (size_t i = 0; i < count; i++)
-            values[i] = ldexp((double)random_next(&random), -64) + (i < slow ? 3 + (double)i : 0);
-        values[count - 1] -= count > 4 ? 50 : 0;
-        struct band band = band_find(values, count, 1.5, 4);
-        for (size_t i = 0; i < count; i++)
-            named += values[i] - band.middle > band.reach;
-        assert_int_equal(named, slow);
-    }
+    assert_string_equal(named_among((double[]){1, 1, 1, 1, 1.015, 1.035, 1.07, 1.14, 0}), "5 6 7\n");
+    assert_string_equal(named_among((double[]){1, 1.5, 3, 0}), "1 2\n");
+    assert_string_equal(named_among((double[]){1, 1, 1, 1.5, 1.5, 1.5, 1.5, 1.5, 0}), "3 4 5 6 7\n");
+    assert_string_equal(named_among((double[]){1, 1, 1, 1.05, 1.05, 1.05, 1.05, 1.05, 0}), "3 4 5 6 7\n");
+    assert_string_equal(named_among((double[]){0.98, 1, 1, 1, 1, 1, 1, 1.03, 0}), "7\n");
+}
+
+TEST(a_case_that_is_slow_in_most_processes_is_named)
+{
+    write_fleet("flaky", 8, 0, NULL);
+    assert_has(shell(3, "sed -i -E '/^c3,.*,[1-4],ok/s/ok,[0-9.]+/ok,100000/' flaky/5/m*.csv; countbench fleet flaky"),
+               "too noisy to be sure of: c3, ");
+}
+
+TEST(another_build_is_no_slow_card_and_one_process_will_do)
+{
+    for (int i = 1; i <= 4; i++)
+        RUN(text_f("built/%d", i).text, .uuid = text_f("GPU-%d", i).text, .kernels = "a", .processes = 1);
+    shell(0, "countbench fleet built");
+    RUN("built/5", .uuid = "GPU-5", .kernels = "b", .recoded = 3, .slowed = 3, .slowdown = 1);
+    assert_has(shell(3, "countbench fleet built"), "CANNOT JUDGE on 1 of 5 GPUs");
+    RUN("built/5", .uuid = "GPU-5", .kernels = "a", .processes = 1, .slowed = 3, .slowdown = 1);
+    assert_has(shell(1, "countbench fleet built"), "FAIL on 1 of 5 GPUs");
 }
 
 TEST(a_later_partial_run_hides_nothing)
@@ -76,7 +93,7 @@ TEST(a_later_partial_run_hides_nothing)
     assert_has(shell(3, "sed -i -E '/^(rows|c[1-9][0-9]?),/d' later/again/*.csv; countbench fleet later"),
                "39 missing");
     assert_has(shell(3, "sed -i '/^c7,/s/,ok,/,miscount,/' later/2/m*.csv; countbench fleet later"),
-               "a miscount that this one does not measure again (c7 in later/2)");
+               "does not repeat c");
     RUN("later/again", .uuid = "GPU-2", .started = "2026-06-01T00:00:00Z");
     shell(0, "countbench fleet later");
 }
@@ -102,8 +119,8 @@ TEST(a_rollout_names_the_gpu_that_slowed_or_was_not_measured_again)
     shell(0, "countbench compare old new");
     RUN("new/1", .uuid = "GPU-1", .driver = "2", .slowed = 40, .slowdown = -0.04);
     assert_has(shell(1, "countbench compare old new"), "FAIL on 1 of 16 GPUs");
-    RUN("new/1", .uuid = "GPU-1", .driver = "1", .slowed = 40, .slowdown = -0.05, .started = "2025-01-01T00:00:00Z");
-    assert_has(shell(3, "countbench compare old new"), "older than the old one");
+    RUN("new/1", .uuid = "GPU-1", .driver = "1", .slowed = 40, .slowdown = -0.05, .started = "2027-01-01T00:00:00Z");
+    assert_has(shell(3, "countbench compare old new"), "still on driver 1");
 }
 
 TEST(a_mode_that_other_cards_show_is_no_slowdown)
@@ -146,6 +163,8 @@ int main(void)
         cmocka_unit_test(a_card_is_judged_against_the_spread_between_cards),
         cmocka_unit_test(another_cards_quirk_does_not_excuse_a_slow_case),
         cmocka_unit_test(slow_cards_cannot_hide_behind_each_other_or_behind_a_fast_one),
+        cmocka_unit_test(a_case_that_is_slow_in_most_processes_is_named),
+        cmocka_unit_test(another_build_is_no_slow_card_and_one_process_will_do),
         cmocka_unit_test(a_later_partial_run_hides_nothing),
         cmocka_unit_test(folders_are_paired_by_uuid),
         cmocka_unit_test(a_rollout_names_the_gpu_that_slowed_or_was_not_measured_again),

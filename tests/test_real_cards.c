@@ -30,7 +30,7 @@ TEST(a_card_passes_against_itself_and_fails_when_slowed)
     copy_slowed("7c7f5f", "slowed", ".", 1.01);
     assert_has(shell(1, "countbench compare cards/*061715 slowed"), "1.0% slower overall");
     copy_slowed("7c7f5f", "slowed", "^partition.memory.zipf.k4096", 1.05);
-    assert_has(shell(1, "countbench compare cards/*061715 slowed"), "FAIL: 1 slower.");
+    assert_has(shell(1, "countbench compare cards/*061715 slowed"), "FAIL: 1 of 787 cases is slower");
     assert_has(shell(1, "countbench compare cards/*061715 cards/*b2dc63"), "Likely cause: another card");
 }
 
@@ -44,17 +44,10 @@ TEST(healthy_cards_pass_as_a_fleet_and_a_slowed_one_is_named_alone)
 
 TEST(the_benchmark_of_verdicts_replays_the_recorded_runs)
 {
-    const char *output = shell(0, "$BUILD/false_alarms --trials 8 $ROOT/results/reference/*H100* >all && cat all");
-    assert_has(output, "| 1% on every case | compare | 2 | 0 | 2 | 0 |");
-    assert_has(output, "| 4 | 2 | 2 | 2 | 2 | 2 |");
-    assert_string_equal(shell(0, "awk '$2 == \"none\" { print $(NF - 5) }' all"), "0\n0\n"); /* none exits 1 */
-
-    /* `cub` with weights is noisy enough to leave some trials unjudged: see docs/drivers.md. */
-    shell(0, "cp -r $ROOT/results/reference/*H100* quiet; sed -i '/^cub[^,]*weights,/d; /^rows,/d' quiet/*/*.csv");
-    /* Of the rest, about 98% pass. Fewer than 60 of 64 would then happen once in 200 recordings. */
-    const char *passed = shell(0, "$BUILD/false_alarms --trials 64 quiet >rest && "
-                                  "awk '$2 == \"none\" && $4 == \"run\" { print $9 }' rest");
-    assert_in_range(strtol(passed, NULL, 10), 60, 64);
+    const char *output = shell(0, "$BUILD/false_alarms --trials 64 $ROOT/results/reference/*H100* >all && cat all");
+    assert_has(output, "| none | run --baseline | 64 | 64 | 0 | 0 |");
+    assert_has(output, "| 1% on every case | compare | 16 | 0 | 16 | 0 |");
+    assert_has(output, "| 4 | 4 | 4 | 4 | 4 | 4 |");
 }
 
 int main(void)

@@ -102,14 +102,16 @@ TEST(the_first_screen_has_the_verdict_on_the_driver)
 {
     RUN("drivers/a", .driver = "580.1");
     RUN("drivers/b", .driver = "595.1", .started = "2026-02-01T00:00:00Z");
-    assert_has(shell(0, "cat $(countbench plot drivers --out g)"), "Driver 595.1 against 580.1: PASS");
+    assert_has(shell(0, "cat $(countbench plot drivers --out g)"), "PASS: none of 40 cases");
     assert_lacks(shell(0, "cat $(countbench plot drivers/b --out g)"), "PASS");
 
     /* As run_all.sh does it: the recorded runs of the model are drawn, but are not the user's history. */
     RUN("drivers/c", .driver = "600.1", .started = "2026-03-01T00:00:00Z", .slowed = 3, .slowdown = 0.2);
     RUN("recorded", .driver = "599.1", .uuid = "GPU-b", .started = "2027-01-01T00:00:00Z");
     const char *page = shell(0, "cat $(countbench plot drivers/c recorded --history drivers --out h)");
-    assert_has(page, "Driver 600.1 against 595.1: FAIL, 3 slower");
+    assert_has(page, "FAIL: 3 of 40 cases are slower. The worst is c");
+    assert_has(page, "countbench run --baseline drivers/a --case c");
+    assert_has(page, "driver 600.1 against 595.1");
     assert_has(page, "href=\"history/index.html\"");
     assert_lacks(shell(0, "cat h/history/index.html"), "599.1");
     assert_string_equal(shell(0, "ls h/Test-GPU"), "c\nrecorded\n");

@@ -15,7 +15,7 @@ static enum status report(const struct collection *runs, const struct options *o
     struct history history;
     const char *folder = options->out ? options->out : "plots/history";
     history_make(&history, runs, options->threshold_percent);
-    history_print(&history, stdout, options->format);
+    history_print(&history, options->check, stdout, options->format);
     /* A picture that cannot be drawn must not change a verdict. */
     if (history_write_page(&history, folder) == STATUS_OK)
         fprintf(stderr, "Open %s\n", path_join(folder, "index.html").text);
@@ -23,8 +23,9 @@ static enum status report(const struct collection *runs, const struct options *o
         fprintf(stderr, "countbench: no chart: %s\n", failure_text());
 
     enum status status = STATUS_OK;
-    if (options->check && history.status != STATUS_OK)
-        status = FAIL(history.status, "%s: %s", status_word(history.status), history.reason);
+    if (options->check && history.check.status != STATUS_OK)
+        status = FAIL(history.check.status, "%s: %s", status_word(history.check.status),
+                      comparison_reason(&history.check).text);
     else if (!complete)
         status = FAIL(STATUS_UNJUDGED, "there is no complete run in %s", options->operands[0]);
     history_free(&history);

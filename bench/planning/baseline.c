@@ -111,9 +111,7 @@ enum status baseline_decide(const struct run *baseline, struct recording *record
 
 enum status baseline_verdict(const struct run *baseline, const struct run *run, const struct options *options)
 {
-    struct comparison comparison = {.threshold_percent = options->threshold_percent};
-    comparison_add(&comparison, baseline, run);
-    comparison_judge(&comparison);
+    struct comparison comparison = comparison_of(baseline, run, options->threshold_percent);
     enum status status = comparison_report(&comparison, FORMAT_TEXT, options->draw_changes);
     comparison_free(&comparison);
     return status;

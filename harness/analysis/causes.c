@@ -10,14 +10,9 @@
 /* A pass is traced in one process only, so it is named only if it accounts for this share of a case's change. */
 #define PASS_SHARE_MIN 0.33
 
-static const struct run *reference_run(const struct pairing *pairing)
-{
-    return pairing->before ? pairing->before : pairing->typical;
-}
-
 struct sentence causes_other_changes(const struct pairing *pairing)
 {
-    const struct run *before = reference_run(pairing);
+    const struct run *before = pairing_reference(pairing);
     return before && pairing->after ? differences_in_settings(before, pairing->after, true) : (struct sentence){""};
 }
 
@@ -61,28 +56,28 @@ struct sharing {
 static struct sharing count_trait(const struct pairing *pairing, const struct record *example, int trait)
 {
     struct sharing sharing = {0};
-    for (const struct change *change = pairing->changes; change < pairing->changes + pairing->count; change++)
-        if (change->gates && change->timed && has_trait(change->after, trait)) {
-            bool alike = share_trait(change->after, example, trait);
+    for (const struct judged_case *c = pairing->cases; c < pairing->cases + pairing->count; c++)
+        if (c->gates && c->timed && has_trait(c->after, trait)) {
+            bool alike = share_trait(c->after, example, trait);
             sharing.all += alike;
-            sharing.slower += alike && change_is_slower(change);
+            sharing.slower += alike && case_is_slower(c);
             sharing.others += !alike;
         }
     return sharing;
 }
 
-static void add_families(const struct pairing *pairing, const struct change *first, struct sentence *common)
+static void add_families(const struct pairing *pairing, const struct judged_case *first, struct sentence *common)
 {
-    for (const struct change *change = first; change < first + pairing->tally[VERDICT_SLOWER]; change++) {
-        const struct change *earliest = first;
-        while (!share_trait(earliest->after, change->after, TRAIT_FAMILY))
+    for (const struct judged_case *c = first; c < first + pairing->tally[VERDICT_SLOWER]; c++) {
+        const struct judged_case *earliest = first;
+        while (!share_trait(earliest->after, c->after, TRAIT_FAMILY))
             earliest++;
-        if (earliest != change)
+        if (earliest != c)
             continue;
-        struct sharing family = count_trait(pairing, change->after, TRAIT_FAMILY);
+        struct sharing family = count_trait(pairing, c->after, TRAIT_FAMILY);
         if (family.others)
             ADD(*common, "%zu of the %zu cases %s", family.slower, family.all,
-                trait_words(change->after, TRAIT_FAMILY).text);
+                trait_words(c->after, TRAIT_FAMILY).text);
     }
 }
 
@@ -91,8 +86,8 @@ struct sentence causes_in_common(const struct pairing *pairing)
     struct sentence common = {""};
     if (!pairing->tally[VERDICT_SLOWER])
         return common;
-    const struct change *first =
-        pairing->changes + pairing->tally[VERDICT_MISCOUNT] + pairing->tally[VERDICT_TURNED_LOSSY];
+    const struct judged_case *first =
+        pairing->cases + pairing->tally[VERDICT_MISCOUNT] + pairing->tally[VERDICT_TURNED_LOSSY];
     for (int trait = TRAIT_SUITE; trait < AXES; trait++) {
         if (!has_trait(first->after, trait))
             continue;
@@ -121,10 +116,10 @@ static double setting_number(const struct run *run, const char *key)
 static void add_observed_clock(const struct pairing *pairing, struct sentence *suspects)
 {
     struct moments before = {0}, after = {0};
-    for (const struct change *change = pairing->changes; change < pairing->changes + pairing->count; change++)
-        if (change_is_slower(change) && change->before->clock_mhz && change->after->clock_mhz) {
-            moments_add(&before, change->before->clock_mhz);
-            moments_add(&after, change->after->clock_mhz);
+    for (const struct judged_case *c = pairing->cases; c < pairing->cases + pairing->count; c++)
+        if (case_is_slower(c) && c->before->clock_mhz && c->after->clock_mhz) {
+            moments_add(&before, c->before->clock_mhz);
+            moments_add(&after, c->after->clock_mhz);
         }
     if (after.mean < 0.99 * before.mean)
         ADD(*suspects, "the SM clock in the slower cases was %.0f MHz against %.0f", after.mean, before.mean);
@@ -160,11 +155,11 @@ struct blamed {
 static struct blamed find_blamed(const struct pairing *pairing)
 {
     struct blamed blamed = {0};
-    for (const struct change *c = pairing->changes; c < pairing->changes + pairing->count; c++) {
-        if (pairing->tally[VERDICT_SLOWER] ? !change_is_slower(c) : !c->gates || !c->timed)
+    for (const struct judged_case *c = pairing->cases; c < pairing->cases + pairing->count; c++) {
+        if (pairing->tally[VERDICT_SLOWER] ? !case_is_slower(c) : !c->gates || !c->timed)
             continue;
         blamed.cases++;
-        if (!differences_in_code(reference_run(pairing), c->before, pairing->after, c->after))
+        if (!differences_in_code(pairing_reference(pairing), c->before, pairing->after, c->after))
             continue;
         blamed.recoded++;
         blamed.by_case |= *c->before->code_hash && *c->after->code_hash;
@@ -176,7 +171,7 @@ static struct blamed find_blamed(const struct pairing *pairing)
 
 static void add_differences(const struct pairing *pairing, struct sentence *suspects)
 {
-    const struct run *before = reference_run(pairing), *after = pairing->after;
+    const struct run *before = pairing_reference(pairing), *after = pairing->after;
     unsigned differences = differences_between(before, after);
     struct blamed blamed = find_blamed(pairing);
     if (pairing->before && differences & OTHER_CARD)
@@ -207,19 +202,19 @@ static void add_differences(const struct pairing *pairing, struct sentence *susp
 struct sentence causes_suspects(const struct pairing *pairing)
 {
     struct sentence suspects = {""};
-    if (!pairing->tally[VERDICT_SLOWER] && pairing->overall.verdict != VERDICT_SLOWER)
+    if (!pairing->tally[VERDICT_SLOWER] && !pairing_found(pairing, FOUND_SLOWER_OVERALL) && !pairing->slow_group_count)
         return suspects;
     add_observed_clock(pairing, &suspects);
     add_company(pairing->after, &suspects);
-    if (reference_run(pairing))
+    if (pairing_reference(pairing))
         add_differences(pairing, &suspects);
     return suspects;
 }
 
-unsigned causes_of_change(const struct run *before, const struct run *after, unsigned between,
-                          const struct change *change)
+unsigned causes_of_case(const struct run *before, const struct run *after, unsigned between,
+                        const struct judged_case *c)
 {
-    bool code = differences_in_code(before, change->before, after, change->after);
+    bool code = differences_in_code(before, c->before, after, c->after);
     return (between & ~(unsigned)OTHER_CODE) | (code ? OTHER_CODE : 0);
 }
 
@@ -245,17 +240,17 @@ static double kernel_ns(const struct record *record, const char *kernel)
     return sum_ns;
 }
 
-struct label causes_slower_pass(const struct change *change)
+struct label causes_slower_pass(const struct judged_case *c)
 {
     struct label pass = {""};
-    if (change->verdict != VERDICT_SLOWER)
+    if (c->verdict != VERDICT_SLOWER)
         return pass;
-    double most_ns = PASS_SHARE_MIN * exp(change->before->log_times.mean) * change_percent(change) / 100;
-    for (size_t i = 0; i < change->after->metric_count; i++) {
-        const char *kernel = kernel_of(&change->after->metrics[i]);
+    double most_ns = PASS_SHARE_MIN * exp(c->before->log_times.mean) * c->change.percent / 100;
+    for (size_t i = 0; i < c->after->metric_count; i++) {
+        const char *kernel = kernel_of(&c->after->metrics[i]);
         if (!kernel)
             continue;
-        double then_ns = kernel_ns(change->before, kernel), now_ns = kernel_ns(change->after, kernel);
+        double then_ns = kernel_ns(c->before, kernel), now_ns = kernel_ns(c->after, kernel);
         if (now_ns - then_ns > most_ns) {
             most_ns = now_ns - then_ns;
             pass = text_f("%s %s -> %s", text_cut(kernel, 200).text, then_ns ? text_duration(then_ns).text : "absent",

@@ -1,196 +1,181 @@
 #include "fleet.h"
 
-#include "band.h"
+#include "differences.h"
 #include "harness/base/memory.h"
 
-#include <math.h>
 #include <search.h>
 #include <stdlib.h>
 
-/* However closely the others agree, a card is not named for less than this. Among healthy H100s the means lie within
- * 0.6% of the median, single cases differ by up to 8%, and some cards read their memory 3% faster than others. */
+/* Among healthy H100s the median cases lie within 0.4% of each other, single cases differ by up to 8%, and some cards
+ * read their memory 3% faster than others. */
 #define OVERALL_PERCENT 1.75
 #define MEMORY_BOUND_PERCENT 3.5
 #define GROUP_PERCENT 4.5
 #define CASE_PERCENT 12.0
 
-#define OVERALL_DEVIATIONS 4
-
-/* Fewer cases than this may all share one card's quirk, so they are judged singly. */
-enum { GROUP_CASES_MIN = 10 };
-
 /* A case that takes no more than this many times as long as its ceiling is bound by memory. */
 #define MEMORY_BOUND_RATIO 1.25
 
-/* Cases that are judged together. */
-struct group {
-    enum { ALL, FAMILY, STRATEGY } kind;
-    const char *name;
-    size_t cases, memory_bound;
-    double resolution;          /* the sum, as shares */
-    struct moments *deviations; /* of each card from the median, over these cases */
-};
+/* Cards of another model may differ more. The closest quarter of a normal distribution spans 0.64 standard deviations,
+ * so this allows four; but a card that is 5% slower is slow in any fleet. */
+#define SPREAD_SPANS 6
+#define SPREAD_PERCENT_MAX 5.0
 
-/* The cards of one model and driver. */
+/* Fewer cases than this may all share one card's quirk, and fewer cards say nothing of their spread. */
+enum { GROUP_CASES_MIN = 10, SPREAD_CARDS_MIN = 8 };
+
 struct like {
-    struct comparison *comparison;
+    const struct comparison *comparison;
     struct pairing **cards;
     size_t count;
-    struct group *groups;
-    size_t group_count;
-    const struct record **records; /* room for each card's */
-    double *values;                /* likewise */
+    struct group *groups; /* their kinds and names */
+    size_t group_count, cases, memory_bound;
+    double spread_percent;
+    const struct run *typical;
+    double *values; /* room for each card's */
 };
 
-static double log_ratio(double percent)
+/* Of sorted log times, the one that the others are held against: the median. But most of a fleet may be slow, so it is
+ * never further from the fastest cards than two healthy ones can be from each other. */
+static double reference_among(const double *values, size_t count, double threshold_percent)
 {
-    return log1p(percent / 100);
+    size_t chosen = (count - 1) / 2;
+    while (values[chosen] - values[(count - 1) / 8] > 2 * log_ratio_of(threshold_percent))
+        chosen--;
+    return values[chosen];
 }
 
-/* A card has one mean, but many groups and cases; the more cards, the further one of those will stray. */
-static double part_deviations(const struct like *like)
+static struct rule rule_of(const struct like *like, double threshold_percent)
 {
-    return 3 + log10((double)like->count);
+    return (struct rule){threshold_percent, like->comparison->count, .one_process_does = true};
 }
 
-static struct group *group_for(struct like *like, unsigned kind, const char *name)
+static double case_threshold(const struct like *like, const struct record *record)
 {
-    for (size_t i = 0; i < like->group_count; i++)
-        if (like->groups[i].kind == kind && text_equal(like->groups[i].name, name))
-            return &like->groups[i];
-    struct group *group = APPEND(like->groups, like->group_count);
-    *group = (struct group){kind, name, .deviations = memory_zeroed(like->count, sizeof *group->deviations)};
-    return group;
+    return fmax(CASE_PERCENT + 2 * record_resolution_percent(record), like->comparison->threshold_percent);
 }
 
-static bool is_memory_bound(const struct run *run, const struct record *record)
+static void note_groups(struct like *like, const struct run *run, const struct record *record)
 {
     const struct record *ceiling = run_find(run, text_f("ceiling/%s", workload_name(&record->workload).text).text);
-    return record->workload.source == SOURCE_MEMORY && ceiling && record_timed(ceiling) &&
-           record_rate(record) * MEMORY_BOUND_RATIO >= record_rate(ceiling);
-}
-
-static void add_to_groups(struct like *like, size_t median_card)
-{
-    const struct record *median = like->records[median_card];
-    const char *names[] = {[ALL] = "", [FAMILY] = median->family, [STRATEGY] = median->strategy};
-    bool memory_bound = is_memory_bound(like->cards[median_card]->after, median);
-    for (unsigned kind = ALL; kind <= STRATEGY; kind++) {
-        struct group *group = group_for(like, kind, names[kind]);
-        group->cases++;
-        group->memory_bound += memory_bound;
-        group->resolution += noise_resolution(&median->noise, &median->log_times);
-        for (size_t i = 0; i < like->count; i++)
-            if (like->records[i] && record_timed(like->records[i]))
-                moments_add(&group->deviations[i], like->records[i]->log_times.mean - median->log_times.mean);
+    like->cases++;
+    like->memory_bound += record->workload.source == SOURCE_MEMORY && ceiling && record_timed(ceiling) &&
+                          record_rate(record) * MEMORY_BOUND_RATIO >= record_rate(ceiling);
+    for (enum group_kind kind = GROUP_ALL; kind <= GROUP_STRATEGY; kind++) {
+        size_t i = 0;
+        while (i < like->group_count && !(like->groups[i].kind == kind && group_has(&like->groups[i], record)))
+            i++;
+        if (i == like->group_count)
+            *APPEND(like->groups, like->group_count) =
+                (struct group){kind, kind == GROUP_FAMILY ? record->family : record->strategy};
     }
 }
 
-/* The times of the cards that counted this case right, or failing any, of those that lost events. Returns how many. */
-static size_t gather_times(struct like *like, enum case_status *status)
+/* Among the cards whose case has this status. Returns how many they are. */
+static size_t find_reference(struct like *like, const char *name, enum case_status status,
+                             const struct record **reference)
 {
     size_t count = 0;
-    for (enum case_status wanted = CASE_OK; wanted <= CASE_LOSSY && !count; wanted++) {
-        *status = wanted;
-        for (size_t i = 0; i < like->count; i++)
-            if (like->records[i] && like->records[i]->status == wanted)
-                like->values[count++] = like->records[i]->log_times.mean;
-    }
-    return count;
-}
-
-static size_t card_with(const struct like *like, enum case_status status, double log_time)
-{
-    size_t i = 0;
-    while (!like->records[i] || like->records[i]->status != status || like->records[i]->log_times.mean != log_time)
-        i++;
-    return i;
-}
-
-static void judge_time(struct change *change, struct band band)
-{
-    change->threshold_percent = 100 * expm1(band.reach);
-    /* One disturbed process can raise a mean, but not the fastest time. */
-    bool always = log(change->after->fastest_ns) - band.middle > band.reach / 2;
-    change->verdict = change->test.difference < -band.reach   ? VERDICT_FASTER
-                      : change->test.difference <= band.reach ? VERDICT_SAME
-                      : always                                ? VERDICT_SLOWER
-                                                              : VERDICT_UNDECIDED;
-}
-
-static void judge_case(struct like *like, const char *name)
-{
-    struct comparison *comparison = like->comparison;
-    for (size_t i = 0; i < like->count; i++)
-        like->records[i] = run_find(like->cards[i]->after, name);
-    enum case_status status;
-    size_t timed = gather_times(like, &status), median = 0;
-    struct band band = {0};
-    if (timed) {
-        const struct record *any = like->records[card_with(like, status, like->values[0])];
-        double least =
-            fmax(CASE_PERCENT + 200 * noise_resolution(&any->noise, &any->log_times), comparison->threshold_percent);
-        band = band_find(like->values, timed, log_ratio(least), part_deviations(like));
-        median = card_with(like, status, band.middle);
-    }
-    if (timed > 1 && record_gates(like->records[median]))
-        add_to_groups(like, median);
     for (size_t i = 0; i < like->count; i++) {
-        const struct record *own = like->records[i];
-        /* A card must have what most of the others have. What it has is held against any of them. */
-        bool has_like = own && record_timed(own) ? timed > (own->status == status) : 2 * timed > like->count - 1;
-        if (!own && !has_like)
-            continue;
-        struct change *change = changes_add(&comparison->list, (size_t)(like->cards[i] - comparison->pairings),
-                                            has_like ? like->records[median] : NULL, own);
-        if (change->timed)
-            judge_time(change, band);
-    }
-}
-
-static double least_percent(const struct group *group, double threshold_percent)
-{
-    double cases = (double)group->cases, least = 100 * group->resolution / cases;
-    if (group->kind != ALL)
-        return fmax(least, fmax(GROUP_PERCENT, threshold_percent));
-    least = fmax(least, fmax(OVERALL_PERCENT, threshold_percent / 3));
-    /* A narrow run shows in its mean what a broad one averages away. */
-    return fmax(least, fmax(MEMORY_BOUND_PERCENT * (double)group->memory_bound / cases, CASE_PERCENT / sqrt(cases)));
-}
-
-static bool has_most(const struct group *group, size_t card)
-{
-    return 2 * group->deviations[card].count > (double)group->cases;
-}
-
-static void judge_group(struct like *like, const struct group *group)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < like->count; i++)
-        if (has_most(group, i))
-            like->values[count++] = group->deviations[i].mean;
-    if (!count || (group->kind != ALL && group->cases < GROUP_CASES_MIN))
-        return;
-    struct band band =
-        band_find(like->values, count, log_ratio(least_percent(group, like->comparison->threshold_percent)),
-                  group->kind == ALL ? OVERALL_DEVIATIONS : part_deviations(like));
-    const struct run *typical = NULL;
-    for (size_t i = 0; i < like->count; i++)
-        if (has_most(group, i) && group->deviations[i].mean == band.middle)
-            typical = like->cards[i]->after;
-    for (size_t i = 0; i < like->count; i++) {
-        struct pairing *card = like->cards[i];
-        double percent = 100 * expm1(group->deviations[i].mean - band.middle), limit = 100 * expm1(band.reach);
-        size_t cases = (size_t)group->deviations[i].count;
-        if (has_most(group, i) && group->kind == ALL) {
-            card->overall =
-                (struct overall){cases, percent, limit, .verdict = percent > limit ? VERDICT_SLOWER : VERDICT_SAME};
-            card->typical = typical;
-        } else if (has_most(group, i) && percent > limit) {
-            *APPEND(card->slow_groups, card->slow_group_count) =
-                (struct slow_group){group->name, group->kind == FAMILY, cases, percent, limit};
+        const struct record *r = run_find(like->cards[i]->after, name);
+        if (r && r->status == status) {
+            like->values[count++] = r->log_times.mean;
+            *reference = r;
         }
     }
+    if (!count)
+        return 0;
+    statistics_sort(like->values, count);
+    double time = reference_among(like->values, count, case_threshold(like, *reference));
+    for (size_t i = 0;; i++) {
+        const struct record *r = *reference = run_find(like->cards[i]->after, name);
+        if (!r || r->status != status || r->log_times.mean != time)
+            continue;
+        if (count > 1 && record_gates(r))
+            note_groups(like, like->cards[i]->after, r);
+        return count;
+    }
+}
+
+static void pair_case(struct like *like, const char *name)
+{
+    const struct record *reference = NULL;
+    size_t timed = find_reference(like, name, CASE_OK, &reference);
+    timed = timed ? timed : find_reference(like, name, CASE_LOSSY, &reference);
+    for (struct pairing **card = like->cards; card < like->cards + like->count; card++) {
+        const struct record *own = run_find((*card)->after, name);
+        /* A card must have what most of the others have. What it has is held against any of them. */
+        bool has_like = own && record_timed(own) ? timed > (reference && own->status == reference->status)
+                                                 : 2 * timed > like->count - 1;
+        if (own || has_like)
+            *APPEND((*card)->cases, (*card)->count) = case_pair(has_like ? reference : NULL, own);
+    }
+}
+
+/* From the quarter of the cards that lie closest together, which slow cards can therefore not widen. */
+static double spread_percent(const double *values, size_t count)
+{
+    double span = INFINITY;
+    for (size_t i = 0; i + count / 4 < count; i++)
+        span = fmin(span, values[i + count / 4] - values[i]);
+    return count < SPREAD_CARDS_MIN ? 0 : fmin(percent_of(SPREAD_SPANS * span), SPREAD_PERCENT_MAX);
+}
+
+static double group_threshold(const struct like *like, enum group_kind kind)
+{
+    double asked = like->comparison->threshold_percent, cases = (double)like->cases;
+    if (kind != GROUP_ALL)
+        return fmax(like->spread_percent, fmax(GROUP_PERCENT, asked));
+    /* A narrow run shows in its median what a broad one averages away. */
+    double narrow = fmax(MEMORY_BOUND_PERCENT * (double)like->memory_bound / cases, CASE_PERCENT / sqrt(cases));
+    return fmax(fmax(like->spread_percent, narrow), fmax(OVERALL_PERCENT, asked / 3));
+}
+
+/* The same change, against a reference that is slower by this log ratio. */
+static struct change rebased(struct change change, double origin, double threshold)
+{
+    return (struct change){percent_of(log_ratio_of(change.percent) - origin),
+                           percent_of(log_ratio_of(change.low) - origin),
+                           percent_of(log_ratio_of(change.high) - origin), threshold,
+                           percent_of(log_ratio_of(change.limit) + log_ratio_of(threshold))};
+}
+
+static void judge_group(struct like *like, struct group group, struct group *of_cards)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < like->count; i++) {
+        of_cards[i] = group;
+        group_measure(&of_cards[i], like->cards[i]->cases, like->cards[i]->count, GROUP_PERCENT, GROUP_CASES_MIN,
+                      rule_of(like, 0));
+        if (of_cards[i].cases)
+            like->values[count++] = log_ratio_of(of_cards[i].change.percent);
+    }
+    if (!count)
+        return;
+    statistics_sort(like->values, count);
+    if (group.kind == GROUP_ALL)
+        like->spread_percent = spread_percent(like->values, count);
+    double threshold = group_threshold(like, group.kind), origin = reference_among(like->values, count, threshold);
+    for (size_t i = 0; i < like->count; i++) {
+        struct pairing *card = like->cards[i];
+        if (!of_cards[i].cases)
+            continue;
+        if (group.kind == GROUP_ALL && log_ratio_of(of_cards[i].change.percent) == origin)
+            like->typical = card->after;
+        of_cards[i].change = rebased(of_cards[i].change, origin, threshold);
+        if (group.kind == GROUP_ALL)
+            card->overall = of_cards[i];
+        else if (change_is_slower(&of_cards[i].change))
+            *APPEND(card->slow_groups, card->slow_group_count) = of_cards[i];
+    }
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+    const struct group *a = left, *b = right;
+    if (a->change.percent != b->change.percent)
+        return a->change.percent > b->change.percent ? -1 : 1;
+    return (int)b->kind - (int)a->kind;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -205,74 +190,54 @@ static void keep(void *name)
 
 static void judge_like(struct like *like)
 {
+    struct pairing **first = like->cards, **end = first + like->count;
+    struct group *of_cards = memory_zeroed(like->count, sizeof *of_cards);
     void *seen = NULL;
-    like->records = memory_zeroed(like->count, sizeof *like->records);
     like->values = memory_zeroed(like->count, sizeof *like->values);
-    for (size_t i = 0; i < like->count; i++) {
-        const struct run *run = like->cards[i]->after;
-        for (const struct record *r = run->records; r < run->records + run->count; r++)
+    for (struct pairing **card = first; card < end; card++)
+        for (const struct record *r = (*card)->after->records; r < (*card)->after->records + (*card)->after->count; r++)
             if (*(const char **)memory_checked(tsearch(r->name, &seen, compare_names)) == r->name)
-                judge_case(like, r->name);
+                pair_case(like, r->name);
+    for (struct pairing **card = first; card < end; card++) {
+        pairing_expect_noise(*card);
+        for (struct judged_case *c = (*card)->cases; c < (*card)->cases + (*card)->count; c++)
+            if (c->timed)
+                case_judge(c, rule_of(like, case_threshold(like, c->before)));
     }
-    for (size_t i = 0; i < like->group_count; i++) {
-        judge_group(like, &like->groups[i]);
-        free(like->groups[i].deviations);
+    for (size_t i = 0; i < like->group_count; i++)
+        judge_group(like, like->groups[i], of_cards);
+    for (struct pairing **card = first; card < end; card++) {
+        (*card)->typical = like->typical;
+        if ((*card)->slow_groups)
+            qsort((*card)->slow_groups, (*card)->slow_group_count, sizeof(struct group), compare_groups);
     }
     tdestroy(seen, keep);
+    free(of_cards);
     free(like->groups);
-    free(like->records);
     free(like->values);
 }
 
-/* Where a card is slow on a group, the cases that are past the group's limit are slower, and show what it is slow at.
- */
-static void blame_case(const struct pairing *card, struct change *change)
+static bool are_alike(const struct run *a, const struct run *b)
 {
-    double limit = card->overall.verdict == VERDICT_SLOWER ? card->overall.limit_percent : INFINITY;
-    for (size_t i = 0; i < card->slow_group_count; i++) {
-        const struct slow_group *group = &card->slow_groups[i];
-        if (text_equal(group->name, group->is_family ? change->after->family : change->after->strategy))
-            limit = fmin(limit, group->limit_percent);
-    }
-    if (change->verdict != VERDICT_SLOWER && change_percent(change) > limit) {
-        change->verdict = VERDICT_SLOWER;
-        change->threshold_percent = limit;
-    }
-}
-
-static int compare_groups(const void *left, const void *right)
-{
-    const struct slow_group *a = left, *b = right;
-    return a->percent != b->percent ? (a->percent < b->percent) - (a->percent > b->percent)
-                                    : a->is_family - b->is_family;
+    return runs_agree(a, b, "gpu") && runs_agree(a, b, "driver_version") && !(differences_between(a, b) & OTHER_CODE);
 }
 
 void fleet_judge(struct comparison *comparison, const struct collection *fleet)
 {
     comparison->of_fleet = true;
-    for (size_t i = 0; i < fleet->count; i++)
-        *APPEND(comparison->pairings, comparison->count) =
-            (struct pairing){.after = &fleet->runs[i], .overall.verdict = VERDICT_SAME};
-    bool *placed = memory_zeroed(fleet->count, sizeof *placed);
+    comparison->count = fleet->count;
+    comparison->pairings = memory_zeroed(fleet->count, sizeof *comparison->pairings);
     for (size_t first = 0; first < fleet->count; first++) {
-        struct like like = {.comparison = comparison};
-        for (size_t i = first; i < fleet->count && (like.count || !placed[first]); i++)
-            if (!placed[i] && runs_are_alike(&fleet->runs[first], &fleet->runs[i])) {
+        if (comparison->pairings[first].after)
+            continue;
+        struct like like = {.comparison = comparison, .typical = &fleet->runs[first]};
+        for (size_t i = first; i < fleet->count; i++)
+            if (!comparison->pairings[i].after && are_alike(&fleet->runs[first], &fleet->runs[i])) {
+                comparison->pairings[i].after = &fleet->runs[i];
                 *APPEND(like.cards, like.count) = &comparison->pairings[i];
-                placed[i] = true;
             }
         judge_like(&like);
         free(like.cards);
     }
-    free(placed);
-    for (struct pairing *card = comparison->pairings; card < comparison->pairings + comparison->count; card++)
-        if (card->slow_group_count)
-            qsort(card->slow_groups, card->slow_group_count, sizeof *card->slow_groups, compare_groups);
-    for (size_t i = 0; i < comparison->list.count; i++) {
-        struct change *change = &comparison->list.changes[i];
-        if (change->gates && change->timed)
-            blame_case(&comparison->pairings[change->group], change);
-    }
-    comparison_tally(comparison);
     comparison_conclude(comparison);
 }

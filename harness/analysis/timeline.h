@@ -1,50 +1,44 @@
-/* Each GPU model along driver versions: where its cases stepped, why, and where it stands now. */
+/* One GPU model along driver versions: where its cases stepped, and why. */
 #pragma once
 
 #include "comparison.h"
-#include "eras.h"
 
-/* A case that got slower or faster in an era, or could not be followed through it. */
-struct step {
-    struct change change;
-    unsigned causes; /* for a timed change: the set of differences (differences.h) that bear on it */
-};
-
-/* What became of an era. */
-struct stage {
-    const struct era *era;
-    unsigned differences; /* from the era that it is held against, or else from the one before it */
-    struct step *steps;   /* the worst first */
-    size_t step_count, tally[VERDICTS], judged;
-    struct overall overall;
-    enum status status;
-    bool in_doubt;
-    char *reason;
+/* Runs that follow each other on one card, with one driver, the same code and settings, and the same times. */
+struct era {
+    struct run run; /* an overlay of them */
+    size_t runs;    /* the complete ones */
+    /* The era before it on its card. Another card's stands in only if no card was measured on both drivers. */
+    const struct era *previous;
+    unsigned differences; /* from that, or else from the era before it in the list */
+    /* Each case as it was at its last step. The era is held against these, so that a slow creep is found too. */
+    struct run levels;
+    struct comparison steps;
 };
 
 struct timeline {
     const char *gpu;
-    struct era_list eras;
-    struct stage *stages;        /* one for each era */
-    const struct record **cases; /* by name */
-    size_t case_count;
-    /* Of the latest eras: a slowdown stands until a later step undoes it. */
-    enum status status;
-    bool compared; /* one of them had an era to be held against */
-    char reason[2048];
+    const struct run **runs; /* by driver version, then by time */
+    size_t run_count;
+    struct era *eras; /* likewise */
+    size_t era_count;
 };
 
-struct history {
-    double threshold_percent;
-    struct timeline *timelines; /* they point into the runs */
-    size_t count;
-    enum status status;
-    char reason[2048];
-};
+struct timeline timeline_make(const struct collection *runs, const char *gpu, double threshold_percent);
+void timeline_free(struct timeline *timeline);
 
-void history_make(struct history *history, const struct collection *runs, double threshold_percent);
-void history_free(struct history *history);
+/* Whether a case of an era's comparison got slower or faster, or could not be followed. */
+static inline bool case_is_step(const struct judged_case *c)
+{
+    return c->gates && (case_is_finding(c) || c->verdict == VERDICT_FASTER);
+}
 
-/* The geometric mean change since each case's first era, over the cases that gate: those of one family or, for NULL,
- * all. NAN if there is none. */
-double timeline_percent(const struct timeline *timeline, size_t era, const char *family);
+/* The set of differences (differences.h) that bear on a step. */
+unsigned era_causes(const struct era *era, const struct judged_case *step);
+
+/* The change of the median case since each case's first era, in one family or, for NULL, overall. NAN if unknown. */
+double era_percent(const struct era *era, const char *family);
+
+static inline const char *era_setting(const struct era *era, const char *key)
+{
+    return run_setting(&era->run, key);
+}

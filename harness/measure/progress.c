@@ -26,8 +26,7 @@ void progress_step(struct progress *progress)
     progress->shown_ns = now_ns;
     double share = (double)progress->done / (double)progress->total;
     int left_s = (int)((now_ns - progress->started_ns) / share * (1 - share) / 1e9 + 0.5);
-    fprintf(stderr, "\r%s: %.0f%% in all, about %d:%02d left\033[K", progress->pass, 100 * share, left_s / 60,
-            left_s % 60);
+    fprintf(stderr, "\r%s: %.0f%%, about %d:%02d left\033[K", progress->pass, 100 * share, left_s / 60, left_s % 60);
 }
 
 void progress_clear(void)

@@ -128,9 +128,11 @@ enum status recording_measure(struct recording *recording, const struct case_lis
     struct supervision supervision = {&recording->target, recording->settings, record_outcome, recording};
     enum status status = STATUS_OK;
     progress_start(&recording->progress, processes * cases->count);
-    for (unsigned last = recording->processes + processes; status == STATUS_OK && recording->processes < last;) {
-        progress_pass(&recording->progress,
-                      text_f("process %u of %u, %zu cases", ++recording->processes, last, cases->count).text);
+    bool extra = recording->processes; /* nobody knows how many of those there will be */
+    for (unsigned i = 1; status == STATUS_OK && i <= processes; i++) {
+        recording->processes++;
+        struct label which = extra ? text_f("extra process") : text_f("process %u of %u", i, processes);
+        progress_pass(&recording->progress, text_f("%s, %zu cases", which.text, cases->count).text);
         status = supervise_pass(&supervision, cases);
     }
     progress_clear();

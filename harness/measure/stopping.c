@@ -37,11 +37,12 @@ static bool choose_uncertain(const struct series *series, bool *chosen)
     for (size_t i = 0; i < series->count; i++)
         noise_survey_add(&survey, &series->log_times[i]);
     double typical_variance = noise_survey_finish(&survey), worst = 0;
+    double *errors = memory_zeroed(series->count, sizeof *errors);
     for (size_t i = 0; i < series->count; i++)
-        worst = fmax(worst, reducible_error(series, i, typical_variance));
+        worst = fmax(worst, errors[i] = reducible_error(series, i, typical_variance));
     for (size_t i = 0; i < series->count; i++)
-        chosen[i] =
-            reducible_error(series, i, typical_variance) > fmax(SETTLED_ERROR, fmin(worst / 2, 2 * SETTLED_ERROR));
+        chosen[i] = errors[i] > fmax(SETTLED_ERROR, fmin(worst / 2, 2 * SETTLED_ERROR));
+    free(errors);
     return worst > SETTLED_ERROR;
 }
 

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { ROWS_MAX = 15, UNGATED_ROWS_MAX = 5 };
+enum { ROWS_MAX = 15, PASSING_GPUS_MAX = 4, NAMED_MAX = 3 };
 
 static void print_run(FILE *out, enum format format, const char *side, const struct run *run)
 {
@@ -21,128 +21,142 @@ static void print_sentence(FILE *out, enum format format, const char *opening, c
         print_paragraph(out, format, "%s: %s.", opening, sentence);
 }
 
-static struct label typical_time(const struct record *record, const struct moments *log_times)
+static bool is_notable(const struct judged_case *c)
 {
-    return record && record_timed(record) ? text_duration(exp((log_times ? log_times : &record->log_times)->mean))
-                                          : text_f("%s", "");
+    return c->gates ? case_is_finding(c) : c->verdict < VERDICT_UNDECIDED;
 }
 
-static bool is_shown(const struct change *change)
-{
-    return change->gates ? change->verdict < VERDICT_SAME || change->refuted
-                         : change->verdict < VERDICT_SAME && change->verdict != VERDICT_UNDECIDED;
-}
-
-static void print_changes(const struct pairing *pairing, FILE *out, enum format format)
+static void print_cases(const struct pairing *pairing, FILE *out, enum format format)
 {
     struct sheet sheet;
-    size_t shown[2] = {0}, hidden = 0;
-    sheet_start(&sheet, pairing->before ? "verdict|>change|>90% interval|>old|>new|case"
-                                        : "verdict|>change|>90% interval|>its like|>this GPU|case");
-    for (size_t i = 0; i < pairing->count; i++) {
-        const struct change *c = &pairing->changes[i];
-        if (!is_shown(c))
+    size_t hidden = 0;
+    sheet_start(&sheet, pairing->before ? "verdict|>change|>interval|>old|>new|case"
+                                        : "verdict|>change|>interval|>the others|>this GPU|case");
+    for (const struct judged_case *c = pairing->cases; c < pairing->cases + pairing->count; c++) {
+        bool room = format == FORMAT_HTML || sheet_rows(&sheet) < ROWS_MAX;
+        hidden += is_notable(c) && !room;
+        if (!is_notable(c) || !room)
             continue;
-        if (format != FORMAT_HTML && shown[c->gates]++ >= (c->gates ? ROWS_MAX : UNGATED_ROWS_MAX)) {
-            hidden++;
-            continue;
-        }
-        struct label pass = causes_slower_pass(c);
-        const char *note = *pass.text ? pass.text : change_note(c);
         sheet_add(&sheet, "%s%s", verdict_names[c->verdict], c->gates ? "" : " (no gate)");
-        sheet_add(&sheet, "%s", change_text(c).text);
-        sheet_add(&sheet, "%s", change_interval_text(c).text);
-        sheet_add(&sheet, "%s", typical_time(c->before, NULL).text);
-        sheet_add(&sheet, "%s", typical_time(c->after, c->timed ? change_new_times(c) : NULL).text);
-        sheet_add(&sheet, "%s%s%s", change_record(c)->name, *pass.text ? ": in pass " : *note ? ": " : "", note);
+        sheet_add(&sheet, "%s", case_percent_text(c).text);
+        sheet_add(&sheet, "%s", case_interval_text(c).text);
+        sheet_add(&sheet, "%s", isnan(case_old_ns(c)) ? "" : text_duration(case_old_ns(c)).text);
+        sheet_add(&sheet, "%s", isnan(case_new_ns(c)) ? "" : text_duration(case_new_ns(c)).text);
+        sheet_add(&sheet, "%s", case_name_and_note(c).text);
     }
     sheet_finish(&sheet, out, format);
     if (hidden)
         print_paragraph(out, format, "... and %zu more; --format csv has every case.", hidden);
 }
 
-static void print_tally(const struct comparison *comparison, const struct pairing *pairing, FILE *out,
-                        enum format format)
+static void print_tally(const struct pairing *pairing, FILE *out, enum format format)
 {
     struct label tally = {""};
-    size_t ungated = pairing->count, coarse = 0;
-    for (enum verdict verdict = 0; verdict < VERDICTS; ungated -= pairing->tally[verdict++])
+    size_t ungated = 0, notable[VERDICTS] = {0};
+    for (const struct judged_case *c = pairing->cases; c < pairing->cases + pairing->count; c++) {
+        ungated += !c->gates;
+        notable[c->verdict] += !c->gates && is_notable(c);
+    }
+    for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
         if (pairing->tally[verdict])
             TEXT_JOIN(tally.text, ", ", "%zu %s", pairing->tally[verdict], verdict_names[verdict]);
     if (ungated)
         TEXT_JOIN(tally.text, "; ", "%zu that never gate", ungated);
+    for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+        if (notable[verdict])
+            TEXT_APPEND(tally.text, ", %zu of them %s", notable[verdict], verdict_names[verdict]);
     if (pairing->before && pairing->before->left_out)
         TEXT_JOIN(tally.text, "; ", "%zu left out by the options", pairing->before->left_out);
-    print_sentence(out, format, "Cases", tally.text);
-    print_sentence(out, format, "No baseline", pairing_without_baseline(pairing).text);
-    for (size_t i = 0; i < pairing->count && !comparison->of_fleet; i++)
-        coarse += pairing->changes[i].gates && pairing->changes[i].threshold_percent > comparison->threshold_percent;
-    if (coarse)
-        print_paragraph(out, format,
-                        "%zu cases last only microseconds, and are judged at their resolution_ns, which is coarser "
-                        "than the threshold.",
-                        coarse);
     if (pairing->overall.cases)
-        print_paragraph(out, format, "Overall: %+.2f%% in the %s, with a limit of %.2f%%.", pairing->overall.percent,
-                        comparison->of_fleet ? "geometric mean" : "median case", pairing->overall.limit_percent);
+        TEXT_APPEND(tally.text, ". The median case changed by %+.2f%%", pairing->overall.change.percent);
+    print_sentence(out, format, "Cases", tally.text);
 }
 
-static void print_pairing(const struct comparison *comparison, const struct pairing *pairing, FILE *out,
-                          enum format format)
+/* Changes that are real, but not shown to pass their threshold. */
+static void print_lesser_changes(const struct pairing *pairing, FILE *out, enum format format)
+{
+    struct sentence names = {""};
+    size_t count = 0;
+    for (const struct judged_case *c = pairing->cases; c < pairing->cases + pairing->count; c++)
+        if (c->gates && c->timed && !case_is_finding(c) && c->change.low > 0 && count++ < NAMED_MAX)
+            TEXT_JOIN(names.text, ", ", "%s (%s)", c->after->name, case_percent_text(c).text);
+    if (count > NAMED_MAX)
+        TEXT_APPEND(names.text, " and %zu more", count - NAMED_MAX);
+    print_sentence(out, format, "A little slower, but not shown to pass the threshold", names.text);
+}
+
+/* Cases that have a time only now, because they were skipped before. */
+static void print_without_baseline(const struct pairing *pairing, FILE *out, enum format format)
+{
+    struct sentence names = {""};
+    const char *why = "";
+    size_t count = 0;
+    for (const struct judged_case *c = pairing->cases; c < pairing->cases + pairing->count; c++)
+        if (c->gates && c->verdict == VERDICT_ADDED && c->before && count++ < NAMED_MAX) {
+            why = c->before->note;
+            TEXT_JOIN(names.text, ", ", "%s", c->after->name);
+        }
+    if (count > NAMED_MAX)
+        TEXT_APPEND(names.text, " and %zu more", count - NAMED_MAX);
+    if (count)
+        print_paragraph(out, format, "No baseline, as the old run skipped them%s: %s.",
+                        *why ? text_f(" (%s)", text_cut(why, 250).text).text : "", names.text);
+}
+
+static void print_details(const struct pairing *pairing, FILE *out, enum format format)
 {
     print_run(out, format, "old", pairing->before);
     print_run(out, format, pairing->before ? "new" : "GPU", pairing->after);
     print_sentence(out, format, pairing->before ? "Also changed" : "Against the typical card",
                    causes_other_changes(pairing).text);
-    print_tally(comparison, pairing, out, format);
-    print_changes(pairing, out, format);
+    print_tally(pairing, out, format);
+    if (pairing->status != STATUS_OK || format == FORMAT_HTML)
+        print_cases(pairing, out, format);
+    if (pairing->before && !pairing_found(pairing, FOUND_SLOWER_OVERALL))
+        print_lesser_changes(pairing, out, format);
+    print_without_baseline(pairing, out, format);
     print_sentence(out, format, "The slower cases", causes_in_common(pairing).text);
     print_sentence(out, format, "Likely cause", causes_suspects(pairing).text);
-    print_sentence(out, format, status_word(pairing->status), pairing->reason);
-    fputs(format == FORMAT_TEXT ? "\n" : "", out);
 }
 
+/* The worst first. Of those that pass, a terminal gets only a few. */
 static void print_gpu_lines(const struct comparison *comparison, FILE *out, enum format format)
 {
     struct sheet sheet;
-    print_paragraph(out, format, "%s",
-                    comparison->of_fleet ? "Each GPU against its like, the others of its model and driver:"
-                                         : "Each GPU against its old run:");
+    size_t passing = 0;
     sheet_start(&sheet, "verdict|>overall|>cases|host|GPU|model|driver|note");
-    for (size_t rank = 0; rank < comparison->count; rank++) {
-        const struct pairing *pairing = comparison->ranked[rank];
-        size_t added = pairing->tally[VERDICT_ADDED];
-        sheet_add(&sheet, "%s", status_word(pairing->status));
-        sheet_add(&sheet, "%s", pairing->overall.cases ? text_f("%+.2f%%", pairing->overall.percent).text : "");
-        sheet_add(&sheet, "%zu", pairing_judged(pairing));
+    for (const struct pairing **p = comparison->ranked; p < comparison->ranked + comparison->count; p++) {
+        size_t added = (*p)->tally[VERDICT_ADDED];
+        if ((*p)->status == STATUS_OK && format != FORMAT_HTML && passing++ >= PASSING_GPUS_MAX)
+            continue;
+        sheet_add(&sheet, "%s", status_word((*p)->status));
+        sheet_add(&sheet, "%s", (*p)->overall.cases ? text_f("%+.2f%%", (*p)->overall.change.percent).text : "");
+        sheet_add(&sheet, "%zu", pairing_judged(*p));
         for (const char *const *key = (const char *const[]){"host", "gpu_uuid", "gpu", "driver_version", NULL}; *key;
              key++)
-            sheet_add(&sheet, "%s", run_setting(pairing_run(pairing), *key));
-        if (pairing->status != STATUS_OK)
-            sheet_add(&sheet, "%.*s", (int)strcspn(pairing->reason, ";("), pairing->reason);
-        else
-            sheet_add(&sheet, "%s", added ? text_f("%zu cases have no baseline", added).text : "");
+            sheet_add(&sheet, "%s", run_setting(pairing_run(*p), *key));
+        sheet_add(&sheet, "%s", added ? text_f("%zu cases have no baseline", added).text : "");
     }
     sheet_finish(&sheet, out, format);
-    fputs(format == FORMAT_TEXT ? "\n" : "", out);
+    if (passing > PASSING_GPUS_MAX)
+        print_paragraph(out, format, "... and %zu more that pass; --format json has every GPU.",
+                        passing - PASSING_GPUS_MAX);
 }
 
 static void print_for_people(const struct comparison *comparison, FILE *out, enum format format)
 {
-    bool several = comparison->count > 1 || comparison->of_fleet, said_which = false;
+    bool several = comparison->count > 1;
+    if (comparison->status == STATUS_OK)
+        print_overall_verdict(out, format, comparison);
+    for (const struct pairing **p = comparison->ranked; p < comparison->ranked + comparison->count; p++) {
+        if ((*p)->status != STATUS_OK)
+            print_verdict(out, format, comparison, *p);
+        if ((*p)->status != STATUS_OK || !several)
+            print_details(*p, out, format);
+        fputs((*p)->status != STATUS_OK && format == FORMAT_TEXT ? "\n" : "", out);
+    }
     if (several)
         print_gpu_lines(comparison, out, format);
-    for (size_t rank = 0; rank < comparison->count; rank++) {
-        const struct pairing *pairing = comparison->ranked[rank];
-        if (!several || pairing->status != STATUS_OK) {
-            print_pairing(comparison, pairing, out, format);
-        } else if (!said_which) {
-            struct sentence cases = pairing_without_baseline(pairing);
-            print_sentence(out, format, text_f("No baseline on %s", run_setting(pairing->after, "gpu_uuid")).text,
-                           cases.text);
-            said_which = *cases.text;
-        }
-    }
     print_paragraph(out, format, "Verdict: %s (threshold %g%%)", status_word(comparison->status),
                     comparison->threshold_percent);
 }
@@ -164,13 +178,13 @@ static enum status draw_pairing(struct page *page, const struct comparison *comp
     struct figure figure;
     size_t position = (size_t)(pairing - comparison->pairings);
     TRY(figure_start(&figure, page->folder.text, position ? text_f("changes-%zu", position + 1).text : "changes"));
-    for (const struct change *c = pairing->changes; c < pairing->changes + pairing->count; c++) {
+    for (const struct judged_case *c = pairing->cases; c < pairing->cases + pairing->count; c++) {
         if (!c->gates || !c->timed)
             continue;
-        double low = change_percent(c), high = low;
-        if (c->tested)
-            change_interval(c, &low, &high);
-        fprintf(figure.data, "%g %g %g %g %d\n", exp(c->before->log_times.mean) / 1000, change_percent(c), low, high,
+        struct change change = c->change;
+        if (!change_has_interval(&change))
+            change.low = change.high = change.percent;
+        fprintf(figure.data, "%g %g %g %g %d\n", case_old_ns(c) / 1000, change.percent, change.low, change.high,
                 c->verdict == VERDICT_SAME        ? 0
                 : c->verdict == VERDICT_UNDECIDED ? 1
                 : c->verdict == VERDICT_FASTER    ? 2
@@ -189,12 +203,12 @@ static enum status comparison_draw(const struct comparison *comparison, const ch
     struct page page;
     enum status status = STATUS_OK;
     TRY(page_start(&page, folder, text_f("Comparison: %s", status_word(comparison->status)).text));
+    comparison_print(comparison, page.out, FORMAT_HTML);
     print_paragraph(page.out, FORMAT_HTML,
-                    "Each point is an exact case with its 90%% interval. Above the band is slower.");
+                    "Each point is an exact case with its interval. A case fails if all of that lies above the band.");
     for (size_t i = 0; i < comparison->count && status == STATUS_OK; i++)
         if (pairing_judged(&comparison->pairings[i]))
             status = draw_pairing(&page, comparison, &comparison->pairings[i]);
-    comparison_print(comparison, page.out, FORMAT_HTML);
     return page_finish(&page, status);
 }
 
@@ -202,8 +216,8 @@ enum status comparison_exit_status(const struct comparison *comparison)
 {
     size_t count = 0;
     for (size_t i = 0; i < comparison->count; i++)
-        if (comparison->pairings[i].status == comparison->status && !count++)
-            failure_set("%s: %s", status_word(comparison->status), comparison->pairings[i].reason);
+        count += comparison->pairings[i].status == comparison->status;
+    failure_set("%s", pairing_verdict(comparison->ranked[0]).text);
     if (comparison->count > 1)
         failure_set("%s on %zu of %zu GPUs", status_word(comparison->status), count, comparison->count);
     return comparison->status;

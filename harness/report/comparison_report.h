@@ -4,8 +4,7 @@
 #include "sheet.h"
 #include "verdict_words.h"
 
-/* For people it is short: of several GPUs a line each, the worst first, and details only for those that did not pass.
- */
+/* For people it is short: the verdict first, and details only of the GPUs that did not pass. */
 void comparison_print(const struct comparison *comparison, FILE *out, enum format format);
 
 /* Prints a judged comparison, draws it in `folder` unless that is NULL, and returns its exit status. */

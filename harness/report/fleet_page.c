@@ -11,7 +11,7 @@
 
 enum { DRAWN_CARDS_MAX = 32 };
 
-/* The cards of one model and driver, the worst first. */
+/* The cards of one model, driver and build, the worst first. */
 struct kind {
     const struct pairing **cards;
     size_t count;
@@ -30,14 +30,11 @@ static struct label card_name(const struct run *run)
     return text_f("%s %s", run_setting(run, "host"), text_cut(run_setting(run, "gpu_uuid"), 12).text);
 }
 
-/* The geometric mean change from the median card; NAN if the card has no such case. */
+/* The median case's change from the median card; NAN if the card has no such case. */
 static double part_percent(const struct pairing *card, const char *family)
 {
-    struct moments differences = {0};
-    for (const struct change *change = card->changes; change < card->changes + card->count; change++)
-        if (change->gates && change->timed && (!*family || text_equal(change->after->family, family)))
-            moments_add(&differences, change->test.difference);
-    return differences.count ? 100 * expm1(differences.mean) : NAN;
+    struct group group = *family ? comparison_group(card, family, 0, 1) : card->overall;
+    return group.cases ? group.change.percent : NAN;
 }
 
 static enum status draw_cards(struct page *page, const struct kind *kind)
@@ -46,7 +43,7 @@ static enum status draw_cards(struct page *page, const struct kind *kind)
     struct label caption = chart_device_caption(kind->cards[0]->after);
     size_t shown = MIN(kind->count, DRAWN_CARDS_MAX), timed = 0;
     for (size_t i = 0; i < shown; i++)
-        timed += !isnan(part_percent(kind->cards[i], ""));
+        timed += kind->cards[i]->overall.cases;
     if (!timed)
         return STATUS_OK;
     TRY(series_start(&chart, page, caption.text));
@@ -78,11 +75,11 @@ static void add_card(struct sheet *sheet, const struct pairing *card, bool alone
     if (own)
         sheet_link(sheet, path_join("..", path_join(own->folder.text, "index.html").text).text);
     sheet_add(sheet, "%s", ceiling ? text_figure(record_rate(ceiling)).text : "");
-    sheet_add(sheet, "%s", card->overall.cases && !alone ? text_f("%+.1f%%", card->overall.percent).text : "");
+    sheet_add(sheet, "%s", card->overall.cases && !alone ? text_f("%+.1f%%", card->overall.change.percent).text : "");
     sheet_add(sheet, "%s",
               card->status == STATUS_OK               ? status_word(card->status)
               : alone && card->status != STATUS_WRONG ? "no other card to judge it by"
-                                                      : pairing_summary(card).text);
+                                                      : pairing_verdict(card).text);
     grid_free(&grid);
 }
 
@@ -98,13 +95,6 @@ static enum status write_kind(struct page *page, const struct kind *kind, const 
     sheet_finish(&sheet, page->out, FORMAT_HTML);
     page_box_end(page);
     return STATUS_OK;
-}
-
-/* The run that stands for a kind beside the others. */
-static const struct run *typical_run(const struct kind *kind)
-{
-    const struct pairing *best = kind->cards[kind->count - 1];
-    return best->typical ? best->typical : best->after;
 }
 
 static struct label winner_of(const struct run *run, const struct workload *workload)
@@ -125,7 +115,7 @@ static void write_winners(struct page *page, const struct kind *kinds, size_t co
     struct sheet sheet;
     sheet_start(&sheet, "workload");
     for (const struct kind *kind = kinds; kind < kinds + count; kind++) {
-        const struct run *run = typical_run(kind);
+        const struct run *run = kind->cards[0]->typical;
         if (run_is_on_cpu(run))
             continue;
         *APPEND(gpus, gpu_count) = run;
@@ -171,7 +161,7 @@ enum status fleet_page_write(const struct comparison *fleet, const struct run_pa
         page_refer(&page, "../index.html", "All runs");
     for (const struct pairing **card = fleet->ranked; card < fleet->ranked + fleet->count; card++) {
         size_t i = 0;
-        while (i < count && !runs_are_alike(kinds[i].cards[0]->after, (*card)->after))
+        while (i < count && kinds[i].cards[0]->typical != (*card)->typical)
             i++;
         struct kind *kind = i < count ? &kinds[i] : APPEND(kinds, count);
         *APPEND(kind->cards, kind->count) = *card;

@@ -34,30 +34,28 @@ static void start_verdict(struct page *page, enum status status)
     page_box(page, status == STATUS_OK ? "good" : status == STATUS_WRONG ? "bad" : "doubt");
 }
 
-/* Where the history holds this run's driver against another: on its own card, if it does so there. Or NULL. */
-static const struct stage *driver_stage(const struct history *history, const struct run *run)
+/* The era in which the history holds this run's driver against another: on its own card, if it does so there. */
+static const struct era *driver_era(const struct history *history, const struct run *run)
 {
-    const struct stage *found = NULL;
+    const struct era *found = NULL;
     for (const struct timeline *t = history->timelines; t < history->timelines + history->count; t++)
-        for (const struct stage *stage = t->stages; stage < t->stages + t->eras.count; stage++) {
-            const struct era *era = stage->era;
-            if (runs_are_alike(&era->pooled, run) && era->previous && stage->differences & OTHER_DRIVER &&
-                (!found || runs_agree(&era->pooled, run, "gpu_uuid")))
-                found = stage;
-        }
+        for (const struct era *era = t->eras; era < t->eras + t->era_count; era++)
+            if (runs_agree(&era->run, run, "gpu") && runs_agree(&era->run, run, "driver_version") && era->previous &&
+                era->differences & OTHER_DRIVER && (!found || runs_agree(&era->run, run, "gpu_uuid")))
+                found = era;
     return found;
 }
 
 static void write_driver_verdict(struct page *page, const struct history *history, const struct run *run)
 {
-    const struct stage *stage = driver_stage(history, run);
-    if (!stage)
+    const struct era *era = driver_era(history, run);
+    if (!era)
         return;
-    struct label others = differences_text(stage->differences & ~OTHER_DRIVER);
-    start_verdict(page, stage->status);
-    print_paragraph(page->out, FORMAT_HTML, "Driver %s against %s: %s, %s.%s", run_setting(run, "driver_version"),
-                    era_setting(stage->era->previous, "driver_version"), status_word(stage->status),
-                    stage->status == STATUS_OK ? text_f("no case slower, of %zu", stage->judged).text : stage->reason,
+    struct label others = differences_text(era->differences & ~OTHER_DRIVER);
+    start_verdict(page, era->steps.status);
+    print_verdict(page->out, FORMAT_HTML, &era->steps, era->steps.pairings);
+    print_paragraph(page->out, FORMAT_HTML, "That is driver %s against %s.%s", run_setting(run, "driver_version"),
+                    era_setting(era->previous, "driver_version"),
                     *others.text ? text_f(" The %s changed too.", others.text).text : "");
     page_link(page, HISTORY_FOLDER "/index.html", "The history of drivers");
     page_box_end(page);
@@ -66,15 +64,18 @@ static void write_driver_verdict(struct page *page, const struct history *histor
 static void write_fleet_verdict(struct page *page, const struct comparison *fleet, const struct run *run)
 {
     size_t cards = 0, failed = 0, unjudged = 0;
-    for (const struct pairing *card = fleet->pairings; card < fleet->pairings + fleet->count; card++)
-        if (runs_agree(card->after, run, "gpu")) {
-            cards++;
-            failed += card->status == STATUS_WRONG;
-            unjudged += card->status == STATUS_UNJUDGED;
+    const struct pairing *worst = NULL;
+    for (const struct pairing **card = fleet->ranked; card < fleet->ranked + fleet->count; card++)
+        if (runs_agree((*card)->after, run, "gpu")) {
+            worst = cards++ ? worst : *card;
+            failed += (*card)->status == STATUS_WRONG;
+            unjudged += (*card)->status == STATUS_UNJUDGED;
         }
     if (cards < FLEET_CARDS_MIN)
         return;
-    start_verdict(page, failed ? STATUS_WRONG : unjudged ? STATUS_UNJUDGED : STATUS_OK);
+    start_verdict(page, worst->status);
+    if (worst->status != STATUS_OK)
+        print_verdict(page->out, FORMAT_HTML, fleet, worst);
     print_paragraph(page->out, FORMAT_HTML, "Of %zu cards, %zu PASS%s%s.", cards, cards - failed - unjudged,
                     failed ? text_f(", %zu FAIL", failed).text : "",
                     unjudged ? text_f(", %zu cannot be judged", unjudged).text : "");

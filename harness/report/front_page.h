@@ -1,7 +1,7 @@
 /* The report's first screen: for each GPU model, its picture, what to use, and the verdict on its driver. */
 #pragma once
 
-#include "harness/analysis/timeline.h"
+#include "harness/analysis/history.h"
 #include "run_page.h"
 
 /* Within the report. */

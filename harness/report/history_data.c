@@ -26,15 +26,16 @@ static void write_row(FILE *out, void (*write)(FILE *, const struct field *, cha
           '\n');
 }
 
-static void write_step(FILE *out, struct row row, const struct step *step, const size_t *json_position)
+static void write_step(FILE *out, struct row row, const struct era *era, const struct judged_case *step,
+                       const size_t *json_position)
 {
-    struct label changed = differences_text(step->causes), pass = causes_slower_pass(&step->change);
-    row.name = change_record(&step->change)->name;
-    row.verdict = verdict_names[step->change.verdict];
-    row.percent = step->change.timed ? change_percent(&step->change) : NAN;
+    struct label changed = differences_text(era_causes(era, step)), pass = causes_slower_pass(step);
+    row.name = case_record(step)->name;
+    row.verdict = verdict_names[step->verdict];
+    row.percent = step->timed ? step->change.percent : NAN;
     row.changed = changed.text;
     row.pass = pass.text;
-    row.note = change_note(&step->change);
+    row.note = case_note(step);
     if (json_position) {
         json_start_item(out, *json_position, FIELDS(STEP_FIELDS(row)));
         putc('}', out);
@@ -43,22 +44,25 @@ static void write_step(FILE *out, struct row row, const struct step *step, const
     }
 }
 
-static void write_csv_stage(FILE *out, const char *gpu, const struct stage *stage)
+static void write_csv_era(FILE *out, const char *gpu, const struct era *era)
 {
-    struct label changed = differences_text(stage->differences);
-    struct row row = {gpu, era_setting(stage->era, "driver_version"), .percent = NAN,
-                      era_setting(stage->era, "gpu_uuid"), changed.text};
-    for (size_t i = 0; i < stage->step_count; i++)
-        write_step(out, row, &stage->steps[i], NULL);
-    if (stage->in_doubt) {
+    const struct pairing *p = era->steps.pairings;
+    struct label changed = differences_text(era->differences);
+    struct row row = {gpu, era_setting(era, "driver_version"), .percent = NAN, era_setting(era, "gpu_uuid"),
+                      changed.text};
+    for (const struct judged_case *c = p->cases; c < p->cases + p->count; c++)
+        if (case_is_step(c))
+            write_step(out, row, era, c, NULL);
+    if (p->findings >> FOUND_NO_NEW_RUN || p->status == STATUS_UNJUDGED) {
+        struct sentence reason = pairing_reason(p);
         struct row doubt = row;
         doubt.verdict = "cannot judge";
-        doubt.note = stage->reason;
+        doubt.note = reason.text;
         write_row(out, fields_write_row, doubt);
     }
-    if (stage->overall.verdict != VERDICT_SAME) {
-        row.verdict = verdict_names[stage->overall.verdict];
-        row.percent = stage->overall.percent;
+    if (change_is_slower(&p->overall.change) || change_is_faster(&p->overall.change)) {
+        row.verdict = verdict_names[verdict_of(&p->overall.change)];
+        row.percent = p->overall.change.percent;
         row.note = "overall";
         write_row(out, fields_write_row, row);
     }
@@ -68,40 +72,42 @@ void history_write_csv(const struct history *history, FILE *out)
 {
     write_row(out, fields_write_header, (struct row){0});
     for (const struct timeline *t = history->timelines; t < history->timelines + history->count; t++)
-        for (size_t i = 0; i < t->eras.count; i++)
-            write_csv_stage(out, t->gpu, &t->stages[i]);
+        for (size_t i = 0; i < t->era_count; i++)
+            write_csv_era(out, t->gpu, &t->eras[i]);
 }
 
-static void write_json_stage(FILE *out, const struct timeline *timeline, size_t index)
+static void write_json_era(FILE *out, const struct timeline *timeline, size_t index)
 {
-    const struct stage *stage = &timeline->stages[index];
+    const struct era *era = &timeline->eras[index];
+    const struct pairing *p = era->steps.pairings;
     json_start_item(out, index,
-                    FIELDS(TEXT_FIELD("driver_version", era_setting(stage->era, "driver_version")),
-                           TEXT_FIELD("gpu_uuid", era_setting(stage->era, "gpu_uuid")),
-                           NUMBER_FIELD("runs", "%.0f", stage->era->runs),
-                           TEXT_FIELD("changed", differences_text(stage->differences).text),
-                           TEXT_FIELD("verdict", status_word(stage->status)), TEXT_FIELD("reason", stage->reason),
-                           NUMBER_FIELD("cases_judged", "%.0f", stage->judged),
-                           NUMBER_FIELD("percent_against_first", "%.4f", timeline_percent(timeline, index, NULL))));
+                    FIELDS(TEXT_FIELD("driver_version", era_setting(era, "driver_version")),
+                           TEXT_FIELD("gpu_uuid", era_setting(era, "gpu_uuid")),
+                           NUMBER_FIELD("runs", "%.0f", era->runs),
+                           TEXT_FIELD("changed", differences_text(era->differences).text),
+                           TEXT_FIELD("verdict", status_word(p->status)), TEXT_FIELD("reason", pairing_reason(p).text),
+                           NUMBER_FIELD("cases_judged", "%.0f", pairing_judged(p)),
+                           NUMBER_FIELD("percent_against_first", "%.4f", era_percent(era, NULL))));
     json_start_array(out, "steps");
-    for (size_t i = 0; i < stage->step_count; i++)
-        write_step(out, (struct row){0}, &stage->steps[i], &i);
+    for (size_t i = 0, listed = 0; i < p->count; listed += case_is_step(&p->cases[i++]))
+        if (case_is_step(&p->cases[i]))
+            write_step(out, (struct row){0}, era, &p->cases[i], &listed);
     fputs("]}", out);
 }
 
 void history_write_json(const struct history *history, FILE *out)
 {
     putc('{', out);
-    fields_write_members(out,
-                         FIELDS(TEXT_FIELD("verdict", status_word(history->status)),
-                                NUMBER_FIELD("status", "%.0f", history->status), TEXT_FIELD("reason", history->reason),
-                                NUMBER_FIELD("threshold_percent", "%g", history->threshold_percent)));
+    fields_write_members(out, FIELDS(TEXT_FIELD("verdict", status_word(history->check.status)),
+                                     NUMBER_FIELD("status", "%.0f", history->check.status),
+                                     TEXT_FIELD("reason", comparison_reason(&history->check).text),
+                                     NUMBER_FIELD("threshold_percent", "%g", history->check.threshold_percent)));
     json_start_array(out, "models");
     for (size_t i = 0; i < history->count; i++) {
         json_start_item(out, i, FIELDS(TEXT_FIELD("gpu", history->timelines[i].gpu)));
         json_start_array(out, "eras");
-        for (size_t era = 0; era < history->timelines[i].eras.count; era++)
-            write_json_stage(out, &history->timelines[i], era);
+        for (size_t era = 0; era < history->timelines[i].era_count; era++)
+            write_json_era(out, &history->timelines[i], era);
         fputs("]}", out);
     }
     fputs("]}\n", out);
@@ -113,15 +119,22 @@ void history_write_junit(const struct history *history, FILE *out)
     struct junit_suite suite;
     junit_start(out);
     junit_start_suite(&suite, out);
-    junit_add(&suite, "history", "verdict", junit_result_of(history->status), history->reason);
+    struct sentence message = comparison_reason(&history->check);
+    TEXT_APPEND(message.text, ". %s", pairing_next_step(&history->check, history->check.ranked[0]).text);
+    junit_add(&suite, "history", "verdict", junit_result_of(history->check.status), message.text);
     for (const struct timeline *t = history->timelines; t < history->timelines + history->count; t++)
-        for (size_t i = 0; i < t->eras.count; i++) {
-            const struct stage *stage = &t->stages[i];
-            struct label name = text_f("%zu: driver %s on %s", i + 1, era_setting(stage->era, "driver_version"),
-                                       era_setting(stage->era, "gpu_uuid"));
+        for (size_t i = 0; i < t->era_count; i++) {
+            const struct era *era = &t->eras[i];
+            const struct pairing *p = era->steps.pairings;
+            struct label name =
+                text_f("%zu: driver %s on %s", i + 1, era_setting(era, "driver_version"), era_setting(era, "gpu_uuid"));
             junit_add(&suite, t->gpu, name.text,
-                      stage->era->latest || !stage->status ? junit_result_of(stage->status) : JUNIT_SKIPPED,
-                      stage->reason);
+                      p->status == STATUS_OK ||
+                              (p->status == history->check.status &&
+                               runs_agree(&era->run, &t->eras[t->era_count - 1].run, "driver_version"))
+                          ? junit_result_of(p->status)
+                          : JUNIT_SKIPPED,
+                      pairing_reason(p).text);
         }
     junit_finish_suite(&suite, "history");
     junit_finish(out);

@@ -1,7 +1,7 @@
 /* A history, for programs. docs/drivers.md lists the fields. */
 #pragma once
 
-#include "harness/analysis/timeline.h"
+#include "harness/analysis/history.h"
 
 void history_write_csv(const struct history *history, FILE *out);
 void history_write_json(const struct history *history, FILE *out);

@@ -1,81 +1,70 @@
 #include "history_report.h"
 
+#include "harness/base/memory.h"
 #include "history_data.h"
 #include "palette.h"
 #include "series_chart.h"
 #include "verdict_words.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 enum { STEP_ROWS_AN_ERA = 10 };
 
 static void print_eras(const struct timeline *timeline, FILE *out, enum format format)
 {
     struct sheet sheet;
-    sheet_start(&sheet, "driver|>runs|>time against the first|>stepped slower|>stepped faster|changed|GPU|note");
-    for (size_t i = 0; i < timeline->eras.count; i++) {
-        const struct stage *stage = &timeline->stages[i];
-        double percent = timeline_percent(timeline, i, NULL);
-        sheet_add(&sheet, "%s", era_setting(stage->era, "driver_version"));
-        sheet_add(&sheet, "%zu", stage->era->runs);
+    sheet_start(&sheet, "driver|>runs|>median case against the first|>stepped slower|>stepped faster|changed|GPU|note");
+    for (const struct era *era = timeline->eras; era < timeline->eras + timeline->era_count; era++) {
+        const struct pairing *steps = era->steps.pairings;
+        double percent = era_percent(era, NULL);
+        sheet_add(&sheet, "%s", era_setting(era, "driver_version"));
+        sheet_add(&sheet, "%zu", era->runs);
         sheet_add(&sheet, "%s", isnan(percent) ? "" : text_f("%+.2f%%", percent).text);
-        sheet_add(&sheet, "%zu", stage->tally[VERDICT_SLOWER]);
-        sheet_add(&sheet, "%zu", stage->tally[VERDICT_FASTER]);
-        sheet_add(&sheet, "%s", differences_text(stage->differences).text);
-        sheet_add(&sheet, "%s", text_cut(era_setting(stage->era, "gpu_uuid"), 12).text);
-        sheet_add(&sheet, "%s", stage->reason);
+        sheet_add(&sheet, "%zu", steps->tally[VERDICT_SLOWER]);
+        sheet_add(&sheet, "%zu", steps->tally[VERDICT_FASTER]);
+        sheet_add(&sheet, "%s", differences_text(era->differences).text);
+        sheet_add(&sheet, "%s", text_cut(era_setting(era, "gpu_uuid"), 12).text);
+        sheet_add(&sheet, "%s", pairing_reason(steps).text);
     }
     sheet_finish(&sheet, out, format);
 }
 
-static void add_step(struct sheet *sheet, const struct stage *stage, const struct step *step)
+static void add_step(struct sheet *sheet, const struct era *era, const struct judged_case *step)
 {
-    const struct change *change = &step->change;
-    struct label pass = causes_slower_pass(change);
-    const char *note = *pass.text ? pass.text : change_note(change);
-    bool stepped = change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_FASTER;
-    sheet_add(sheet, "%s", era_setting(stage->era, "driver_version"));
-    sheet_add(sheet, "%s", verdict_names[change->verdict]);
-    sheet_add(sheet, "%s", change_text(change).text);
-    sheet_add(sheet, "%s", change_interval_text(change).text);
-    sheet_add(sheet, "%s", stepped && !step->causes ? "unknown" : differences_text(step->causes).text);
-    sheet_add(sheet, "%s%s%s", change_record(change)->name, *pass.text ? ": in pass " : *note ? ": " : "", note);
+    unsigned causes = era_causes(era, step);
+    sheet_add(sheet, "%s", era_setting(era, "driver_version"));
+    sheet_add(sheet, "%s", verdict_names[step->verdict]);
+    sheet_add(sheet, "%s", case_percent_text(step).text);
+    sheet_add(sheet, "%s", case_interval_text(step).text);
+    sheet_add(sheet, "%s", step->timed && !causes ? "unknown" : differences_text(causes).text);
+    sheet_add(sheet, "%s", case_name_and_note(step).text);
 }
 
 static void print_timeline(const struct timeline *timeline, FILE *out, enum format format)
 {
-    size_t exact = 0, hidden = 0, judged = 0;
-    for (size_t i = 0; i < timeline->case_count; i++)
-        exact += record_gates(timeline->cases[i]) && timeline->cases[i]->status != CASE_SKIPPED;
-    print_paragraph(out, format, "%s: %zu exact cases", timeline->gpu, exact);
-    print_eras(timeline, out, format);
     struct sheet sheet;
-    bool quiet = true;
-    sheet_start(&sheet, "first at driver|step|>change|>90% interval|cause|case");
-    for (const struct stage *stage = timeline->stages; stage < timeline->stages + timeline->eras.count; stage++) {
-        for (size_t i = 0; i < stage->step_count; i++)
-            if (i < STEP_ROWS_AN_ERA || format == FORMAT_HTML)
-                add_step(&sheet, stage, &stage->steps[i]);
+    size_t hidden = 0;
+    bool quiet = timeline->era_count > 1;
+    print_eras(timeline, out, format);
+    sheet_start(&sheet, "first at driver|step|>change|>interval|cause|case");
+    for (const struct era *era = timeline->eras; era < timeline->eras + timeline->era_count; era++) {
+        const struct pairing *p = era->steps.pairings;
+        size_t steps = 0;
+        for (const struct judged_case *c = p->cases; c < p->cases + p->count; c++)
+            if (case_is_step(c) && (steps++ < STEP_ROWS_AN_ERA || format == FORMAT_HTML))
+                add_step(&sheet, era, c);
             else
-                hidden++;
-        quiet &= !stage->step_count && stage->status == STATUS_OK && stage->overall.verdict == VERDICT_SAME;
-        judged += stage->judged;
+                hidden += case_is_step(c);
+        quiet &= !steps && p->status == STATUS_OK && !change_is_faster(&p->overall.change);
     }
     sheet_finish(&sheet, out, format);
     if (hidden)
         print_paragraph(out, format, "... and %zu more; --format csv has every step.", hidden);
     if (quiet)
-        print_paragraph(out, format, "%s", judged ? "No case stepped." : "There is no earlier run to compare with.");
-    fputs(format == FORMAT_TEXT ? "\n" : "", out);
+        print_paragraph(out, format, "No case stepped.");
 }
 
-static void print_verdict(const struct history *history, FILE *out, enum format format)
-{
-    print_paragraph(out, format, "Verdict: %s%s%s", status_word(history->status), *history->reason ? ": " : "",
-                    history->reason);
-}
-
-void history_print(const struct history *history, FILE *out, enum format format)
+void history_print(const struct history *history, bool checks, FILE *out, enum format format)
 {
     if (format == FORMAT_CSV) {
         history_write_csv(history, out);
@@ -84,25 +73,29 @@ void history_print(const struct history *history, FILE *out, enum format format)
     } else if (format == FORMAT_JUNIT) {
         history_write_junit(history, out);
     } else {
-        for (size_t i = 0; i < history->count; i++)
+        print_overall_verdict(out, format, &history->check);
+        /* A check that passes has said all. */
+        for (size_t i = 0; i < history->count && !(checks && history->check.status == STATUS_OK); i++) {
+            print_paragraph(out, format, "%s:", history->timelines[i].gpu);
             print_timeline(&history->timelines[i], out, format);
-        print_verdict(history, out, format);
+        }
+        print_paragraph(out, format, "Verdict: %s (each case's newest time against its first%s)",
+                        status_word(history->check.status), checks ? "" : "; only --check makes this the exit status");
     }
 }
 
 static bool starts_driver(const struct timeline *timeline, size_t era)
 {
-    const struct era *eras = timeline->eras.eras;
-    return !era || era == timeline->eras.count ||
-           !runs_agree(&eras[era - 1].pooled, &eras[era].pooled, "driver_version");
+    const struct era *eras = timeline->eras;
+    return !era || era == timeline->era_count || !runs_agree(&eras[era - 1].run, &eras[era].run, "driver_version");
 }
 
 /* A point for each driver, at the mean of its eras. */
 static void add_family(struct series_chart *chart, const struct timeline *timeline, const struct record *example)
 {
     struct moments percents = {0};
-    for (size_t era = 0, driver = 0, points = 0; era < timeline->eras.count; era++) {
-        double percent = timeline_percent(timeline, era, example->family);
+    for (size_t era = 0, driver = 0, points = 0; era < timeline->era_count; era++) {
+        double percent = era_percent(&timeline->eras[era], example->family);
         if (!isnan(percent))
             moments_add(&percents, percent);
         if (!starts_driver(timeline, era + 1))
@@ -121,16 +114,22 @@ static enum status draw_families(const struct timeline *timeline, struct page *p
 {
     struct series_chart chart;
     TRY(series_start(&chart, page, timeline->gpu));
-    for (size_t i = 0; i < timeline->case_count; i++) {
-        size_t earlier = 0;
-        while (!text_equal(timeline->cases[earlier]->family, timeline->cases[i]->family))
-            earlier++;
-        if (earlier == i)
-            add_family(&chart, timeline, timeline->cases[i]);
-    }
-    for (size_t era = 0, driver = 0; era < timeline->eras.count; era++)
+    const char **drawn = NULL;
+    size_t count = 0;
+    for (const struct era *era = timeline->eras; era < timeline->eras + timeline->era_count; era++)
+        for (const struct record *r = era->run.records; r < era->run.records + era->run.count; r++) {
+            size_t i = 0;
+            while (i < count && !text_equal(drawn[i], r->family))
+                i++;
+            if (i == count) {
+                *APPEND(drawn, count) = r->family;
+                add_family(&chart, timeline, r);
+            }
+        }
+    free(drawn);
+    for (size_t era = 0, driver = 0; era < timeline->era_count; era++)
         if (starts_driver(timeline, era))
-            series_label(&chart, (double)driver++, era_setting(&timeline->eras.eras[era], "driver_version"));
+            series_label(&chart, (double)driver++, era_setting(&timeline->eras[era], "driver_version"));
     return series_draw(&chart, page,
                        (struct series_axes){"Time along driver versions, by family", timeline->gpu,
                                             "% change in time (up is slower)", .positions = "driver"});
@@ -138,9 +137,10 @@ static enum status draw_families(const struct timeline *timeline, struct page *p
 
 static bool has_times(const struct timeline *timeline)
 {
-    for (size_t era = 0; era < timeline->eras.count; era++)
-        if (!isnan(timeline_percent(timeline, era, NULL)))
-            return true;
+    for (const struct era *era = timeline->eras; era < timeline->eras + timeline->era_count; era++)
+        for (const struct record *r = era->run.records; r < era->run.records + era->run.count; r++)
+            if (record_gates(r) && record_timed(r))
+                return true;
     return false;
 }
 
@@ -149,7 +149,7 @@ enum status history_write_page(const struct history *history, const char *folder
     struct page page;
     enum status status = STATUS_OK;
     TRY(page_start(&page, folder, "Counting along driver versions"));
-    print_verdict(history, page.out, FORMAT_HTML);
+    print_overall_verdict(page.out, FORMAT_HTML, &history->check);
     for (const struct timeline *t = history->timelines; t < history->timelines + history->count && status == STATUS_OK;
          t++) {
         page_heading(&page, 2, t->gpu);

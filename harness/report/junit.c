@@ -52,7 +52,10 @@ void junit_add(struct junit_suite *suite, const char *group, const char *name, e
     }
     fprintf(suite->tests, "><%s", elements[result]);
     write_attribute(suite->tests, "message", message);
-    fputs("/></testcase>\n", suite->tests);
+    /* Jenkins shows the attribute, and GitLab the text. */
+    putc('>', suite->tests);
+    utf8_write(suite->tests, message, put_xml);
+    fprintf(suite->tests, "</%s></testcase>\n", elements[result]);
 }
 
 void junit_finish_suite(struct junit_suite *suite, const char *name)

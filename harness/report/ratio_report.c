@@ -15,18 +15,23 @@ struct family {
     double least, most;
 };
 
+struct ratio {
+    const struct record *before, *after;
+    double log_ratio;
+};
+
 struct ratios {
     const struct run *before, *after;
-    struct change_list list; /* the timed cases, the highest ratio first */
+    struct ratio *cases; /* the timed ones, the highest ratio first */
     struct family all, *families;
-    size_t family_count, miscounts;
+    size_t count, family_count, miscounts;
 };
 
 static int compare_ratios(const void *left, const void *right)
 {
-    const struct change *a = left, *b = right;
-    if (a->test.difference != b->test.difference)
-        return a->test.difference < b->test.difference ? 1 : -1;
+    const struct ratio *a = left, *b = right;
+    if (a->log_ratio != b->log_ratio)
+        return a->log_ratio < b->log_ratio ? 1 : -1;
     return strcmp(a->after->name, b->after->name);
 }
 
@@ -46,7 +51,8 @@ static void gather(struct ratios *ratios)
         ratios->miscounts += now->status == CASE_MISCOUNT;
         if (!record_gates(now) || now->status != CASE_OK || !then || then->status != CASE_OK)
             continue;
-        double log_ratio = changes_add(&ratios->list, 0, then, now)->test.difference;
+        double log_ratio = now->log_times.mean - then->log_times.mean;
+        *APPEND(ratios->cases, ratios->count) = (struct ratio){then, now, log_ratio};
         size_t known = 0;
         while (known < ratios->family_count && !text_equal(ratios->families[known].name, now->family))
             known++;
@@ -55,8 +61,8 @@ static void gather(struct ratios *ratios)
         add_ratio(&ratios->families[known], log_ratio);
         add_ratio(&ratios->all, log_ratio);
     }
-    if (ratios->list.count)
-        qsort(ratios->list.changes, ratios->list.count, sizeof *ratios->list.changes, compare_ratios);
+    if (ratios->count)
+        qsort(ratios->cases, ratios->count, sizeof *ratios->cases, compare_ratios);
 }
 
 static void write_data(const struct ratios *ratios, FILE *out, enum format format)
@@ -69,12 +75,12 @@ static void write_data(const struct ratios *ratios, FILE *out, enum format forma
                                          NUMBER_FIELD("miscounts", "%.0f", ratios->miscounts)));
         json_start_array(out, "cases");
     }
-    for (size_t i = 0; i < ratios->list.count; i++) {
-        const struct change *c = &ratios->list.changes[i];
+    for (size_t i = 0; i < ratios->count; i++) {
+        const struct ratio *c = &ratios->cases[i];
         const struct field *fields = FIELDS(TEXT_FIELD("case", c->after->name), TEXT_FIELD("family", c->after->family),
                                             NUMBER_FIELD("old_time_ns", "%.1f", exp(c->before->log_times.mean)),
                                             NUMBER_FIELD("new_time_ns", "%.1f", exp(c->after->log_times.mean)),
-                                            NUMBER_FIELD("time_ratio", "%.6g", exp(c->test.difference)));
+                                            NUMBER_FIELD("time_ratio", "%.6g", exp(c->log_ratio)));
         if (format == FORMAT_JSON) {
             json_start_item(out, i, fields);
             putc('}', out);
@@ -109,16 +115,16 @@ static void print_tables(const struct ratios *ratios, FILE *out, enum format for
     fputs(format == FORMAT_TEXT ? "\n" : "", out);
 
     sheet_start(&sheet, ">ratio|>old|>new|case");
-    for (size_t i = 0; i < ratios->list.count; i++) {
-        const struct change *c = &ratios->list.changes[i];
-        if (i >= EXTREMES_SHOWN && i + EXTREMES_SHOWN < ratios->list.count)
+    for (size_t i = 0; i < ratios->count; i++) {
+        const struct ratio *c = &ratios->cases[i];
+        if (i >= EXTREMES_SHOWN && i + EXTREMES_SHOWN < ratios->count)
             continue;
-        sheet_add(&sheet, "%.3f", exp(c->test.difference));
+        sheet_add(&sheet, "%.3f", exp(c->log_ratio));
         sheet_add(&sheet, "%s", text_duration(exp(c->before->log_times.mean)).text);
         sheet_add(&sheet, "%s", text_duration(exp(c->after->log_times.mean)).text);
         sheet_add(&sheet, "%s", c->after->name);
     }
-    size_t hidden = ratios->list.count - sheet_rows(&sheet);
+    size_t hidden = ratios->count - sheet_rows(&sheet);
     sheet_finish(&sheet, out, format);
     if (hidden)
         print_paragraph(out, format, "... and %zu between these; --format csv has every case.", hidden);
@@ -130,13 +136,13 @@ enum status ratio_report(const struct run *before, const struct run *after, FILE
     gather(&ratios);
     if (ratios.miscounts)
         fprintf(stderr, "Left out: %zu cases that miscounted.\n", ratios.miscounts);
-    if (!ratios.list.count)
+    if (!ratios.count)
         return FAIL(STATUS_UNJUDGED, "no exact case has a time in both runs");
     if (format == FORMAT_CSV || format == FORMAT_JSON)
         write_data(&ratios, out, format);
     else
         print_tables(&ratios, out, format);
-    free(ratios.list.changes);
+    free(ratios.cases);
     free(ratios.families);
     return STATUS_OK;
 }

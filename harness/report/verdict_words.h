@@ -2,22 +2,43 @@
 #pragma once
 
 #include "harness/analysis/causes.h"
+#include "harness/analysis/comparison.h"
+#include "sheet.h"
 
 /* PASS, FAIL or CANNOT JUDGE. */
 const char *status_word(enum status status);
 
+/* The times that a case's verdict rests on; NAN where there is none. */
+double case_old_ns(const struct judged_case *c);
+double case_new_ns(const struct judged_case *c);
+
 /* "+5.2%" and "+4.9 to +5.5%"; empty where there is none. */
-struct label change_text(const struct change *change);
-struct label change_interval_text(const struct change *change);
+struct label case_percent_text(const struct judged_case *c);
+struct label case_interval_text(const struct judged_case *c);
 
-/* What more there is to say of a change: the note of a case with no time, or that a slowdown was not confirmed. */
-const char *change_note(const struct change *change);
+/* What more there is to say of a case: why it has no time, or that a slowdown was not confirmed. */
+const char *case_note(const struct judged_case *c);
 
-/* "slower +5.2%, in KERNEL 10 us -> 15 us" */
-struct sentence change_summary(const struct change *change);
+/* "NAME: in pass KERNEL 10 us -> 15 us" */
+struct sentence case_name_and_note(const struct judged_case *c);
 
-/* "PASS: no case slower, of 913" or "FAIL: 3 slower". */
-struct sentence pairing_summary(const struct pairing *pairing);
+/* "slower: NAME, 27.4 us -> 29 us (+5.8%)" */
+struct sentence case_summary(const struct judged_case *c);
 
-/* The cases that have a time only now because they were skipped before, and why; or "". */
-struct sentence pairing_without_baseline(const struct pairing *pairing);
+/* A clause for each finding, the worst case first; "" for a GPU that passes. */
+struct sentence pairing_reason(const struct pairing *pairing);
+
+/* The worst GPU's reason, and which it is. */
+struct sentence comparison_reason(const struct comparison *comparison);
+
+/* "FAIL: 1 of 1120 cases is slower: NAME, 27.4 us -> 29 us (+5.8%)" */
+struct sentence pairing_verdict(const struct pairing *pairing);
+
+/* For a GPU that does not pass, what to do about it: "To measure it again: COMMAND". */
+struct sentence pairing_next_step(const struct comparison *comparison, const struct pairing *pairing);
+
+/* The verdict on one GPU, what to do next, and what it could have seen. */
+void print_verdict(FILE *out, enum format format, const struct comparison *comparison, const struct pairing *pairing);
+
+/* The same for all the GPUs, of which the worst speaks. */
+void print_overall_verdict(FILE *out, enum format format, const struct comparison *comparison);

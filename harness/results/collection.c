@@ -94,17 +94,20 @@ const struct run *collection_find_gpu(const struct collection *collection, const
     return NULL;
 }
 
-/* A miscount is put to rest only by measuring that case again, or by another driver. */
-static void pass_on_miscount(const struct run *replaced, struct run *newest)
+/* What a run shows is put to rest only by measuring that case again, or by another driver. Another build may have other
+ * cases, so it answers only for the miscounts. */
+static void note_not_repeated(const struct run *replaced, struct run *newest)
 {
     if (!text_equal(run_setting(replaced, "driver_version"), run_setting(newest, "driver_version")))
         return;
+    bool same_build = text_equal(run_setting(replaced, "kernel_hash"), run_setting(newest, "kernel_hash"));
     for (const struct record *r = replaced->records; r < replaced->records + replaced->count; r++) {
-        if (r->status != CASE_MISCOUNT || newest->hidden_miscount)
-            continue;
+        bool matters = r->status == CASE_MISCOUNT || (same_build && r->status != CASE_SKIPPED && r->exactness == EXACT);
         const struct record *again = run_find(newest, r->name);
-        if (!again || again->status == CASE_SKIPPED)
-            newest->hidden_miscount = text_new("%s in %s", r->name, replaced->folder);
+        if (matters && !newest->not_repeated && (!again || again->status == CASE_SKIPPED))
+            newest->not_repeated =
+                text_new("%s, which %s in %s", r->name, r->status == CASE_MISCOUNT ? "miscounted" : "was measured",
+                         replaced->folder);
     }
 }
 
@@ -123,7 +126,7 @@ enum status collection_keep_newest(struct collection *collection)
         if (newest == i) {
             collection->runs[kept++] = *run;
         } else {
-            pass_on_miscount(run, &collection->runs[newest]);
+            note_not_repeated(run, &collection->runs[newest]);
             run_free(run);
         }
     }

@@ -13,7 +13,7 @@ bool folder_is_run(const char *folder);
 /* Adds the run at `path`, or every run beneath it; finding none is an error. */
 enum status collection_add(struct collection *collection, const char *path);
 
-/* Keeps only the newest run of each gpu_uuid, and notes in it a miscount that would be lost with the others. */
+/* Keeps only the newest run of each gpu_uuid, and notes in it a case that would be lost with the others. */
 enum status collection_keep_newest(struct collection *collection);
 
 /* NULL if there is none. */

@@ -19,6 +19,7 @@ struct metric {
 
 /* Its text belongs to its run. */
 struct record {
+    const char *folder; /* of its run */
     const char *name, *suite, *sweep, *strategy, *family;
     const char *code_hash; /* "" in the earliest runs */
     enum exactness exactness;

@@ -4,11 +4,8 @@
 #include "harness/base/memory.h"
 #include "index.h"
 
-#include <math.h>
 #include <search.h>
 #include <stdlib.h>
-
-enum { DRIFT_PROCESSES_MAX = 20 };
 
 static int compare_texts(const void *a, const void *b)
 {
@@ -34,6 +31,7 @@ struct record *run_add_case(struct run *run, const struct measurement *first_row
 {
     struct record *record = APPEND(run->records, run->count);
     *record = (struct record){
+        .folder = run->folder,
         .name = run_text(run, first_row->name),
         .suite = run_text(run, first_row->suite),
         .sweep = run_text(run, first_row->sweep),
@@ -48,26 +46,6 @@ struct record *run_add_case(struct run *run, const struct measurement *first_row
     return record;
 }
 
-/* From the median case of each process that measured most of them. */
-static struct estimate estimate_drift(const struct run *run)
-{
-    struct moments shifts = {0};
-    double *residuals = memory_zeroed(run->count, sizeof *residuals);
-    for (size_t process = 1, most = 0; process <= DRIFT_PROCESSES_MAX; process++) {
-        size_t count = 0;
-        for (const struct record *r = run->records; r < run->records + run->count; r++)
-            for (const struct trial_row *row = r->rows; row < r->rows + r->row_count; row++)
-                if (row->process == (double)process && row->time_ns)
-                    residuals[count++] = log(row->time_ns) - r->log_times.mean;
-        if (2 * count <= most)
-            break;
-        most = count > most ? count : most;
-        moments_add(&shifts, statistics_median(residuals, count));
-    }
-    free(residuals);
-    return (struct estimate){0, moments_variance(&shifts) / fmax(shifts.count, 1), fmax(shifts.count - 1, 1)};
-}
-
 void run_summarise(struct run *run)
 {
     struct noise_survey survey = {0};
@@ -79,7 +57,6 @@ void run_summarise(struct run *run)
     double typical_variance = noise_survey_finish(&survey);
     for (struct record *r = run->records; r < run->records + run->count; r++)
         noise_expect(&r->noise, &r->log_times, typical_variance);
-    run->drift = estimate_drift(run);
 }
 
 void run_keep(struct run *run, bool (*wanted)(const struct record *record, const void *context), const void *context)
@@ -105,6 +82,6 @@ void run_free(struct run *run)
     free(run->records);
     free(run->folder);
     free(run->incomplete);
-    free(run->hidden_miscount);
+    free(run->not_repeated);
     *run = (struct run){0};
 }

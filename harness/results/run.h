@@ -9,12 +9,11 @@ struct run {
     struct environment environment;
     struct record *records; /* by sweep, workload and strategy, whatever the order of the rows */
     size_t count;
-    size_t left_out;       /* cases that run_keep dropped */
-    char *incomplete;      /* why, or NULL */
-    char *hidden_miscount; /* in an earlier run that this one replaced, of a case that it does not repeat; or NULL */
-    struct estimate drift; /* of what moves all the log times of a process together; its mean is 0 */
-    void *texts;           /* a search tree of the text that records share */
-    size_t *index, slots;  /* a hash table by name, of positions + 1 */
+    size_t left_out;      /* cases that run_keep dropped */
+    char *incomplete;     /* why, or NULL */
+    char *not_repeated;   /* a case of an earlier run that this one replaced, which may hide a finding; or NULL */
+    void *texts;          /* a search tree of the text that records share */
+    size_t *index, slots; /* a hash table by name, of positions + 1 */
 };
 
 /* The caller frees the run whatever this returns. */

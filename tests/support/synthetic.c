@@ -32,7 +32,8 @@ void synthetic_write(const char *folder, struct synthetic run)
                     : i == 39 ? "ceiling"
                               : "shared",
                     i < 40 ? "exact" : "racy", process, i < 40 ? "ok" : "lossy",
-                    10000 * (1 + noise) * (i < run.slowed ? 1 + run.slowdown : 1), run.resolution_ns,
+                    10000 * (1 + noise) * (i < 40 ? 1 + run.overall : 1) * (i < run.slowed ? 1 + run.slowdown : 1),
+                    run.resolution_ns,
                     !run.kernels      ? ""
                     : i < run.recoded ? run.kernels
                                       : "first");

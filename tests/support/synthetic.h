@@ -5,6 +5,7 @@ struct synthetic {
     const char *driver, *uuid, *started; /* NULL for defaults */
     int slowed;                          /* the first so many cases... */
     double slowdown;                     /* ...take this share longer */
+    double overall;                      /* and every exact case this share */
     double noise;                        /* of each time, as a share; 0 is 0.2% */
     double resolution_ns;
     int processes;       /* 0 is 5 */

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-double pool_card_mean(const struct pool *pool, size_t position, size_t run)
+static double card_mean(const struct pool *pool, size_t position, size_t run)
 {
     double sum = 0, count = 0;
     for (size_t i = 0; i < pool->run_count; i++)
@@ -51,7 +51,7 @@ static enum status on_row(struct table *table, void *context)
     TRY(columns_read(table, PART_TIME, &row));
     if (row.process >= 1 && row.process <= STOPPING_PROCESSES)
         c->in_pass[reading->run * STOPPING_PROCESSES + (size_t)row.process - 1] = c->count;
-    double mean = pool_card_mean(reading->pool, (size_t)(c - reading->pool->cases), reading->run);
+    double mean = c->card_means[reading->run];
     *APPEND(c->draws, c->count) = (struct draw){log(row.time_ns) - mean, row.spread, row.samples};
     return STATUS_OK;
 }
@@ -72,7 +72,10 @@ enum status pool_make(struct pool *pool, const struct collection *runs, const ch
         if (record_gates(&first->records[i]) && is_in_every_run(pool, first->records[i].name)) {
             reading.by_record[i] = &pool->cases[pool->count++];
             *reading.by_record[i] =
-                (struct pooled_case){&first->records[i], .in_pass = memory_zeroed(pool->passes, sizeof(size_t))};
+                (struct pooled_case){&first->records[i], .in_pass = memory_zeroed(pool->passes, sizeof(size_t)),
+                                     .card_means = memory_zeroed(pool->run_count, sizeof(double))};
+            for (size_t run = 0; run < pool->run_count; run++)
+                reading.by_record[i]->card_means[run] = card_mean(pool, pool->count - 1, run);
         }
     enum status status = pool->count ? STATUS_OK
                                      : FAIL(STATUS_USAGE, "the runs of the %s share no case that had %d processes", gpu,
@@ -89,6 +92,7 @@ void pool_free(struct pool *pool)
     for (size_t i = 0; i < pool->count; i++) {
         free(pool->cases[i].draws);
         free(pool->cases[i].in_pass);
+        free(pool->cases[i].card_means);
     }
     free(pool->cases);
     free(pool->runs);

@@ -13,7 +13,8 @@ struct pooled_case {
     const struct record *record; /* in the first run */
     struct draw *draws;          /* from every process of every run */
     size_t count;
-    size_t *in_pass; /* for each of the pool's passes, the position of its draw */
+    double *card_means; /* for each of the pool's runs, the mean log time on its card */
+    size_t *in_pass;    /* for each of the pool's passes, the position of its draw */
 };
 
 struct pool {
@@ -27,6 +28,3 @@ struct pool {
 /* Takes the complete runs of this model. The caller frees the pool whatever this returns. */
 enum status pool_make(struct pool *pool, const struct collection *runs, const char *gpu);
 void pool_free(struct pool *pool);
-
-/* The mean log time of a case on the card of one run. */
-double pool_card_mean(const struct pool *pool, size_t position, size_t run);

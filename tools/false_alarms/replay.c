@@ -1,10 +1,10 @@
 #include "replay.h"
 
-#include "harness/analysis/comparison.h"
 #include "harness/base/memory.h"
 #include "harness/base/random.h"
 #include "harness/measure/stopping.h"
 #include "harness/results/columns.h"
+#include "harness/results/index.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,6 +25,7 @@ struct replay {
     struct noise *noise;
     unsigned processes;
     double clock_ns;
+    bool confirming;
 };
 
 static void add_draw(struct replay *replay, size_t position, const struct draw *draw)
@@ -56,6 +57,8 @@ static enum status measure(void *context, const bool *chosen, unsigned processes
                 add_draw(replay, i, &c->draws[chosen ? random_next(replay->random) % c->count : c->in_pass[pass]]);
         }
     }
+    if (replay->confirming)
+        run_summarise(replay->run);
     return STATUS_OK;
 }
 
@@ -73,8 +76,7 @@ static bool spoilt(void *context)
 static enum status mark_open(void *context, bool *open)
 {
     struct replay *replay = context;
-    run_summarise(replay->run);
-    bool *wanted = comparison_open_cases(replay->baseline, replay->run, THRESHOLD_PERCENT);
+    bool *wanted = comparison_open_cases(replay->baseline, replay->run, THRESHOLD_PERCENT_DEFAULT);
     memcpy(open, wanted, replay->run->count);
     free(wanted);
     return STATUS_OK;
@@ -82,43 +84,55 @@ static enum status mark_open(void *context, bool *open)
 
 static void start_run(const struct pool *pool, struct replay_request request, struct run *run, double *means)
 {
-    *run = (struct run){0};
+    *run = (struct run){0}; /* its records borrow the pool's text */
     environment_set(&run->environment, "gpu", run_setting(pool->runs[0], "gpu"));
     environment_set(&run->environment, "gpu_uuid", text_f("GPU-%zu", request.gpu).text);
     for (size_t i = 0; i < pool->count; i++) {
         const struct record *r = pool->cases[i].record;
-        run_add_case(run, &(struct measurement){r->name, r->suite, r->sweep, .strategy = r->strategy, r->family,
-                                                .code_hash = "", r->exactness, r->workload, r->events});
+        *APPEND(run->records, run->count) = (struct record){r->folder, r->name, r->suite,     r->sweep,    r->strategy,
+                                                            r->family, "",      r->exactness, r->workload, r->events};
         bool slowed = request.name ? text_equal(request.name, r->name)
                                    : !request.strategy || text_equal(request.strategy, r->strategy);
-        means[i] = pool_card_mean(pool, i, request.card) + (slowed ? log1p(request.slowdown) : 0);
+        means[i] = pool->cases[i].card_means[request.card] + (slowed ? log1p(request.slowdown) : 0);
     }
+    index_rebuild(run);
 }
 
-unsigned replay_run(const struct pool *pool, struct replay_request request, uint64_t *random, struct run *run)
+enum status replay_status(const struct run *before, const struct run *after)
+{
+    struct comparison comparison = comparison_of(before, after, THRESHOLD_PERCENT_DEFAULT);
+    enum status status = comparison.status;
+    comparison_free(&comparison);
+    return status;
+}
+
+enum status replay_run(const struct pool *pool, struct replay_request request, uint64_t *random, struct run *run)
 {
     size_t count = pool->count;
-    struct replay replay = {pool,
-                            request.baseline,
-                            run,
-                            random,
-                            memory_zeroed(count, sizeof(double)),
-                            memory_zeroed(count, sizeof(struct moments)),
-                            memory_zeroed(count, sizeof(struct noise)),
-                            0,
-                            0};
+    struct replay replay = {
+        pool,
+        request.baseline,
+        run,
+        random,
+        memory_zeroed(count, sizeof(double)),
+        memory_zeroed(count, sizeof(struct moments)),
+        memory_zeroed(count, sizeof(struct noise)),
+    };
     bool *gates = memset(memory_zeroed(count, sizeof *gates), true, count);
     struct series series = {count, gates, replay.log_times, replay.noise, &replay, measure, now_ns, spoilt};
     start_run(pool, request, run, replay.means);
     stopping_settle(&series);
+    run_summarise(run);
+    enum status status = STATUS_OK;
     if (request.baseline) {
+        status = replay_status(request.baseline, run);
         environment_set(&run->environment, CONFIRMING_KEY, text_f("%u", replay.processes + 1).text);
+        replay.confirming = true;
         stopping_decide(&series, mark_open, &replay);
     }
-    run_summarise(run);
     free(gates);
     free(replay.means);
     free(replay.log_times);
     free(replay.noise);
-    return replay.processes;
+    return status;
 }

@@ -1,9 +1,8 @@
 /* Makes a run as `countbench run` does, by the product's own stopping rule, but draws its times from a pool. */
 #pragma once
 
+#include "harness/analysis/comparison.h"
 #include "pool.h"
-
-#define THRESHOLD_PERCENT 2
 
 struct replay_request {
     size_t card; /* the pool's run whose card is imitated */
@@ -14,5 +13,9 @@ struct replay_request {
     size_t gpu;                 /* gives the run its gpu_uuid */
 };
 
-/* The caller frees the run. Returns how many processes it took. */
-unsigned replay_run(const struct pool *pool, struct replay_request request, uint64_t *random, struct run *run);
+/* The caller frees the run. With a baseline, returns the status that `compare` gives before the confirming processes.
+ */
+enum status replay_run(const struct pool *pool, struct replay_request request, uint64_t *random, struct run *run);
+
+/* The status of `compare`. */
+enum status replay_status(const struct run *before, const struct run *after);

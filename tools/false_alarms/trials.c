@@ -12,13 +12,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-static void judge_pair(struct comparison *comparison, const struct run *before, const struct run *after)
-{
-    *comparison = (struct comparison){.threshold_percent = THRESHOLD_PERCENT};
-    comparison_add(comparison, before, after);
-    comparison_judge(comparison);
-}
-
 void trials_of_real_runs(const struct pool *pool)
 {
     struct sheet sheet;
@@ -27,35 +20,43 @@ void trials_of_real_runs(const struct pool *pool)
         const struct run *before = pool->runs[i / pool->run_count], *after = pool->runs[i % pool->run_count];
         if (before == after || !runs_agree(before, after, "gpu_uuid"))
             continue;
-        struct comparison comparison;
-        judge_pair(&comparison, before, after);
+        struct comparison comparison = comparison_of(before, after, THRESHOLD_PERCENT_DEFAULT);
         sheet_add(&sheet, "%s", basename(before->folder));
         sheet_add(&sheet, "%s", basename(after->folder));
         sheet_add(&sheet, "%zu", comparison.pairings->tally[VERDICT_UNDECIDED]);
-        sheet_add(&sheet, "%+.2f%%", comparison.pairings->overall.percent);
-        sheet_add(&sheet, "%s", pairing_summary(comparison.pairings).text);
+        sheet_add(&sheet, "%+.2f%%", comparison.pairings->overall.change.percent);
+        sheet_add(&sheet, "%s", pairing_verdict(comparison.pairings).text);
         comparison_free(&comparison);
     }
     sheet_finish(&sheet, stdout, FORMAT_MARKDOWN);
 }
 
-struct experiment {
+static const struct {
+    const char *name;
     double slowdown;
-    bool of_one_case, by_baseline;
+    bool of_one_case;
+} slowdowns[] = {{"none", 0, false},
+                 {"1% on every case", 0.01, false},
+                 {"5% on one case", 0.05, true},
+                 {"3% on one case", 0.03, true}};
+
+/* One trial in this many tries the slowdowns too. */
+enum { SLOWED_SHARE = 4 };
+
+struct experiment {
     const struct pool *pool;
     uint64_t seed;
-    atomic_size_t statuses[STATUS_MACHINE + 1], processes;
+    atomic_size_t statuses[LENGTH(slowdowns)][2][STATUS_MACHINE + 1]; /* of `compare`, and of `run --baseline` */
 };
 
-/* Each in turn, of those that are not bound by their resolution. */
-static const char *case_to_slow(const struct pool *pool, size_t turn)
+/* One of those that are not bound by their resolution. */
+static const char *case_to_slow(const struct pool *pool, uint64_t *random)
 {
     size_t *positions = NULL, count = 0;
     for (size_t i = 0; i < pool->count; i++)
-        if (100 * noise_resolution(&pool->cases[i].record->noise, &pool->cases[i].record->log_times) <=
-            THRESHOLD_PERCENT)
+        if (record_resolution_percent(pool->cases[i].record) <= THRESHOLD_PERCENT_DEFAULT)
             *APPEND(positions, count) = i;
-    const char *name = pool->cases[count ? positions[turn % count] : 0].record->name;
+    const char *name = pool->cases[count ? positions[random_next(random) % count] : 0].record->name;
     free(positions);
     return name;
 }
@@ -67,42 +68,31 @@ static void compare_once(void *context, size_t turn)
     struct run before, after;
     struct replay_request request = {.card = random_next(&random) % experiment->pool->run_count};
     replay_run(experiment->pool, request, &random, &before);
-    request.slowdown = experiment->slowdown;
-    request.name = experiment->of_one_case ? case_to_slow(experiment->pool, turn) : NULL;
-    request.baseline = experiment->by_baseline ? &before : NULL;
-    experiment->processes += replay_run(experiment->pool, request, &random, &after);
-    struct comparison comparison;
-    judge_pair(&comparison, &before, &after);
-    experiment->statuses[comparison.status]++;
-    comparison_free(&comparison);
+    request.baseline = &before;
+    for (size_t i = 0; i < (turn % SLOWED_SHARE ? 1 : LENGTH(slowdowns)); i++) {
+        request.slowdown = slowdowns[i].slowdown;
+        request.name = slowdowns[i].of_one_case ? case_to_slow(experiment->pool, &random) : NULL;
+        experiment->statuses[i][0][replay_run(experiment->pool, request, &random, &after)]++;
+        experiment->statuses[i][1][replay_status(&before, &after)]++;
+        run_free(&after);
+    }
     run_free(&before);
-    run_free(&after);
 }
 
 void trials_of_one_card(const struct pool *pool, size_t count, uint64_t seed)
 {
-    static const struct {
-        const char *name;
-        double slowdown;
-        bool of_one_case;
-    } kinds[] = {{"none", 0, false},
-                 {"1% on every case", 0.01, false},
-                 {"5% on one case", 0.05, true},
-                 {"3% on one case", 0.03, true}};
+    struct experiment experiment = {pool, seed};
     struct sheet sheet;
-    sheet_start(&sheet, "slowdown|command|>trials|>exit 0|>exit 1|>exit 3|>processes");
-    for (size_t i = 0; i < 2 * LENGTH(kinds); i++) {
-        struct experiment e = {
-            .slowdown = kinds[i / 2].slowdown, kinds[i / 2].of_one_case, i % 2, pool, random_next(&seed)};
-        size_t trials = e.slowdown ? MAX(count / 4, 1) : count;
-        parallel_for(trials, compare_once, &e);
-        sheet_add(&sheet, "%s", kinds[i / 2].name);
-        sheet_add(&sheet, "%s", e.by_baseline ? "run --baseline" : "compare");
-        sheet_add(&sheet, "%zu", trials);
-        sheet_add(&sheet, "%zu", (size_t)e.statuses[STATUS_OK]);
-        sheet_add(&sheet, "%zu", (size_t)e.statuses[STATUS_WRONG]);
-        sheet_add(&sheet, "%zu", (size_t)e.statuses[STATUS_UNJUDGED]);
-        sheet_add(&sheet, "%.1f", (double)e.processes / (double)trials);
+    parallel_for(count, compare_once, &experiment);
+    sheet_start(&sheet, "slowdown|command|>trials|>exit 0|>exit 1|>exit 3");
+    for (size_t i = 0; i < 2 * LENGTH(slowdowns); i++) {
+        const atomic_size_t *exits = experiment.statuses[i / 2][i % 2];
+        sheet_add(&sheet, "%s", slowdowns[i / 2].name);
+        sheet_add(&sheet, "%s", i % 2 ? "run --baseline" : "compare");
+        sheet_add(&sheet, "%zu", exits[STATUS_OK] + exits[STATUS_WRONG] + exits[STATUS_UNJUDGED]);
+        sheet_add(&sheet, "%zu", (size_t)exits[STATUS_OK]);
+        sheet_add(&sheet, "%zu", (size_t)exits[STATUS_WRONG]);
+        sheet_add(&sheet, "%zu", (size_t)exits[STATUS_UNJUDGED]);
     }
     sheet_finish(&sheet, stdout, FORMAT_MARKDOWN);
 }
@@ -110,7 +100,7 @@ void trials_of_one_card(const struct pool *pool, size_t count, uint64_t seed)
 /* Whether the first `faulty` cards fail, and all the others pass. */
 static bool names_only(const struct collection *fleet, size_t faulty)
 {
-    struct comparison comparison = {.threshold_percent = THRESHOLD_PERCENT};
+    struct comparison comparison = {.threshold_percent = THRESHOLD_PERCENT_DEFAULT};
     fleet_judge(&comparison, fleet);
     bool right = true;
     for (size_t i = 0; i < comparison.count; i++)
@@ -138,7 +128,7 @@ static void judge_fleet_once(void *context, size_t turn)
         replay_run(e->pool, request, &random, &before.runs[gpu]);
         replay_run(e->pool, request, &random, &after.runs[gpu]);
     }
-    struct comparison rollout = {.threshold_percent = THRESHOLD_PERCENT};
+    struct comparison rollout = {.threshold_percent = THRESHOLD_PERCENT_DEFAULT};
     comparison_add_by_gpu(&rollout, &before, &after);
     comparison_judge(&rollout);
     e->rollouts_passed += rollout.status == STATUS_OK;
@@ -167,7 +157,7 @@ void trials_of_fleets(const struct pool *pool, size_t count, uint64_t seed)
                         "a strategy named alone");
     for (size_t i = 0; i < LENGTH(sizes) && sizes[i] <= count; i++) {
         struct fleet_experiment e = {.pool = pool, sizes[i], random_next(&seed)};
-        size_t trials = count / sizes[i];
+        size_t trials = MAX(count / SLOWED_SHARE / sizes[i], 1);
         parallel_for(trials, judge_fleet_once, &e);
         const size_t cells[] = {e.cards,          trials,          e.rollouts_passed,
                                 e.healthy_passed, e.overall_named, e.strategy_named};

@@ -9,5 +9,5 @@ void trials_of_real_runs(const struct pool *pool);
 /* So many comparisons of a card with itself, unchanged; and a quarter as many for each slowdown. */
 void trials_of_one_card(const struct pool *pool, size_t count, uint64_t seed);
 
-/* Fleets and rollouts of several sizes, with about so many cards in all for each size. */
+/* Fleets and rollouts of several sizes, with about a quarter as many cards in all for each size. */
 void trials_of_fleets(const struct pool *pool, size_t count, uint64_t seed);
