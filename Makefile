@@ -14,7 +14,7 @@ include toolkit.mk
 
 # --- Sources ---
 
-ALL_C := $(wildcard bench/*.c bench/*/*.c harness/*/*.c kernels/*.c kernels/*/*.c lib/*.c)
+ALL_C := $(wildcard bench/*.c bench/*/*.c harness/*/*.c harness/*/*/*.c kernels/*.c kernels/*/*.c lib/*.c)
 CUDA_C := $(wildcard harness/device/cuda*.c lib/*.c)
 C_SOURCES := $(if $(NVCC),$(ALL_C),$(filter-out $(CUDA_C),$(ALL_C)))
 # The slowest to compile stand first.
@@ -25,7 +25,7 @@ AUTHOR_HEADERS := $(addprefix kernels/,job.h strategy.h plugin.h block.cuh sourc
 KERNEL_HEADERS := $(filter %.h %.cuh,$(KERNEL_FILES))
 PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css scripts/palette.txt)
 DISTRIBUTED := Makefile toolkit.mk $(wildcard *.md) run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
-               harness kernels lib plugins python scripts tests tools $(wildcard results/reference)
+               harness kernels lib plugins python scripts tests tools $(wildcard results/reference plots/recorded)
 OBJECTS := $(CU_SOURCES:%=$(BUILD)/%.o) $(C_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
 LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(patsubst %,$(BUILD)/kernels/%.cu.o,auto weights/auto weights/reproducible rows/auto ranks/auto),$(OBJECTS))
 INSTALLED = $(DESTDIR)$(PREFIX)
@@ -81,6 +81,7 @@ install: bench install-device-headers $(if $(NVCC),install-library) $(BUILD)/lib
 	install -D -m 755 $(BUILD)/countbench "$(INSTALLED)/bin/countbench"
 	install -D -m 755 scripts/fleet.sbatch "$(INSTALLED)/share/countbench/scripts/fleet.sbatch"
 	cp -R README.md CHANGELOG.md docs examples kernels "$(INSTALLED)/share/countbench"
+	install -D -m 644 -t "$(INSTALLED)/share/countbench/plots/recorded" plots/recorded/*
 	chmod -R a+rX "$(INSTALLED)/share/countbench"
 
 # <countbench/NAME.cuh> must be found both from PREFIX/include and, by plug-ins, from PREFIX/include/countbench.
@@ -94,7 +95,7 @@ dist: ## pack the sources as build/countbench-VERSION.tar.gz
 	tar -czf $(BUILD)/countbench-$(VERSION).tar.gz --transform 's,^,countbench-$(VERSION)/,' --sort=name \
 	    --owner=0 --group=0 --exclude=__pycache__ $(DISTRIBUTED)
 
-reference: bench ## draw results/reference in plots/reference, and renew the README's headline and the manual's pictures
+reference: bench ## draw results/reference in plots/reference, and renew the README's headline and plots/recorded
 	@scripts/reference.sh $(BUILD)/countbench '$(KERNEL_FILES)'
 
 clean: ## remove what was built; results and plots stay

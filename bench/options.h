@@ -3,7 +3,7 @@
 
 #include "harness/analysis/filter.h"
 #include "harness/keys/key_file.h"
-#include "harness/report/sheet.h"
+#include "harness/report/formats/sheet.h"
 #include "harness/workload/axis.h"
 
 #include <stdio.h>

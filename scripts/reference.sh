@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Draws results/reference in plots/reference, and from that renews the README's headline and docs/pictures.
+# Draws results/reference in plots/reference, and from that renews the README's headline and plots/recorded.
 # Usage, from the root of the tree: reference.sh BINARY 'KERNEL FILES'
 set -euo pipefail
 report=plots/reference
@@ -48,12 +48,12 @@ sed -i -e '/<!-- headline -->/,/<!-- end -->/{/<!--/!d}' README.md
 sed -i "/<!-- headline -->/r $report/headline.md" README.md
 
 # Only the pictures that a page of the manual shows are kept.
-rm -f docs/pictures/*.svg
-grep -oh 'pictures/[a-z_]*\.svg' README.md docs/*.md | cut -d/ -f2 | while read -r name; do
+rm -f plots/recorded/*.svg
+grep -oh 'recorded/[a-z_]*\.svg' README.md docs/*.md | cut -d/ -f2 | while read -r name; do
     case $name in
     history.svg) drawn=$report/history/$(basename "$(dirname "$chief")").svg ;;
     winners.svg) drawn=$(page_of "$chief")/winners-2-28-events-memory.svg ;;
     *) drawn=$(page_of "$chief")/$name ;;
     esac
-    install -D -m 644 "$drawn" "docs/pictures/$name"
+    install -D -m 644 "$drawn" "plots/recorded/$name"
 done

@@ -5,7 +5,7 @@ data = ARG1 . '.dat'
 picture = ARG1 . '.svg'
 face = 'sans-serif,'
 
-# A style is 16 * colour + point type (harness/report/palette.h), or -1 for none. The ceiling's is 0.
+# A style is 16 * colour + point type (harness/report/formats/palette.h), or -1 for none. The ceiling's is 0.
 colour(style) = style < 0 ? 0x1f5fbf : int(style) / 16
 marker(style) = int(style) % 16
 

@@ -16,6 +16,9 @@ for folder in report analysis measure results verify workload keys device base; 
     above+="|$folder"
 done
 forbid harness/report 'measure|device'
+forbid harness/report/formats 'report/(advice|verdicts|pages)'
+forbid harness/report/advice 'report/(verdicts|pages)'
+forbid harness/report/verdicts 'report/(advice|pages)'
 forbid harness/analysis 'measure|device'
 forbid lib "$above"
 forbid kernels "$above|lib"

@@ -3,8 +3,8 @@
 #include "support/synthetic.h"
 
 #include "harness/base/files.h"
-#include "harness/report/summary.h"
-#include "harness/report/wrap.h"
+#include "harness/report/formats/wrap.h"
+#include "harness/report/pages/terminal.h"
 #include "harness/results/collection.h"
 
 /* A case of 2^28 events; its rate is in G events/s. */
@@ -146,7 +146,7 @@ static void write_summary(const struct run *run)
 {
     FILE *file;
     assert_int_equal(file_create("summary", &file), STATUS_OK);
-    summary_print(run, file);
+    terminal_print_run(run, file);
     fclose(file);
 }
 
@@ -225,7 +225,7 @@ TEST(the_readme_and_its_pictures_are_what_the_recorded_runs_give)
 {
     shell(0, "mkdir tree && cd tree && cp -R $ROOT/README.md $ROOT/docs . && ln -s $ROOT/scripts $ROOT/results . && "
              "scripts/reference.sh countbench /dev/null && diff -I '^.Recorded]' $ROOT/README.md README.md && "
-             "ls docs/pictures >drawn && ls $ROOT/docs/pictures | diff - drawn");
+             "ls plots/recorded >drawn && ls $ROOT/plots/recorded | diff - drawn");
     const char *pages = shell(0, "cat tree/plots/reference/*/*/index.html | grep -vE '^<tr><td>[a-z_]+/'");
     assert_has(pages, "not observed, not guaranteed");
     assert_has(pages, "Where the time goes");

@@ -5,7 +5,7 @@
 #include "bench/preparation.h"
 #include "harness/base/memory.h"
 #include "harness/measure/repetition.h"
-#include "harness/report/recommendation.h"
+#include "harness/report/advice/advice.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -90,13 +90,13 @@ static enum status advise(const struct options *options, const char *parent, str
     TRY(run_load(recording->writer.folder.text, run));
     bool on_gpu = target_is_gpu(&recording->target);
     enum status status =
-        recommendation_print(&(struct question){run,
-                                                &recording->list,
-                                                {on_gpu ? "global_atomic" : "cpu_atomic", on_gpu ? "cub" : NULL},
-                                                on_gpu ? gpu_source : cpu_source,
-                                                one.in_kernel,
-                                                one.keys.nonzero,
-                                                one.format});
+        advice_print(&(struct question){run,
+                                        &recording->list,
+                                        {on_gpu ? "global_atomic" : "cpu_atomic", on_gpu ? "cub" : NULL},
+                                        on_gpu ? gpu_source : cpu_source,
+                                        one.in_kernel,
+                                        one.keys.nonzero,
+                                        one.format});
     TRY(supervise_exit_status(recording->worst));
     return status;
 }

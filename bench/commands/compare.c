@@ -1,7 +1,7 @@
 #include "commands.h"
 
-#include "harness/report/comparison_report.h"
-#include "harness/report/ratio_report.h"
+#include "harness/report/pages/comparison_page.h"
+#include "harness/report/verdicts/across_models.h"
 
 static enum status keep_newest(struct collection sides[2], const struct filter *filter)
 {
@@ -17,7 +17,7 @@ static enum status give_ratios(const struct options *options, const struct colle
         if (sides[side].count > 1)
             return FAIL(STATUS_USAGE, "--across-models takes two runs, and %s holds those of %zu GPUs",
                         options->operands[side], sides[side].count);
-    return ratio_report(sides[0].runs, sides[1].runs, stdout, options->format);
+    return across_models_print(sides[0].runs, sides[1].runs, stdout, options->format);
 }
 
 static enum status compare(const struct options *options, struct collection sides[2], struct comparison *comparison)

@@ -1,8 +1,8 @@
 #include "commands.h"
 
 #include "harness/analysis/fleet.h"
-#include "harness/report/comparison_report.h"
-#include "harness/report/fleet_page.h"
+#include "harness/report/pages/fleet_page.h"
+#include "harness/report/verdicts/comparison_text.h"
 
 enum status command_fleet(const struct options *options)
 {

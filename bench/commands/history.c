@@ -1,8 +1,9 @@
 #include "commands.h"
 
 #include "harness/base/files.h"
-#include "harness/report/history_report.h"
-#include "harness/report/verdict_words.h"
+#include "harness/report/pages/history_page.h"
+#include "harness/report/verdicts/history_text.h"
+#include "harness/report/verdicts/words.h"
 
 static enum status report(const struct collection *runs, const struct options *options)
 {

@@ -3,7 +3,7 @@
 #include "bench/planning/cases.h"
 #include "bench/planning/sweeps.h"
 #include "bench/plugins.h"
-#include "harness/report/sheet.h"
+#include "harness/report/formats/sheet.h"
 #include "harness/results/outcome.h"
 #include "kernels/registry.h"
 

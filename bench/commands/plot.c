@@ -1,7 +1,7 @@
 #include "commands.h"
 
 #include "harness/base/files.h"
-#include "harness/report/report.h"
+#include "harness/report/pages/site.h"
 
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ static enum status load_operands(const struct options *options, struct collectio
     return STATUS_OK;
 }
 
-static enum status load(const struct options *options, struct report_sources *sources)
+static enum status load(const struct options *options, struct site_sources *sources)
 {
     TRY(load_operands(options, &sources->runs));
     TRY(load_operands(options, &sources->cards));
@@ -29,10 +29,10 @@ static enum status load(const struct options *options, struct report_sources *so
 enum status command_plot(const struct options *options)
 {
     const char *folder = options->out ? options->out : "plots";
-    struct report_sources sources = {.threshold_percent = options->threshold_percent};
+    struct site_sources sources = {.threshold_percent = options->threshold_percent};
     enum status status = load(options, &sources);
     if (status == STATUS_OK)
-        status = report_write(&sources, folder);
+        status = site_write(&sources, folder);
     if (status == STATUS_OK)
         puts(path_join(folder, "index.html").text);
     if (status == STATUS_MACHINE) {

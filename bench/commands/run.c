@@ -7,7 +7,7 @@
 #include "bench/preparation.h"
 #include "harness/measure/inspection.h"
 #include "harness/measure/repetition.h"
-#include "harness/report/summary.h"
+#include "harness/report/pages/terminal.h"
 
 struct job {
     struct options options;
@@ -70,7 +70,7 @@ static enum status conclude(struct job *job)
     if (job->options.baseline) {
         status = baseline_verdict(&job->baseline, &job->finished, &job->options);
     } else {
-        summary_print(&job->finished, stdout);
+        terminal_print_run(&job->finished, stdout);
         status = supervise_exit_status(job->recording.worst);
     }
     if (status == STATUS_OK)

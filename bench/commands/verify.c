@@ -5,7 +5,7 @@
 #include "bench/strategies.h"
 #include "harness/base/memory.h"
 #include "harness/measure/workspace.h"
-#include "harness/report/sheet.h"
+#include "harness/report/formats/sheet.h"
 #include "harness/verify/edge_cases.h"
 
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "harness/base/memory.h"
 #include "harness/base/number.h"
 #include "harness/measure/repetition.h"
-#include "harness/report/comparison_report.h"
+#include "harness/report/pages/comparison_page.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "differences.h"
 #include "harness/base/memory.h"
+#include "ranking.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -29,7 +30,7 @@ struct like {
     struct pairing **cards;
     size_t count;
     struct group *groups; /* their kinds and names */
-    size_t group_count, cases, memory_bound;
+    size_t group_count, cases;
     double spread_percent;
     const struct run *typical;
     double *values; /* room for each card's */
@@ -55,12 +56,24 @@ static double case_threshold(const struct like *like, const struct record *recor
     return fmax(CASE_PERCENT + 2 * record_resolution_percent(record), like->comparison->threshold_percent);
 }
 
-static void note_groups(struct like *like, const struct run *run, const struct record *record)
+/* As a share of the counting cases. */
+static double memory_bound_share(const struct run *run)
 {
-    const struct record *ceiling = run_find(run, text_f("ceiling/%s", workload_name(&record->workload).text).text);
+    double bound = 0, all = 0;
+    for (struct ranking ranking = {0}; ranking_next(run, &ranking);) {
+        all += (double)ranking.count + (ranking.ceiling != NULL);
+        if (!ranking.ceiling || ranking.first->workload.source != SOURCE_MEMORY)
+            continue;
+        bound++;
+        for (size_t i = 0; i < ranking.count; i++)
+            bound += record_rate(ranking.ranked[i]) * MEMORY_BOUND_RATIO >= record_rate(ranking.ceiling);
+    }
+    return all ? bound / all : 0;
+}
+
+static void note_groups(struct like *like, const struct record *record)
+{
     like->cases++;
-    like->memory_bound += record->workload.source == SOURCE_MEMORY && ceiling && record_timed(ceiling) &&
-                          record_rate(record) * MEMORY_BOUND_RATIO >= record_rate(ceiling);
     for (enum group_kind kind = GROUP_ALL; kind <= GROUP_STRATEGY; kind++) {
         size_t i = 0;
         while (i < like->group_count && !(like->groups[i].kind == kind && group_has(&like->groups[i], record)))
@@ -92,7 +105,7 @@ static size_t find_reference(struct like *like, const char *name, enum case_stat
         if (!r || r->status != status || r->log_times.mean != time)
             continue;
         if (count > 1 && record_gates(r))
-            note_groups(like, like->cards[i]->after, r);
+            note_groups(like, r);
         return count;
     }
 }
@@ -127,7 +140,7 @@ static double group_threshold(const struct like *like, enum group_kind kind)
     if (kind != GROUP_ALL)
         return fmax(like->spread_percent, fmax(GROUP_PERCENT, asked));
     /* A narrow run shows in its median what a broad one averages away. */
-    double narrow = fmax(MEMORY_BOUND_PERCENT * (double)like->memory_bound / cases, CASE_PERCENT / sqrt(cases));
+    double narrow = fmax(MEMORY_BOUND_PERCENT * memory_bound_share(like->cards[0]->after), CASE_PERCENT / sqrt(cases));
     return fmax(fmax(like->spread_percent, narrow), fmax(OVERALL_PERCENT, asked / 3));
 }
 

@@ -11,6 +11,8 @@ static int complexity(const char *name)
 #define GPU(name) #name,
 #define CPU(name) ("cpu_" #name),
 #define WEIGHTED(name) #name,
+#define ROWS(name) #name,
+#define RANKS(name) #name,
     static const char *const registered[] = {
 #include "kernels/registry.def"
         NULL};
@@ -55,6 +57,8 @@ bool ranking_next(const struct run *run, struct ranking *ranking)
         ranking->end = record + 1;
         if (record->status != CASE_OK || record->exactness != EXACT || !record->events)
             continue;
+        if (text_equal(record->family, "auto"))
+            ranking->automatic = record;
         if (record_is_ceiling(record))
             ranking->ceiling = record;
         else if (ranking->count < RANKED_MAX)

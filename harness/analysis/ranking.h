@@ -9,8 +9,8 @@ enum { RANKED_MAX = 64 };
 #define RANKING_TIE 0.99
 
 struct ranking {
-    const struct record *first, *end; /* all the workload's cases */
-    const struct record *ceiling;     /* or NULL */
+    const struct record *first, *end;         /* all the workload's cases */
+    const struct record *ceiling, *automatic; /* those of the families "ceiling" and "auto", or NULL */
     /* The exact strategies that counted right, fastest first. The first `tied` cannot be told from the winner. */
     const struct record *ranked[RANKED_MAX];
     size_t count, tied;

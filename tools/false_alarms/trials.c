@@ -4,8 +4,8 @@
 #include "harness/base/memory.h"
 #include "harness/base/parallel.h"
 #include "harness/base/random.h"
-#include "harness/report/sheet.h"
-#include "harness/report/verdict_words.h"
+#include "harness/report/formats/sheet.h"
+#include "harness/report/verdicts/words.h"
 #include "replay.h"
 
 #include <stdatomic.h>

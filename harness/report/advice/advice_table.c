@@ -1,0 +1,98 @@
+#include "advice_parts.h"
+
+static bool is_csv(const struct advice *advice)
+{
+    return advice->question->format == FORMAT_CSV;
+}
+
+static bool is_left_out(const struct advice *advice, const struct record *record)
+{
+    return record->status != CASE_OK && advice_candidate(advice, record);
+}
+
+static void start(const struct advice *advice, struct sheet *sheet)
+{
+    struct label timing = axis_words(&advice->device.first->workload, AXIS_TIMING);
+    sheet_start(sheet, is_csv(advice) ? ">rank|strategy|>time_ns|>wall_time_ns|>scratch_bytes|>shared_bytes"
+                                      : text_f("rank|strategy|>%s time|>wall time|>scratch|>shared", timing.text).text);
+    for (int i = 0; i < 2 && advice->question->yardsticks[i]; i++)
+        sheet_add_heading(sheet, text_f("over%c%s", is_csv(advice) ? '_' : ' ', advice->question->yardsticks[i]).text,
+                          true);
+    sheet_add_heading(sheet, "source", false);
+    static const char *const only_in_csv[] = {"recommended", "key_type", "note", NULL};
+    for (const char *const *heading = only_in_csv; is_csv(advice) && *heading; heading++)
+        sheet_add_heading(sheet, *heading, false);
+}
+
+/* People get units, and programs plain numbers. NAN leaves the cell empty. */
+static void add_figure(const struct advice *advice, struct sheet *sheet, double value, struct label (*in_words)(double))
+{
+    sheet_add(sheet, "%s", isnan(value) ? "" : is_csv(advice) ? text_f("%.12g", value).text : in_words(value).text);
+}
+
+static struct label gain_text(double gain)
+{
+    return text_f("%sx", text_figure(gain).text);
+}
+
+static void add_row(const struct advice *advice, struct sheet *sheet, const struct record *r, const char *rank)
+{
+    const struct record *wall = ranking_find(&advice->wall, r->strategy);
+    bool ranked = *rank, shared_known = ranked && !advice->on_cpu && !text_equal(r->family, "peer");
+    sheet_add(sheet, "%s", rank);
+    sheet_add(sheet, "%s", r->strategy);
+    add_figure(advice, sheet, ranked ? r->time_ns : NAN, text_duration);
+    add_figure(advice, sheet, ranked && wall ? wall->time_ns : NAN, text_duration);
+    add_figure(advice, sheet, ranked ? r->scratch_bytes : NAN, text_bytes);
+    add_figure(advice, sheet, shared_known ? r->shared_bytes : NAN, text_bytes);
+    for (int i = 0; i < 2 && advice->question->yardsticks[i]; i++)
+        add_figure(advice, sheet, ranked && advice->yardsticks[i] ? advice->yardsticks[i]->time_ns / r->time_ns : NAN,
+                   gain_text);
+    sheet_add(sheet, "%s", advice_source(advice, r).text);
+    if (is_csv(advice)) {
+        sheet_add(sheet, "%s", r == advice->choice ? "true" : "false");
+        sheet_add(sheet, "%s", axis_text(advice->workload, AXIS_KEY_TYPE).text);
+        sheet_add(sheet, "%s", ranked ? "" : r->note);
+    }
+}
+
+/* A line for each reason, since most strategies take only u32 keys. */
+static void print_left_out(const struct advice *advice)
+{
+    const struct record *first = advice->device.first, *end = advice->device.end;
+    for (const struct record *r = first; r < end; r++) {
+        char names[1024] = "";
+        const struct record *last = NULL;
+        for (const struct record *other = first; other < end && is_left_out(advice, r); other++)
+            if (is_left_out(advice, other) && text_equal(other->note, r->note)) {
+                TEXT_JOIN(names, ", ", "%s", other->strategy);
+                last = other;
+            }
+        if (last == r)
+            print_paragraph(stdout, advice->question->format, "Left out: %s: %s.", names, r->note);
+    }
+}
+
+void advice_print_table(const struct advice *advice)
+{
+    enum format format = advice->question->format;
+    struct sheet sheet;
+    start(advice, &sheet);
+    for (size_t first = 0, end = 0; first < advice->choices.count; first = end) {
+        end = ranking_tie_end(&advice->choices, first);
+        for (size_t i = first; i < end; i++)
+            add_row(advice, &sheet, advice->choices.ranked[i],
+                    text_f("%zu%s", first + 1, end - first > 1 && !is_csv(advice) ? "=" : "").text);
+    }
+    for (const struct record *r = advice->device.first; is_csv(advice) && r < advice->device.end; r++)
+        if (is_left_out(advice, r))
+            add_row(advice, &sheet, r, "");
+    fputs(format == FORMAT_TEXT ? "\n" : "", stdout);
+    sheet_finish(&sheet, stdout, format);
+    fputs(format == FORMAT_TEXT ? "\n" : "", stdout);
+    if (is_csv(advice))
+        return;
+    print_paragraph(stdout, format,
+                    "= marks a tie. Wall time adds the host's launching and waiting. Shared memory is for each block.");
+    print_left_out(advice);
+}

@@ -1,8 +1,0 @@
-/* Two runs side by side, whatever their models: ratios of times, and no verdict. */
-#pragma once
-
-#include "harness/results/run.h"
-#include "sheet.h"
-
-/* Fails if the runs have no timed case in common. There is no JUnit form. */
-enum status ratio_report(const struct run *before, const struct run *after, FILE *out, enum format format);
