@@ -101,6 +101,8 @@ TEST(text_with_a_fraction_and_counters_is_floats)
         write_text("k.csv", columns[i][0]);
         assert_has(load(REQUEST("k.csv", .counters = 4)), columns[i][1]);
     }
+    write_text("k.csv", "a,7\nb,1.250\n");
+    assert_string_equal(load(REQUEST("k.csv", .column = "2", .counters = 4)), "7 1.25 ");
 }
 
 TEST(narrow_types_are_converted_only_if_they_must_be)
@@ -252,6 +254,7 @@ TEST(an_event_has_a_value_in_each_dimension)
     assert_has(load(REQUEST("k.npy", .dimensions = 3)), "last axis has 2 values");
     assert_has(shell(0, "countbench keys k.npy --dimensions 2"), "dimensions,2\nshape,4 x 7\n");
     assert_has(shell(2, "countbench keys k.npy --dimensions 2 --counters 19"), "give --counters 361");
+    assert_has(shell(0, "seq 6 | countbench keys - --dimensions 3"), "each event takes 3 lines");
     assert_has(shell(2, "seq 7 | countbench keys - --dimensions 3"), "7 values leave a remainder of 1 in events of 3");
 
     write_text("k.csv", "label,guess,w\n1,2,5\n255,0,7\n1,NA,\n1,2,-1\n");

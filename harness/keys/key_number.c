@@ -134,12 +134,13 @@ enum status key_number_add(struct number_column *column, const char *field, long
     return add_real(column, field, line);
 }
 
-enum status key_number_finish(const struct number_column *column, const char *file_name)
+enum status key_number_finish(const struct number_column *column, const char *file_name, bool between_commas)
 {
-    /* Keys with thousands separators would have some below 1000 among them; floats with three decimals need not. */
-    bool all_fractions = points_are_decimal(column) && column->store->saw_fraction && !column->saw_plain;
+    /* Keys with points between their thousands would not stand between commas, and some would be below 1000. */
+    bool fractions =
+        points_are_decimal(column) && column->store->saw_fraction && (between_commas || !column->saw_plain);
     for (const struct decimal_mark *mark = column->marks; mark < column->marks + LENGTH(column->marks); mark++)
-        if (mark->doubtful_line && !mark->proven && !(mark == column->marks && all_fractions)) {
+        if (mark->doubtful_line && !mark->proven && !(mark == column->marks && fractions)) {
             enum status status = ambiguous(column->store, mark->doubtful.text);
             return FAIL(status, "%s:%ld: %s", file_name, mark->doubtful_line, failure_text());
         }

@@ -20,4 +20,4 @@ struct number_column {
 enum status key_number_add(struct number_column *column, const char *field, long line);
 
 /* After the last row: fails, with its place, for a number that is still ambiguous. */
-enum status key_number_finish(const struct number_column *column, const char *file_name);
+enum status key_number_finish(const struct number_column *column, const char *file_name, bool between_commas);

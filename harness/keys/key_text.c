@@ -145,6 +145,9 @@ static enum status read_rows(struct table *table, bool headless)
     uint64_t first_words = headless ? words_in(csv) : 0;
     long first_line = csv->line;
     table->width = csv->count;
+    if (table->width == 1 && key_reader_width(table->reader) > 1 && !table->reader->columns->name)
+        KEY_NOTE(csv->name, first_line, "there is one column, so each event takes %zu lines",
+                 key_reader_width(table->reader));
     for (bool hash_noted = false; csv->count; first_words = 0) {
         if (*csv->fields[0] == '#' && csv->count > 1 && !hash_noted) {
             KEY_NOTE(csv->name, csv->line, "%s", "rows that start with # are data; comments belong above the table");
@@ -230,7 +233,7 @@ static enum status read_table(struct table *table)
         KEY_NOTE(csv->name, first_line, "%s",
                  "counting this line, though it may be the number of rows; say --header yes or no");
     for (size_t i = 0; i < reader->column_count; i++)
-        TRY(key_number_finish(&table->columns[i], csv->name));
+        TRY(key_number_finish(&table->columns[i], csv->name, csv->separator == ',' && table->width > 1));
     return STATUS_OK;
 }
 
