@@ -25,7 +25,8 @@ TEST(a_file_is_timed_in_its_own_type_and_any_conversion_is_told)
         {"<i8", "", "timed on i64 keys.\n"},
         {"<f4", "", "timed on f32 keys.\n"},
         {"<i2", "", "timed on u16 keys. The file's int16 keys are read as u16, which needs no conversion."},
-        {"<f8", "", "timed on f32 keys. The GPU code has no float64, so the keys are converted"},
+        {"<f8", "", "timed on f64 keys.\n"},
+        {">f8", "", "timed on f64 keys. The GPU code has no big-endian float64, so the keys are converted"},
         {"|u1", "--key-type u32", "timed on u32 keys. The file's uint8 keys are converted to u32 beforehand"},
     };
     for (size_t i = 0; i < LENGTH(files); i++) {

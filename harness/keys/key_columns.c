@@ -82,7 +82,7 @@ static bool is_name(const struct key_reader *reader, const struct csv_reader *cs
 static const struct wanted_column *first_named(const struct key_reader *reader, const struct csv_reader *csv)
 {
     for (size_t i = 0; i < reader->column_count; i++)
-        if (is_name(reader, csv, &reader->columns[i]))
+        if (reader->columns[i].name && is_name(reader, csv, &reader->columns[i]))
             return &reader->columns[i];
     return NULL;
 }

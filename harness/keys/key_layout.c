@@ -133,12 +133,26 @@ static enum status choose_even_bins(const struct key_request *request, struct ke
     return STATUS_OK;
 }
 
+static void note_bins(const struct value_store *keys, bool past_f16)
+{
+    struct key_array *array = keys->array;
+    if (past_f16)
+        TEXT_JOIN(array->value_notes, " ", "The edges are f32, since f16 cannot tell these bins apart.");
+    if (key_array_has_bins(array) && !keys->request->edge_path && !keys->request->counters)
+        TEXT_JOIN(array->value_notes, " ", "The keys fall into %s bins unless --counters says otherwise.",
+                  key_array_shape_text(array).text);
+    else if (array->dimensions > 1)
+        TEXT_JOIN(array->value_notes, " ", "The %u counters are %s.", array->counters,
+                  key_array_shape_text(array).text);
+}
+
 enum status key_layout_counters(const struct value_store *keys, uint64_t edges)
 {
     const struct key_request *request = keys->request;
     struct key_array *first = keys->array;
     bool past_f16 = false;
-    for (struct key_array *array = first; array; array = array->next) {
+    struct key_array *array = first;
+    do {
         array->count = first->count;
         array->rows = first->rows;
         array->dimensions = first->dimensions;
@@ -151,14 +165,7 @@ enum status key_layout_counters(const struct value_store *keys, uint64_t edges)
             else if (key_type_is_binned(request, array->type))
                 TRY(choose_even_bins(request, array, i, &past_f16));
         key_array_seal(array);
-    }
-    if (past_f16)
-        TEXT_JOIN(first->value_notes, " ", "The edges are f32, since f16 cannot tell these bins apart.");
-    if (key_array_has_bins(first) && !edges && !request->counters)
-        TEXT_JOIN(first->value_notes, " ", "The keys fall into %s bins unless --counters says otherwise.",
-                  key_array_shape_text(first).text);
-    else if (first->dimensions > 1)
-        TEXT_JOIN(first->value_notes, " ", "The %u counters are %s.", first->counters,
-                  key_array_shape_text(first).text);
+    } while ((array = array->next));
+    note_bins(keys, past_f16);
     return STATUS_OK;
 }
