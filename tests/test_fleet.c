@@ -17,7 +17,7 @@ TEST(fleet_names_the_slow_and_the_wrong_gpu)
     write_fleet("fleet", 3, 0, NULL);
     RUN("fleet/stale", .uuid = "GPU-3", .started = "2025-01-01T00:00:00Z", .slowed = 40, .slowdown = 1);
     shell(0, "countbench fleet fleet");
-    RUN("fleet/4", .uuid = "GPU-4", .slowed = 7, .slowdown = 0.1);
+    RUN("fleet/4", .uuid = "GPU-4", .slowed = 6, .slowdown = 0.1);
     const char *output = shell(1, "countbench fleet fleet");
     assert_has(output, "GPU-4, Test GPU on host-of-GPU-4");
     assert_has(output, "slower on the family global");
@@ -35,6 +35,9 @@ TEST(a_card_is_judged_against_the_spread_between_cards)
     assert_in_range(strtol(shell(0, "countbench fleet tight | wc -l"), NULL, 10), 1, 10);
     RUN("tight/slow", .uuid = "GPU-slow", .slowed = 40, .slowdown = 0.03);
     assert_has(shell(1, "countbench fleet tight"), "FAIL on 1 of 13 GPUs");
+
+    RUN("tight/slow", .uuid = "GPU-slow", .slowed = 4, .slowdown = 0.115);
+    shell(1, "sed -i -E '/^c(1[0-9]|20),/s/ok,[0-9.]+/ok,11000/' tight/slow/m*.csv; countbench fleet tight");
 
     write_fleet("wide", 12, 0.04, NULL);
     shell(0, "countbench fleet wide");

@@ -133,6 +133,14 @@ TEST(a_card_does_not_answer_for_another_cards_slowdown)
     shell(3, "countbench history other --check");
 }
 
+TEST(a_case_that_was_tried_once_need_not_be_kept_unless_it_miscounted)
+{
+    for (int i = 1; i <= 3; i++)
+        RUN(text_f("once/%d", i).text, .driver = text_f("%d", i).text);
+    shell(0, "sed -i -E '/^(rows|c3),/d' once/[13]/*.csv; countbench history once --check");
+    shell(3, "sed -i /^c3,/s/,ok,/,miscount,/ once/2/m*.csv; countbench history once --check");
+}
+
 TEST(what_better_code_gained_must_be_kept)
 {
     RUN("gain/1", .driver = "1", .kernels = "a");
@@ -184,6 +192,7 @@ int main(void)
         cmocka_unit_test(a_case_cannot_creep_or_step_under_cover_of_the_whole_run),
         cmocka_unit_test(a_newest_run_that_was_killed_or_skipped_is_no_pass),
         cmocka_unit_test(a_card_does_not_answer_for_another_cards_slowdown),
+        cmocka_unit_test(a_case_that_was_tried_once_need_not_be_kept_unless_it_miscounted),
         cmocka_unit_test(what_better_code_gained_must_be_kept),
         cmocka_unit_test(what_could_not_be_followed_is_said_in_every_format),
         cmocka_unit_test(a_percent_sign_in_a_version_stays_text),

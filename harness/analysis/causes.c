@@ -88,7 +88,8 @@ struct sentence causes_in_common(const struct pairing *pairing)
         return common;
     const struct judged_case *first =
         pairing->cases + pairing->tally[VERDICT_MISCOUNT] + pairing->tally[VERDICT_TURNED_LOSSY];
-    for (int trait = TRAIT_SUITE; trait < AXES; trait++) {
+    bool several = pairing->tally[VERDICT_SLOWER] > 1;
+    for (int trait = TRAIT_SUITE; several && trait < AXES; trait++) {
         if (!has_trait(first->after, trait))
             continue;
         struct sharing like = count_trait(pairing, first->after, trait);
@@ -98,7 +99,7 @@ struct sentence causes_in_common(const struct pairing *pairing)
             ADD(common, "only cases %s (%zu of %zu slower)", trait_words(first->after, trait).text, like.slower,
                 like.all);
     }
-    if (!*common.text)
+    if (several && !*common.text)
         add_families(pairing, first, &common);
     struct sharing ceilings = count_trait(pairing, &(struct record){.family = "ceiling"}, TRAIT_FAMILY);
     if (ceilings.slower)

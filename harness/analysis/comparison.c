@@ -84,7 +84,7 @@ static void borrow_noise(struct comparison *comparison, const struct run *model)
 
 struct group comparison_group(const struct pairing *pairing, const char *family, double threshold_percent, size_t gpus)
 {
-    struct group group = {family ? GROUP_FAMILY : GROUP_ALL, family};
+    struct group group = {family ? GROUP_FAMILY : GROUP_ALL, family, pairing->overall.by_mean};
     struct rule rule = {fmax(threshold_percent / 4, threshold_percent - OVERALL_PERCENT_BELOW_MAX), gpus};
     group_measure(&group, pairing->cases, pairing->count, family ? INFINITY : threshold_percent,
                   family ? 1 : OVERALL_CASES_MIN, rule);

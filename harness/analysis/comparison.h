@@ -33,7 +33,7 @@ struct comparison comparison_of(const struct run *before, const struct run *afte
 
 void comparison_free(struct comparison *comparison);
 
-/* A pairing's cases together, or for `family` those of it, as `compare` takes them. */
+/* A pairing's cases together, or for `family` those of it, as its overall change takes them. */
 struct group comparison_group(const struct pairing *pairing, const char *family, double threshold_percent, size_t gpus);
 
 /* For each of the new run's cases, whether it should have fresh processes before the verdict stands. The caller frees

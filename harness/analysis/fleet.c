@@ -7,7 +7,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-/* Among healthy H100s the median cases lie within 0.4% of each other, single cases differ by up to 8%, and some cards
+/* Among healthy H100s the means lie within 0.6% of the median, single cases differ by up to 8%, and some cards
  * read their memory 3% faster than others. */
 #define OVERALL_PERCENT 1.75
 #define MEMORY_BOUND_PERCENT 3.5
@@ -80,7 +80,7 @@ static void note_groups(struct like *like, const struct record *record)
             i++;
         if (i == like->group_count)
             *APPEND(like->groups, like->group_count) =
-                (struct group){kind, kind == GROUP_FAMILY ? record->family : record->strategy};
+                (struct group){kind, kind == GROUP_FAMILY ? record->family : record->strategy, .by_mean = true};
     }
 }
 
@@ -139,7 +139,7 @@ static double group_threshold(const struct like *like, enum group_kind kind)
     double asked = like->comparison->threshold_percent, cases = (double)like->cases;
     if (kind != GROUP_ALL)
         return fmax(like->spread_percent, fmax(GROUP_PERCENT, asked));
-    /* A narrow run shows in its median what a broad one averages away. */
+    /* A narrow run shows in its mean what a broad one averages away. */
     double narrow = fmax(MEMORY_BOUND_PERCENT * memory_bound_share(like->cards[0]->after), CASE_PERCENT / sqrt(cases));
     return fmax(fmax(like->spread_percent, narrow), fmax(OVERALL_PERCENT, asked / 3));
 }

@@ -9,6 +9,7 @@ enum { PROCESSES_MAX = 20 };
 struct members {
     const struct judged_case **cases;
     size_t count;
+    bool by_mean;
     double *values; /* room for one of each */
 };
 
@@ -18,7 +19,15 @@ bool group_has(const struct group *group, const struct record *record)
            text_equal(group->name, group->kind == GROUP_FAMILY ? record->family : record->strategy);
 }
 
-/* For each process of one side that measured most of the cases: how far the median case lay from its reference. */
+static double middle(const struct members *members, size_t count)
+{
+    struct moments moments = {0};
+    for (size_t i = 0; members->by_mean && i < count; i++)
+        moments_add(&moments, members->values[i]);
+    return members->by_mean ? moments.mean : statistics_median(members->values, count);
+}
+
+/* For each process of one side that measured most of the cases: how far they lay from their references. */
 static size_t list_times(const struct members *members, bool after, double times[PROCESSES_MAX])
 {
     size_t count = 0;
@@ -33,7 +42,7 @@ static size_t list_times(const struct members *members, bool after, double times
                 members->values[found++] = log(row->time_ns) - (*c)->before->log_times.mean;
         }
         if (2 * found > members->count)
-            times[count++] = statistics_median(members->values, found);
+            times[count++] = middle(members, found);
         else if (count)
             break;
     }
@@ -46,7 +55,7 @@ static double confirming_time(const struct members *members, size_t cases_min)
     for (const struct judged_case **c = members->cases; c < members->cases + members->count; c++)
         if ((*c)->after->confirming.count >= 2)
             members->values[found++] = (*c)->after->confirming.mean - (*c)->before->log_times.mean;
-    return found >= cases_min ? statistics_median(members->values, found) : NAN;
+    return found >= cases_min ? middle(members, found) : NAN;
 }
 
 static void measure(struct group *group, const struct members *members, size_t cases_min, struct rule rule)
@@ -69,7 +78,8 @@ static void measure(struct group *group, const struct members *members, size_t c
 void group_measure(struct group *group, const struct judged_case *cases, size_t count, double resolution_percent,
                    size_t cases_min, struct rule rule)
 {
-    struct members members = {memory_zeroed(count, sizeof *members.cases), 0, memory_zeroed(count, sizeof(double))};
+    struct members members = {memory_zeroed(count, sizeof *members.cases), 0, group->by_mean,
+                              memory_zeroed(count, sizeof(double))};
     for (const struct judged_case *c = cases; c < cases + count; c++)
         if (c->gates && c->timed && group_has(group, c->after) &&
             record_resolution_percent(c->before) <= resolution_percent)

@@ -30,7 +30,19 @@ static void keep_gains(struct run *first, const struct era *era, const struct ru
     }
 }
 
-/* The first result of each case on a card, but for those that are also its newest. NULL if there is none. */
+static bool ever_troubled(const struct timeline *t, const struct run *card, const char *name)
+{
+    for (const struct era *era = t->eras; era < t->eras + t->era_count; era++) {
+        const struct pairing *p = era->steps.pairings;
+        for (const struct judged_case *c = p->cases; c < p->cases + p->count && case_is_finding(c); c++)
+            if (c->after && text_equal(c->after->name, name) && runs_agree(&era->run, card, "gpu_uuid"))
+                return true;
+    }
+    return false;
+}
+
+/* The first result of each case on a card, but for those that are also its newest; NULL if there is none. A case that
+ * came after the first run may go again, unless it was in trouble. */
 static const struct run *first_results(struct history *history, const struct timeline *t, const struct run *card,
                                        const struct run *newest)
 {
@@ -40,6 +52,9 @@ static const struct run *first_results(struct history *history, const struct tim
             const struct record *r = &(*run)->records[i], *known = run_find(first, r->name);
             if (((*run)->incomplete && r->status != CASE_MISCOUNT) || is_in(newest, r) ||
                 (known && worth(known) >= worth(r)))
+                continue;
+            if (first->count && r->folder != first->folder && !run_find(newest, r->name) &&
+                !ever_troubled(t, card, r->name))
                 continue;
             if (!first->count)
                 *first = (struct run){.folder = (*run)->folder, .environment = (*run)->environment};

@@ -75,11 +75,14 @@ static void carry_levels(struct run *levels, const struct era *era)
     const struct pairing *p = era->steps.pairings;
     levels->folder = era->run.folder;
     levels->environment = era->run.environment;
+    for (size_t i = 0; i < era->levels.count; i++)
+        overlay_put(levels, &era->levels.records[i]);
     for (const struct judged_case *c = p->cases; c < p->cases + p->count; c++) {
         bool held = c->before && record_timed(c->before) && c->before->log_times.count >= 2;
         bool moved = c->timed &&
                      (c->verdict == VERDICT_SLOWER || c->verdict == VERDICT_FASTER || moved_overall(p) || p->stand_in);
-        overlay_put(levels, c->after && (moved || !held) ? c->after : c->before);
+        if (c->after && (moved || !held))
+            overlay_put(levels, c->after);
     }
 }
 
@@ -89,8 +92,13 @@ static void find_steps(struct era *era, const struct era *other, double threshol
     if (era->previous)
         carry_levels(&era->levels, era->previous);
     era->steps.threshold_percent = threshold_percent;
-    comparison_add(&era->steps, era->previous ? &era->levels : NULL, &era->run)->stand_in =
-        era->previous && era->differences & OTHER_CARD;
+    struct pairing *p = comparison_add(&era->steps, era->previous ? &era->levels : NULL, &era->run);
+    p->stand_in = era->previous && era->differences & OTHER_CARD;
+    size_t kept = 0;
+    for (const struct judged_case *c = p->cases; c < p->cases + p->count; c++)
+        if (c->after || run_find(&other->run, c->before->name)) /* a case that is gone is missed once */
+            p->cases[kept++] = *c;
+    p->count = kept;
     comparison_judge(&era->steps);
 }
 

@@ -28,7 +28,7 @@ static struct label card_name(const struct run *run)
     return text_f("%s %s", run_setting(run, "host"), text_cut(run_setting(run, "gpu_uuid"), 12).text);
 }
 
-/* The median case's change from the median card; NAN if the card has no such case. */
+/* The change from the median card; NAN if the card has no such case. */
 static double part_percent(const struct pairing *card, const char *family)
 {
     struct group group = *family ? comparison_group(card, family, 0, 1) : card->overall;

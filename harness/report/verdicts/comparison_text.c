@@ -67,7 +67,8 @@ static void print_tally(const struct pairing *pairing, FILE *out, enum format fo
     if (pairing->before && pairing->before->left_out)
         TEXT_JOIN(tally.text, "; ", "%zu left out by the options", pairing->before->left_out);
     if (pairing->overall.cases)
-        TEXT_APPEND(tally.text, ". The median case changed by %+.2f%%", pairing->overall.change.percent);
+        TEXT_APPEND(tally.text, ". The %s changed by %+.2f%%",
+                    pairing->overall.by_mean ? "geometric mean" : "median case", pairing->overall.change.percent);
     print_sentence(out, format, "Cases", tally.text);
 }
 

@@ -254,11 +254,41 @@ static void add_option(struct sentence *command, const char *option, const char 
     free(word);
 }
 
-/* The one case that shows the first finding, if there is one. */
-static const struct judged_case *case_to_repeat(const struct pairing *p, enum finding_kind first)
+/* Whether measuring the new run again would not help. */
+static bool lacks_baseline(const struct pairing *p, enum finding_kind first)
 {
-    bool of_case = first <= FOUND_SLOWER_CASE || first == FOUND_FAILED || first == FOUND_SUSPECT;
-    return of_case && !pairing_found(p, FOUND_NOISE) ? p->cases : NULL;
+    if (first == FOUND_INCOMPLETE || first == FOUND_ALL_SKIPPED)
+        return p->before && (p->before->incomplete || run_is_all_skipped(p->before));
+    if (first == FOUND_SUSPECT || first == FOUND_NOISE)
+        return p->before && p->cases->timed && p->cases->before->timed_count < 2;
+    return first == FOUND_NO_BASELINE || first == FOUND_MOSTLY_NEW || first == FOUND_OTHER_MODEL ||
+           first == FOUND_NOTHING_TO_COMPARE;
+}
+
+static void add_repetition(struct sentence *step, const struct comparison *comparison, const struct pairing *p,
+                           enum finding_kind first)
+{
+    const struct run *reference = pairing_reference(p) ? pairing_reference(p) : p->after;
+    const struct judged_case *c = NULL;
+    double threshold = comparison->threshold_percent;
+    if (first <= FOUND_SLOWER_CASE || first == FOUND_FAILED ||
+        (first == FOUND_SUSPECT && !pairing_found(p, FOUND_NOISE))) {
+        c = p->cases;
+        threshold = comparison->of_fleet && c->timed ? c->change.threshold : threshold;
+    } else if (comparison->of_fleet && first <= FOUND_SLOWER_GROUP) {
+        const struct group *group = first == FOUND_SLOWER_GROUP ? p->slow_groups : &p->overall;
+        c = slowest_case(p, group);
+        threshold = group->change.threshold;
+    }
+    /* In a fleet or a history, each case has a reference of its own. */
+    const struct judged_case *shown = first == FOUND_MISSING ? p->cases : c;
+    if (c || !comparison->of_fleet)
+        add_option(step, "baseline",
+                   !shown ? reference->folder : (shown->before ? shown->before : shown->after)->folder);
+    add_option(step, "case", c ? case_record(c)->name : NULL);
+    add_option(step, "keys", run_setting(reference, "key_file"));
+    add_option(step, "threshold", threshold != THRESHOLD_PERCENT_DEFAULT ? text_f("%.3g", threshold).text : NULL);
+    add_option(step, "processes", pairing_found(p, FOUND_NOISE) ? "20" : NULL);
 }
 
 struct sentence pairing_next_step(const struct comparison *comparison, const struct pairing *p)
@@ -267,33 +297,17 @@ struct sentence pairing_next_step(const struct comparison *comparison, const str
     if (!p->findings)
         return step;
     enum finding_kind first = (enum finding_kind)__builtin_ctz(p->findings);
-    const struct judged_case *c = case_to_repeat(p, first);
-    const struct run *reference = pairing_reference(p) ? pairing_reference(p) : p->after;
-    bool poor_baseline = first == FOUND_NO_BASELINE || first == FOUND_MOSTLY_NEW || first == FOUND_OTHER_MODEL ||
-                         first == FOUND_NOTHING_TO_COMPARE ||
-                         (!c && p->before &&
-                          (p->before->incomplete || run_is_all_skipped(p->before) ||
-                           (p->count && p->cases->timed && p->cases->before->timed_count < 2)));
-    if (poor_baseline) {
-        TEXT_SET(step.text, "%s: countbench run%s",
-                 comparison->of_fleet ? "To measure more GPUs with this build"
-                                      : "To make a baseline, on the old driver",
-                 comparison->of_fleet ? " --device all" : "");
-        if (first == FOUND_OTHER_MODEL)
-            TEXT_APPEND(step.text, ". For the ratios between the models, add --across-models");
-        return step;
+    struct label where = comparison->count > 1 ? text_f(", on %s", gpu_name(p).text) : (struct label){""};
+    if (first == FOUND_OTHER_MODEL) {
+        TEXT_SET(step.text, "For the ratios between the models, add --across-models");
+    } else if (!lacks_baseline(p, first)) {
+        TEXT_SET(step.text, "To measure it again%s: countbench run", where.text);
+        add_repetition(&step, comparison, p, first);
+    } else if (comparison->of_fleet) {
+        TEXT_SET(step.text, "To measure more GPUs with the same driver and build: countbench run --device all");
+    } else {
+        TEXT_SET(step.text, "To make a whole run to compare with%s: countbench run", where.text);
     }
-    TEXT_SET(step.text, "To measure it again%s%s: countbench run", comparison->count > 1 ? ", on " : "",
-             comparison->count > 1 ? gpu_name(p).text : "");
-    /* A card is held against its fleet only by measuring it whole, and a case of it against the card that was its
-     * reference. */
-    if (c || !comparison->of_fleet)
-        add_option(&step, "baseline", !c ? reference->folder : (c->before ? c->before : c->after)->folder);
-    add_option(&step, "case", c ? case_record(c)->name : NULL);
-    add_option(&step, "keys", run_setting(reference, "key_file"));
-    double threshold = c && c->timed && comparison->of_fleet ? c->change.threshold : comparison->threshold_percent;
-    add_option(&step, "threshold", threshold != THRESHOLD_PERCENT_DEFAULT ? text_f("%.3g", threshold).text : NULL);
-    add_option(&step, "processes", pairing_found(p, FOUND_NOISE) ? "20" : NULL);
     return step;
 }
 
