@@ -142,7 +142,7 @@ TEST(cases_that_the_old_driver_skipped_are_named_and_the_rest_judged)
         shell(0, "cp -r old nojit; sed -i '/^c[12],/{s/,ok,/,skipped,/; s/$/cannot compile the PTX/}' nojit/m*.csv; "
                  "countbench compare nojit same");
     assert_has(output, "38 same, 2 new");
-    assert_has(output, "the old run skipped them (cannot compile the PTX): c");
+    assert_has(output, "the old run skipped them: c1 (cannot compile the PTX), c2");
 }
 
 TEST(a_case_that_turns_lossy_fails_unless_it_is_a_race)

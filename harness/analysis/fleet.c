@@ -2,9 +2,9 @@
 
 #include "differences.h"
 #include "harness/base/memory.h"
+#include "overlay.h"
 #include "ranking.h"
 
-#include <search.h>
 #include <stdlib.h>
 
 /* Among healthy H100s the means lie within 0.6% of the median, single cases differ by up to 8%, and some cards
@@ -153,6 +153,14 @@ static struct change rebased(struct change change, double origin, double thresho
                            percent_of(log_ratio_of(change.limit) + log_ratio_of(threshold))};
 }
 
+static void add_slow_group(struct pairing *card, const struct group *group)
+{
+    struct group *place = APPEND(card->slow_groups, card->slow_group_count);
+    for (; place > card->slow_groups && place[-1].change.percent < group->change.percent; place--)
+        *place = place[-1];
+    *place = *group;
+}
+
 static void judge_group(struct like *like, struct group group, struct group *of_cards)
 {
     size_t count = 0;
@@ -179,38 +187,21 @@ static void judge_group(struct like *like, struct group group, struct group *of_
         if (group.kind == GROUP_ALL)
             card->overall = of_cards[i];
         else if (change_is_slower(&of_cards[i].change))
-            *APPEND(card->slow_groups, card->slow_group_count) = of_cards[i];
+            add_slow_group(card, &of_cards[i]);
     }
-}
-
-static int compare_groups(const void *left, const void *right)
-{
-    const struct group *a = left, *b = right;
-    if (a->change.percent != b->change.percent)
-        return a->change.percent > b->change.percent ? -1 : 1;
-    return (int)b->kind - (int)a->kind;
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
-
-static void keep(void *name)
-{
-    (void)name;
 }
 
 static void judge_like(struct like *like)
 {
     struct pairing **first = like->cards, **end = first + like->count;
     struct group *of_cards = memory_zeroed(like->count, sizeof *of_cards);
-    void *seen = NULL;
+    struct run all = {0};
     like->values = memory_zeroed(like->count, sizeof *like->values);
     for (struct pairing **card = first; card < end; card++)
         for (const struct record *r = (*card)->after->records; r < (*card)->after->records + (*card)->after->count; r++)
-            if (*(const char **)memory_checked(tsearch(r->name, &seen, compare_names)) == r->name)
-                pair_case(like, r->name);
+            overlay_put(&all, r);
+    for (size_t i = 0; i < all.count; i++)
+        pair_case(like, all.records[i].name);
     for (struct pairing **card = first; card < end; card++) {
         pairing_expect_noise(*card);
         for (struct judged_case *c = (*card)->cases; c < (*card)->cases + (*card)->count; c++)
@@ -219,12 +210,9 @@ static void judge_like(struct like *like)
     }
     for (size_t i = 0; i < like->group_count; i++)
         judge_group(like, like->groups[i], of_cards);
-    for (struct pairing **card = first; card < end; card++) {
+    for (struct pairing **card = first; card < end; card++)
         (*card)->typical = like->typical;
-        if ((*card)->slow_groups)
-            qsort((*card)->slow_groups, (*card)->slow_group_count, sizeof(struct group), compare_groups);
-    }
-    tdestroy(seen, keep);
+    overlay_free(&all);
     free(of_cards);
     free(like->groups);
     free(like->values);

@@ -22,6 +22,14 @@ void pairing_expect_noise(struct pairing *pairing)
     free(spreads);
 }
 
+const struct judged_case *pairing_slowest(const struct pairing *p, const struct group *group)
+{
+    const struct judged_case *c = p->cases;
+    while (!c->timed || !group_has(group, c->after))
+        c++;
+    return c;
+}
+
 bool run_is_all_skipped(const struct run *run)
 {
     for (size_t i = 0; run && i < run->count; i++)
@@ -69,8 +77,8 @@ void pairing_conclude(struct pairing *pairing, double threshold_percent)
         [FOUND_SLOWER_GROUP] = pairing->slow_group_count,
         [FOUND_NO_NEW_RUN] = !after,
         [FOUND_OTHER_MODEL] = after && !comparable,
-        [FOUND_INCOMPLETE] = (before && before->incomplete) || (after && after->incomplete),
-        [FOUND_ALL_SKIPPED] = run_is_all_skipped(before) || run_is_all_skipped(after),
+        [FOUND_POOR_NEW_RUN] = after && (after->incomplete || run_is_all_skipped(after)),
+        [FOUND_POOR_OLD_RUN] = before && (before->incomplete || run_is_all_skipped(before)),
         [FOUND_SAME_RUN] = is_one_run(pairing),
         [FOUND_OLD_DRIVER] = pairing->old_driver,
         [FOUND_NOT_REPEATED] = after && after->not_repeated,

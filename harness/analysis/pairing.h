@@ -12,8 +12,8 @@ enum finding_kind {
     FOUND_SLOWER_GROUP,
     FOUND_NO_NEW_RUN,
     FOUND_OTHER_MODEL,
-    FOUND_INCOMPLETE,
-    FOUND_ALL_SKIPPED,
+    FOUND_POOR_OLD_RUN, /* incomplete, or wholly skipped */
+    FOUND_POOR_NEW_RUN,
     FOUND_SAME_RUN,
     FOUND_OLD_DRIVER,
     FOUND_NOT_REPEATED,
@@ -52,6 +52,9 @@ void pairing_expect_noise(struct pairing *pairing);
 
 /* Sorts and counts the judged cases, and sets the findings and the status. */
 void pairing_conclude(struct pairing *pairing, double threshold_percent);
+
+/* Of a group that has timed cases. */
+const struct judged_case *pairing_slowest(const struct pairing *p, const struct group *group);
 
 /* Whether no case of the run was even tried. */
 bool run_is_all_skipped(const struct run *run);

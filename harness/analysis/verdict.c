@@ -36,7 +36,8 @@ struct judged_case case_pair(const struct record *before, const struct record *a
     c.timed = before && after && c.verdict == VERDICT_UNDECIDED;
     if (c.timed) {
         c.gates = record_gates(before) || record_gates(after);
-        c.expected_variance = before->noise.resolved_variance;
+        /* The processes show most of the sampling error themselves. Half of it is for when they agree by chance. */
+        c.expected_variance = before->noise.typical_variance + pow(before->noise.sampling_error / 2, 2);
         return c;
     }
     /* Races and hazards go wrong by chance. */

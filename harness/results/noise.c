@@ -38,9 +38,9 @@ double noise_resolution(const struct noise *noise, const struct moments *log_tim
 
 void noise_expect(struct noise *noise, const struct moments *log_times, double typical_variance)
 {
-    noise->resolved_variance = typical_variance + pow(noise->sampling_error, 2);
-    noise->expected_variance =
-        noise->resolved_variance + pow(noise_resolution(noise, log_times) / RESOLUTION_DEVIATIONS, 2);
+    noise->typical_variance = typical_variance;
+    noise->expected_variance = typical_variance + pow(noise->sampling_error, 2) +
+                               pow(noise_resolution(noise, log_times) / RESOLUTION_DEVIATIONS, 2);
 }
 
 double noise_variance(double expected_variance, double squares, double degrees_of_freedom)

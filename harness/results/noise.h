@@ -2,8 +2,7 @@
  *
  * Five processes often agree by chance, and a rule that stops on agreement picks out just those. So a variance never
  * rests on its own processes alone: it is drawn towards what the case's samples, its resolution and the run's other
- * cases lead one to expect (a moderated variance: Smyth, 2004). Measuring stops by it, and verdicts add the
- * expectation. */
+ * cases lead one to expect (a moderated variance: Smyth, 2004). Measuring stops by it. */
 #pragma once
 
 #include "harness/base/statistics.h"
@@ -16,8 +15,7 @@ struct noise {
     double processes;
     double sampling_error; /* of one process's time, as a share, from the scatter of its samples; their mean */
     double resolution_ns;
-    /* From noise_expect. A verdict takes the first, as it allows for the resolution in its threshold. */
-    double resolved_variance, expected_variance;
+    double typical_variance, expected_variance; /* from noise_expect: of the run's median case, and of this one */
 };
 
 void noise_add(struct noise *noise, double spread, double samples, double resolution_ns);

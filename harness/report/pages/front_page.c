@@ -1,7 +1,7 @@
 #include "front_page.h"
 
 #include "charts.h"
-#include "harness/report/verdicts/words.h"
+#include "harness/report/verdicts/opening.h"
 #include "run_tables.h"
 
 /* With fewer cards of a model, a verdict on them is left to the fleet's page: they are often ours and the user's. */

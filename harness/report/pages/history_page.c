@@ -3,7 +3,7 @@
 #include "harness/base/memory.h"
 #include "harness/report/formats/palette.h"
 #include "harness/report/verdicts/history_text.h"
-#include "harness/report/verdicts/words.h"
+#include "harness/report/verdicts/opening.h"
 #include "series_chart.h"
 
 #include <stdlib.h>

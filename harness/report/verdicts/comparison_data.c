@@ -2,7 +2,7 @@
 
 #include "harness/report/formats/fields.h"
 #include "harness/report/formats/junit.h"
-#include "words.h"
+#include "opening.h"
 
 #include <math.h>
 
@@ -155,8 +155,7 @@ void comparison_write_junit(const struct comparison *comparison, FILE *out)
     junit_start(out);
     for (size_t rank = 0; rank < comparison->count; rank++) {
         const struct pairing *p = comparison->ranked[rank];
-        const struct run *run = pairing_run(p);
-        struct label gpu = text_f("%s on %s", run_setting(run, "gpu_uuid"), run_setting(run, "host"));
+        struct label gpu = gpu_name(p);
         struct sentence message = pairing_verdict(p), cause = causes_suspects(p);
         if (*cause.text)
             TEXT_APPEND(message.text, ". Likely cause: %s", cause.text);
@@ -166,10 +165,12 @@ void comparison_write_junit(const struct comparison *comparison, FILE *out)
         junit_add(&suite, gpu.text, "verdict", junit_result_of(p->status), message.text);
         for (size_t i = 0; i < p->count; i++) {
             const struct judged_case *c = &p->cases[i];
-            if (c->gates && is_listed(comparison, c))
-                junit_add(&suite, gpu.text, case_record(c)->name, result_of_case(c), case_summary(c).text);
+            if (!c->gates || !is_listed(comparison, c))
+                continue;
+            TEXT_SET(message.text, "%s: %s", verdict_names[c->verdict], case_and_times(c).text);
+            junit_add(&suite, gpu.text, case_record(c)->name, result_of_case(c), message.text);
         }
-        junit_finish_suite(&suite, text_f("%s, %s", run_setting(run, "gpu"), gpu.text).text);
+        junit_finish_suite(&suite, text_f("%s, %s", run_setting(pairing_run(p), "gpu"), gpu.text).text);
     }
     junit_finish(out);
 }

@@ -72,35 +72,29 @@ static void print_tally(const struct pairing *pairing, FILE *out, enum format fo
     print_sentence(out, format, "Cases", tally.text);
 }
 
-/* Changes that are real, but not shown to pass their threshold. */
-static void print_lesser_changes(const struct pairing *pairing, FILE *out, enum format format)
+/* The change is real, but not shown to pass the threshold. */
+static bool is_a_little_slower(const struct judged_case *c)
 {
-    struct sentence names = {""};
-    size_t count = 0;
-    for (const struct judged_case *c = pairing->cases; c < pairing->cases + pairing->count; c++)
-        if (c->gates && c->timed && !case_is_finding(c) && c->change.low > 0 && count++ < NAMED_MAX)
-            TEXT_JOIN(names.text, ", ", "%s (%s)", c->after->name, case_percent_text(c).text);
-    if (count > NAMED_MAX)
-        TEXT_APPEND(names.text, " and %zu more", count - NAMED_MAX);
-    print_sentence(out, format, "A little slower, but not shown to pass the threshold", names.text);
+    return c->timed && !case_is_finding(c) && c->change.low > 0;
 }
 
-/* Cases that have a time only now, because they were skipped before. */
-static void print_without_baseline(const struct pairing *pairing, FILE *out, enum format format)
+static bool was_skipped(const struct judged_case *c)
+{
+    return c->verdict == VERDICT_ADDED && c->before;
+}
+
+static void print_names(const struct pairing *pairing, FILE *out, enum format format, const char *opening,
+                        bool (*is_named)(const struct judged_case *c))
 {
     struct sentence names = {""};
-    const char *why = "";
     size_t count = 0;
     for (const struct judged_case *c = pairing->cases; c < pairing->cases + pairing->count; c++)
-        if (c->gates && c->verdict == VERDICT_ADDED && c->before && count++ < NAMED_MAX) {
-            why = c->before->note;
-            TEXT_JOIN(names.text, ", ", "%s", c->after->name);
-        }
+        if (c->gates && is_named(c) && count++ < NAMED_MAX)
+            TEXT_JOIN(names.text, ", ", "%s (%s)", c->after->name,
+                      (c->timed ? case_percent_text(c) : text_cut(c->before->note, 100)).text);
     if (count > NAMED_MAX)
         TEXT_APPEND(names.text, " and %zu more", count - NAMED_MAX);
-    if (count)
-        print_paragraph(out, format, "No baseline, as the old run skipped them%s: %s.",
-                        *why ? text_f(" (%s)", text_cut(why, 250).text).text : "", names.text);
+    print_sentence(out, format, opening, names.text);
 }
 
 static void print_details(const struct pairing *pairing, FILE *out, enum format format)
@@ -113,8 +107,8 @@ static void print_details(const struct pairing *pairing, FILE *out, enum format 
     if (pairing->status != STATUS_OK || format == FORMAT_HTML)
         print_cases(pairing, out, format);
     if (pairing->before && !pairing_found(pairing, FOUND_SLOWER_OVERALL))
-        print_lesser_changes(pairing, out, format);
-    print_without_baseline(pairing, out, format);
+        print_names(pairing, out, format, "A little slower, but not shown to pass the threshold", is_a_little_slower);
+    print_names(pairing, out, format, "No baseline, as the old run skipped them", was_skipped);
     print_sentence(out, format, "The slower cases", causes_in_common(pairing).text);
     print_sentence(out, format, "Likely cause", causes_suspects(pairing).text);
 }

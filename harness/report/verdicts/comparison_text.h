@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/report/formats/sheet.h"
-#include "words.h"
+#include "opening.h"
 
 /* For people it is short: the verdict first, and details only of the GPUs that did not pass. */
 void comparison_print(const struct comparison *comparison, FILE *out, enum format format);

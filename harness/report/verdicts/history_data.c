@@ -2,7 +2,7 @@
 
 #include "harness/report/formats/fields.h"
 #include "harness/report/formats/junit.h"
-#include "words.h"
+#include "opening.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "history_text.h"
 
 #include "history_data.h"
-#include "words.h"
+#include "opening.h"
 
 enum { STEP_ROWS_AN_ERA = 10 };
 

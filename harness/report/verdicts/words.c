@@ -1,7 +1,5 @@
 #include "words.h"
 
-#include <stdlib.h>
-
 enum { GROUPS_NAMED_MAX = 3 };
 
 #define SAY(sentence, ...) TEXT_JOIN((sentence)->text, "; ", __VA_ARGS__)
@@ -60,8 +58,7 @@ struct sentence case_name_and_note(const struct judged_case *c)
     return text;
 }
 
-/* "NAME, 27.4 us -> 29 us (+5.8%)", or "NAME (the note)". */
-static struct sentence case_and_times(const struct judged_case *c)
+struct sentence case_and_times(const struct judged_case *c)
 {
     struct sentence text;
     TEXT_SET(text.text, "%s", text_cut(case_record(c)->name, 250).text);
@@ -73,38 +70,40 @@ static struct sentence case_and_times(const struct judged_case *c)
     return text;
 }
 
-struct sentence case_summary(const struct judged_case *c)
-{
-    struct sentence summary;
-    struct label pass = causes_slower_pass(c);
-    TEXT_SET(summary.text, "%s: %s%s%s", verdict_names[c->verdict], case_and_times(c).text,
-             *pass.text ? ", in pass " : "", pass.text);
-    return summary;
-}
+/* A finding that is about the cases of one verdict has a verb for one and for many. Some others always read the same.
+ */
+static const struct phrase {
+    const char *one, *many;
+    enum verdict verdict;
+} phrases[FINDING_KINDS] = {
+    [FOUND_MISCOUNT] = {"miscounts", "miscount", VERDICT_MISCOUNT},
+    [FOUND_TURNED_LOSSY] = {"turned lossy", "turned lossy", VERDICT_TURNED_LOSSY},
+    [FOUND_SLOWER_CASE] = {"is slower", "are slower", VERDICT_SLOWER},
+    [FOUND_FAILED] = {"failed", "failed", VERDICT_FAILED},
+    [FOUND_MISSING] = {"is missing", "are missing", VERDICT_MISSING},
+    [FOUND_NEWLY_SKIPPED] = {"is newly skipped", "are newly skipped", VERDICT_NEWLY_SKIPPED},
+    [FOUND_NO_BASELINE] = {"failed in the old run", "failed in the old run", VERDICT_NO_BASELINE},
+    [FOUND_SUSPECT] = {"looks slower, but is too noisy to be sure of", "look slower, but are too noisy to be sure of",
+                       VERDICT_UNDECIDED},
+    [FOUND_NO_NEW_RUN] = {"this GPU is missing from the new results"},
+    [FOUND_OTHER_MODEL] = {"the runs are on different GPU models"},
+    [FOUND_SAME_RUN] = {"the new run is the same run as the old one, and a run compared with itself shows nothing"},
+};
 
-/* Of the cases with one verdict; for undecided, of the suspects. */
-static void say_cases(struct sentence *reason, const struct pairing *p, enum verdict verdict, const char *one,
-                      const char *many)
+static void say_cases(struct sentence *reason, const struct pairing *p, const struct phrase *phrase)
 {
+    enum verdict verdict = phrase->verdict;
     const struct judged_case *worst = p->cases;
     size_t count = verdict == VERDICT_UNDECIDED ? p->suspects : p->tally[verdict], all = 0;
     while (worst->verdict != verdict)
         worst++;
     for (enum verdict any = 0; any < VERDICT_SKIPPED; any++)
         all += p->tally[any];
-    SAY(reason, "%zu of %zu cases %s%s %s", count, all, count == 1 ? one : many,
+    SAY(reason, "%zu of %zu cases %s%s %s", count, all, count == 1 ? phrase->one : phrase->many,
         count == 1     ? ":"
         : worst->timed ? ". The worst is"
                        : ". One is",
         case_and_times(worst).text);
-}
-
-static const struct judged_case *slowest_case(const struct pairing *p, const struct group *group)
-{
-    const struct judged_case *c = p->cases;
-    while (!c->timed || !group_has(group, c->after))
-        c++;
-    return c;
 }
 
 static void say_group(struct sentence *reason, const struct pairing *p, const struct group *group)
@@ -115,97 +114,51 @@ static void say_group(struct sentence *reason, const struct pairing *p, const st
                                                        : text_f("on the strategy %s", group->name);
     SAY(reason, "%.1f%% slower %s", group->change.percent, which.text);
     if (first)
-        TEXT_APPEND(reason->text, ". The worst case is %s", case_and_times(slowest_case(p, group)).text);
+        TEXT_APPEND(reason->text, ". The worst case is %s", case_and_times(pairing_slowest(p, group)).text);
 }
 
-static void say_runs(struct sentence *reason, const struct run *run, const char *called, enum finding_kind kind)
+static void say_run(struct sentence *reason, const struct run *run, const char *called)
 {
-    if (kind == FOUND_INCOMPLETE && run && run->incomplete)
+    if (run && run->incomplete)
         SAY(reason, "%s is incomplete (%s)", called, run->incomplete);
-    if (kind == FOUND_ALL_SKIPPED && run_is_all_skipped(run))
-        SAY(reason, "every case of %s was skipped, so it measured nothing%s%s", called, *run->records->note ? ": " : "",
-            run->records->note);
+    else if (run_is_all_skipped(run))
+        SAY(reason, "every case of %s was skipped%s%s", called, *run->records->note ? ": " : "", run->records->note);
 }
 
 static void say_finding(struct sentence *reason, const struct pairing *p, enum finding_kind kind)
 {
-    switch (kind) {
-    case FOUND_MISCOUNT:
-        say_cases(reason, p, VERDICT_MISCOUNT, "miscounts", "miscount");
-        break;
-    case FOUND_TURNED_LOSSY:
-        say_cases(reason, p, VERDICT_TURNED_LOSSY, "turned lossy", "turned lossy");
-        break;
-    case FOUND_SLOWER_CASE:
-        say_cases(reason, p, VERDICT_SLOWER, "is slower", "are slower");
-        break;
-    case FOUND_FAILED:
-        say_cases(reason, p, VERDICT_FAILED, "failed", "failed");
-        break;
-    case FOUND_MISSING:
-        say_cases(reason, p, VERDICT_MISSING, "is missing", "are missing");
-        break;
-    case FOUND_NEWLY_SKIPPED:
-        say_cases(reason, p, VERDICT_NEWLY_SKIPPED, "is newly skipped", "are newly skipped");
-        break;
-    case FOUND_NO_BASELINE:
-        say_cases(reason, p, VERDICT_NO_BASELINE, "failed in the old run", "failed in the old run");
-        break;
-    case FOUND_SUSPECT:
-        say_cases(reason, p, VERDICT_UNDECIDED, "looks slower, but is too noisy to be sure of",
-                  "look slower, but are too noisy to be sure of");
-        break;
-    case FOUND_SLOWER_OVERALL:
+    bool first = !*reason->text;
+    size_t judged = pairing_judged(p);
+    if (phrases[kind].many)
+        say_cases(reason, p, &phrases[kind]);
+    else if (phrases[kind].one)
+        SAY(reason, "%s", phrases[kind].one);
+    else if (kind == FOUND_SLOWER_OVERALL)
         say_group(reason, p, &p->overall);
-        break;
-    case FOUND_SLOWER_GROUP: /* a card that is slow on everything is slow on every group too */
-        for (size_t i = 0; i < p->slow_group_count && i < GROUPS_NAMED_MAX && !pairing_found(p, FOUND_SLOWER_OVERALL);
-             i++)
+    else if (kind == FOUND_SLOWER_GROUP && !pairing_found(p, FOUND_SLOWER_OVERALL)) /* or all its groups are slow */
+        for (size_t i = 0; i < p->slow_group_count && i < GROUPS_NAMED_MAX; i++)
             say_group(reason, p, &p->slow_groups[i]);
-        break;
-    case FOUND_INCOMPLETE:
-    case FOUND_ALL_SKIPPED:
-        say_runs(reason, p->before, "the old run", kind);
-        say_runs(reason, p->after, "the run", kind);
-        break;
-    case FOUND_NO_NEW_RUN:
-        SAY(reason, "this GPU is missing from the new results");
-        break;
-    case FOUND_OTHER_MODEL:
-        SAY(reason, "the runs are on different GPU models");
-        break;
-    case FOUND_SAME_RUN:
-        SAY(reason, "the new run is the same run as the old one, and a run compared with itself shows nothing");
-        break;
-    case FOUND_OLD_DRIVER:
+    else if (kind == FOUND_POOR_OLD_RUN)
+        say_run(reason, p->before, "the old run");
+    else if (kind == FOUND_POOR_NEW_RUN)
+        say_run(reason, p->after, "the run");
+    else if (kind == FOUND_OLD_DRIVER)
         SAY(reason, "this GPU is still on driver %s, and others have a new one",
             run_setting(p->after, "driver_version"));
-        break;
-    case FOUND_NOT_REPEATED:
+    else if (kind == FOUND_NOT_REPEATED)
         SAY(reason, "the newest run does not repeat %s", p->after->not_repeated);
-        break;
-    case FOUND_NOTHING_TO_COMPARE:
+    else if (kind == FOUND_NOTHING_TO_COMPARE)
         SAY(reason, "%s",
             p->typical  ? "no other GPU of this model, driver and build has times to compare with"
             : p->before ? "no exact case has a time in both runs"
                         : "there is no earlier run to compare with");
-        break;
-    case FOUND_MOSTLY_NEW:
-        SAY(reason, "the baseline covers only %zu of the %zu new cases", pairing_judged(p),
-            pairing_judged(p) + p->tally[VERDICT_ADDED]);
-        break;
-    case FOUND_NOISE: {
-        const struct judged_case *worst = slowest_case(p, &p->overall);
-        bool first = !*reason->text;
-        SAY(reason, "%zu of %zu cases %s", p->noisy, pairing_judged(p),
-            change_has_interval(&worst->change) ? "are too noisy to show a slowdown" : "had only one process");
-        if (first)
-            TEXT_APPEND(reason->text, ". The worst is %s", case_and_times(worst).text);
-        break;
-    }
-    case FINDING_KINDS:
-        break;
-    }
+    else if (kind == FOUND_MOSTLY_NEW)
+        SAY(reason, "the baseline covers only %zu of the %zu new cases", judged, judged + p->tally[VERDICT_ADDED]);
+    else if (kind == FOUND_NOISE)
+        SAY(reason, "%zu of %zu cases %s%s%s", p->noisy, judged,
+            change_has_interval(&pairing_slowest(p, &p->overall)->change) ? "are too noisy to show a slowdown"
+                                                                          : "had only one process",
+            first ? ". The worst is " : "", first ? case_and_times(p->cases).text : "");
 }
 
 struct sentence pairing_reason(const struct pairing *pairing)
@@ -220,7 +173,7 @@ struct sentence pairing_reason(const struct pairing *pairing)
     return reason;
 }
 
-static struct label gpu_name(const struct pairing *pairing)
+struct label gpu_name(const struct pairing *pairing)
 {
     return text_f("%s on %s", run_setting(pairing_run(pairing), "gpu_uuid"), run_setting(pairing_run(pairing), "host"));
 }
@@ -244,113 +197,4 @@ struct sentence pairing_verdict(const struct pairing *pairing)
         TEXT_SET(verdict.text, "PASS: none of %zu cases is shown to be slower than its threshold allows",
                  pairing_judged(pairing));
     return verdict;
-}
-
-static void add_option(struct sentence *command, const char *option, const char *value)
-{
-    char *word = text_for_shell(value ? value : "");
-    if (value && *value)
-        TEXT_APPEND(command->text, " --%s %s", option, word);
-    free(word);
-}
-
-/* Whether measuring the new run again would not help. */
-static bool lacks_baseline(const struct pairing *p, enum finding_kind first)
-{
-    if (first == FOUND_INCOMPLETE || first == FOUND_ALL_SKIPPED)
-        return p->before && (p->before->incomplete || run_is_all_skipped(p->before));
-    if (first == FOUND_SUSPECT || first == FOUND_NOISE)
-        return p->before && p->cases->timed && p->cases->before->timed_count < 2;
-    return first == FOUND_NO_BASELINE || first == FOUND_MOSTLY_NEW || first == FOUND_OTHER_MODEL ||
-           first == FOUND_NOTHING_TO_COMPARE;
-}
-
-static void add_repetition(struct sentence *step, const struct comparison *comparison, const struct pairing *p,
-                           enum finding_kind first)
-{
-    const struct run *reference = pairing_reference(p) ? pairing_reference(p) : p->after;
-    const struct judged_case *c = NULL;
-    double threshold = comparison->threshold_percent;
-    if (first <= FOUND_SLOWER_CASE || first == FOUND_FAILED ||
-        (first == FOUND_SUSPECT && !pairing_found(p, FOUND_NOISE))) {
-        c = p->cases;
-        threshold = comparison->of_fleet && c->timed ? c->change.threshold : threshold;
-    } else if (comparison->of_fleet && first <= FOUND_SLOWER_GROUP) {
-        const struct group *group = first == FOUND_SLOWER_GROUP ? p->slow_groups : &p->overall;
-        c = slowest_case(p, group);
-        threshold = group->change.threshold;
-    }
-    /* In a fleet or a history, each case has a reference of its own. */
-    const struct judged_case *shown = first == FOUND_MISSING ? p->cases : c;
-    if (c || !comparison->of_fleet)
-        add_option(step, "baseline",
-                   !shown ? reference->folder : (shown->before ? shown->before : shown->after)->folder);
-    add_option(step, "case", c ? case_record(c)->name : NULL);
-    add_option(step, "keys", run_setting(reference, "key_file"));
-    add_option(step, "threshold", threshold != THRESHOLD_PERCENT_DEFAULT ? text_f("%.3g", threshold).text : NULL);
-    add_option(step, "processes", pairing_found(p, FOUND_NOISE) ? "20" : NULL);
-}
-
-struct sentence pairing_next_step(const struct comparison *comparison, const struct pairing *p)
-{
-    struct sentence step = {""};
-    if (!p->findings)
-        return step;
-    enum finding_kind first = (enum finding_kind)__builtin_ctz(p->findings);
-    struct label where = comparison->count > 1 ? text_f(", on %s", gpu_name(p).text) : (struct label){""};
-    if (first == FOUND_OTHER_MODEL) {
-        TEXT_SET(step.text, "For the ratios between the models, add --across-models");
-    } else if (!lacks_baseline(p, first)) {
-        TEXT_SET(step.text, "To measure it again%s: countbench run", where.text);
-        add_repetition(&step, comparison, p, first);
-    } else if (comparison->of_fleet) {
-        TEXT_SET(step.text, "To measure more GPUs with the same driver and build: countbench run --device all");
-    } else {
-        TEXT_SET(step.text, "To make a whole run to compare with%s: countbench run", where.text);
-    }
-    return step;
-}
-
-/* What a verdict could have seen. Of several GPUs, the one that could see least speaks. */
-static void print_sensitivity(FILE *out, enum format format, const struct pairing *first, size_t count)
-{
-    double finest = INFINITY, overall = 0;
-    size_t least[2] = {SIZE_MAX, SIZE_MAX};
-    for (const struct pairing *p = first; p < first + count; p++)
-        for (const struct judged_case *c = p->cases; c < p->cases + p->count; c++)
-            finest = c->gates && c->timed ? fmin(finest, c->change.threshold) : finest;
-    double sizes[2] = {ceil(finest) + 1, ceil(finest) + 3};
-    for (const struct pairing *p = first; p < first + count; p++) {
-        for (int i = 0; i < 2 && pairing_judged(p); i++) {
-            size_t caught = 0;
-            for (const struct judged_case *c = p->cases; c < p->cases + p->count; c++)
-                caught += c->gates && c->timed && c->change.limit < sizes[i];
-            least[i] = caught < least[i] ? caught : least[i];
-        }
-        overall = fmax(overall, p->overall.change.limit);
-    }
-    if (least[1] && least[1] != SIZE_MAX)
-        print_paragraph(
-            out, format, "This would have caught %g%% on %zu cases, %g%% on %zu%s.", sizes[0], least[0], sizes[1],
-            least[1],
-            overall && isfinite(overall) ? text_f(", and %.1f%% on all together", ceil(10 * overall) / 10).text : "");
-}
-
-void print_verdict(FILE *out, enum format format, const struct comparison *comparison, const struct pairing *pairing)
-{
-    print_paragraph(out, format, "%s.", pairing_verdict(pairing).text);
-    if (pairing->status != STATUS_OK)
-        print_paragraph(out, format, "%s", pairing_next_step(comparison, pairing).text);
-    print_sensitivity(out, format, pairing, 1);
-}
-
-void print_overall_verdict(FILE *out, enum format format, const struct comparison *comparison)
-{
-    if (comparison->status != STATUS_OK || comparison->count == 1) {
-        print_verdict(out, format, comparison, comparison->ranked[0]);
-        return;
-    }
-    print_paragraph(out, format, "PASS: none of %zu GPUs miscounts, or is slower than %s.", comparison->count,
-                    comparison->of_fleet ? "the others of its model, driver and build" : "it was");
-    print_sensitivity(out, format, comparison->pairings, comparison->count);
 }

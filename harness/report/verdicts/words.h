@@ -3,7 +3,6 @@
 
 #include "harness/analysis/causes.h"
 #include "harness/analysis/comparison.h"
-#include "harness/report/formats/sheet.h"
 
 /* PASS, FAIL or CANNOT JUDGE. */
 const char *status_word(enum status status);
@@ -22,8 +21,8 @@ const char *case_note(const struct judged_case *c);
 /* "NAME: in pass KERNEL 10 us -> 15 us" */
 struct sentence case_name_and_note(const struct judged_case *c);
 
-/* "slower: NAME, 27.4 us -> 29 us (+5.8%)" */
-struct sentence case_summary(const struct judged_case *c);
+/* "NAME, 27.4 us -> 29.0 us (+5.8%)", or "NAME (the note)". */
+struct sentence case_and_times(const struct judged_case *c);
 
 /* A clause for each finding, the worst case first; "" for a GPU that passes. */
 struct sentence pairing_reason(const struct pairing *pairing);
@@ -34,11 +33,5 @@ struct sentence comparison_reason(const struct comparison *comparison);
 /* "FAIL: 1 of 1120 cases is slower: NAME, 27.4 us -> 29 us (+5.8%)" */
 struct sentence pairing_verdict(const struct pairing *pairing);
 
-/* For a GPU that does not pass, what to do about it: "To measure it again: COMMAND". */
-struct sentence pairing_next_step(const struct comparison *comparison, const struct pairing *pairing);
-
-/* The verdict on one GPU, what to do next, and what it could have seen. */
-void print_verdict(FILE *out, enum format format, const struct comparison *comparison, const struct pairing *pairing);
-
-/* The same for all the GPUs, of which the worst speaks. */
-void print_overall_verdict(FILE *out, enum format format, const struct comparison *comparison);
+/* "UUID on HOST" */
+struct label gpu_name(const struct pairing *pairing);
