@@ -2,37 +2,46 @@
 //
 // dispatch/ chooses a route and its sizes, and routes/ has the kernels. Each route is exact on every input.
 #include "dispatch/choice.cuh"
+#include "dispatch/decoded_choice.cuh"
 
 using namespace countbench;
 
-static const char *plan_route(const count_job *given, count_plan *plan)
+// Calls use(route, layout), or returns cudaErrorInvalidValue if a test has asked for a route that cannot count the job.
+template <class Use>
+static int with_plain_layout(const count_job *job, bool has_scratch, Use use)
 {
-    const count_job same = simplest_form(given), *job = &same;
     window_costs costs(job);
     if (job->route && !route_fits(job, costs, route(job->route)))
+        return cudaErrorInvalidValue;
+    route chosen = job->route ? route(job->route) : choose_route(job, costs, has_scratch);
+    return with_layout(job, costs, chosen, [&](const auto &layout) { return use(chosen, layout); });
+}
+
+static const char *plan_route(const count_job *given, count_plan *plan)
+{
+    const count_job job = simplest_form(given);
+    auto note = [&](route chosen, const auto &layout) {
+        return *plan = layout.shape, plan->route = uint32_t(chosen), 0;
+    };
+    if (takes_decoding(&job) ? with_decoding_layout(&job, true, note) : with_plain_layout(&job, true, note))
         return "the route that was asked for cannot count this job";
-    route chosen = job->route ? route(job->route) : choose_route(job, costs, true);
-    with_layout(job, costs, chosen, [&](const auto &layout) { return *plan = layout.shape, 0; });
-    plan->route = uint32_t(chosen);
-    return unless_shape_given(job);
+    return unless_shape_given(&job);
 }
 
 // A job whose scratch is null takes a route that needs none, which for many keys on many counters is much slower.
 static int launch(const count_job *given, const count_plan *)
 {
     const count_job same = simplest_form(given), *job = &same;
-    window_costs costs(job);
-    route chosen = job->route ? route(job->route) : choose_route(job, costs, job->scratch);
-    return with_layout(job, costs, chosen, [&](const auto &layout) {
-        if constexpr (requires { count_by(job, layout); }) // it picks its own source
-            return count_by(job, layout);
-        else
-            return with_any_source(job, [&](auto source) -> int {
-                if constexpr (requires { count_by(job, layout, source); })
-                    return count_by(job, layout, source);
-                else
-                    return cudaErrorNotSupported;
-            });
+    if (takes_decoding(job))
+        return with_decoding_layout(
+            job, job->scratch, [&](route chosen, const auto &layout) { return decode_and_count(job, chosen, layout); });
+    return with_plain_layout(job, job->scratch, [&](route, const auto &layout) {
+        return with_source(job, [&](auto source) -> int {
+            if constexpr (requires { count_by(job, layout, source); })
+                return count_by(job, layout, source);
+            else
+                return cudaErrorNotSupported;
+        });
     });
 }
 

@@ -8,10 +8,22 @@
 namespace countbench
 {
 
-// A count that adds to the totals is one launch on every route.
-inline bool can_be_cluster(const count_job *job)
+// A count that adds to the totals is one launch on every route, and needs no cluster.
+inline bool one_launch_fits(const count_job *job, route kind)
 {
-    return job->device.compute_capability >= 90 && !job->accumulate;
+    bool clusters = job->device.compute_capability >= 90 && !job->accumulate;
+    return (kind == route::ONE_BLOCK || (kind == route::ONE_CLUSTER && clusters)) &&
+           job->counters + WARP < shared_words_max(job) && job->events <= 1 << 24;
+}
+
+// Or NONE. These are done in the time that it would take to zero the totals for more blocks.
+inline route one_launch_route(const count_job *job)
+{
+    if (job->counters <= 2048 && job->events > 8192 && job->events <= 1 << 16 &&
+        one_launch_fits(job, route::ONE_CLUSTER))
+        return route::ONE_CLUSTER;
+    return job->counters <= 4096 && job->events <= (slow_to_decode(job) ? 8192 : 16384) ? route::ONE_BLOCK
+                                                                                        : route::NONE;
 }
 
 inline uint32_t blocks_of_one_launch(route kind)
@@ -24,10 +36,12 @@ inline one_block_layout one_block_lay_out(const count_job *job, route kind = rou
     return {{blocks_of_one_launch(kind), BLOCK_MAX, dense_table<>::bytes(job->counters)}};
 }
 
+constexpr uint64_t AGGREGATED_EVENTS_MAX = 1 << 30;
+
 // As many blocks as there are SMs.
-inline aggregated_layout aggregated_lay_out(const count_job *job)
+inline aggregated_layout aggregated_lay_out(const count_job *job, uint32_t block_max = BLOCK_MAX)
 {
-    uint32_t block = std::clamp<uint64_t>(round_up(divide_up(job->events, job->device.sm_count), WARP), 128, BLOCK_MAX);
+    uint32_t block = std::clamp<uint64_t>(round_up(divide_up(job->events, job->device.sm_count), WARP), 128, block_max);
     return {{uint32_t(std::max<uint64_t>(divide_up(job->events, block), 1)), block,
              block * aggregated_layout::BYTES_A_THREAD}};
 }

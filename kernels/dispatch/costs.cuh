@@ -45,15 +45,11 @@ inline bool slow_to_decode(const count_job *job)
     return !job->generator && !reads_words(job) && !narrow_keys(job);
 }
 
-// How many times as long as over u32 keys in L2. Given edges take twice as long again.
-inline uint32_t decoding_effort(const count_job *job)
+// For scattered keys. Totals that L2 cannot hold make each a trip to DRAM.
+inline float global_atomics_ns(const count_job *job)
 {
-    if (!takes_decoding(job))
-        return slow_to_decode(job) ? 2 : 1;
-    uint32_t effort = 0;
-    for (uint32_t d = 0; d < job_dimension_count(job); d++)
-        effort += job_dimension(job, d).range.binning == BINS_GIVEN ? 8 : 4;
-    return effort;
+    float overflow = float(totals_bytes(job)) / job->device.l2_bytes;
+    return (overflow < 0.5f ? 1.35f : overflow < 2 ? 4.5f : 8) * keys_an_sm(job) - 300;
 }
 
 // A thread's launches get the same seeds in every run of a program. With one seed for all, a stream could be built that

@@ -23,8 +23,21 @@ namespace countbench
     ROW(KEY_F32, u32, EVEN_FLOATS, 2)                                                                                  \
     ROW(KEY_F64, u64, EVEN_DOUBLES, 2)
 
+// Calls use(source), with an aligned one if the job has one.
+template <class Use>
+int with_decoding_source(const count_job *job, Use use)
+{
+    decoded_source<> any(job);
+#define USE_IF_TAKEN(type, Element, method, dimensions)                                                                \
+    if (aligned_source<type, Element, decoding_method::method, dimensions>::takes(any.decoder))                        \
+        return use(aligned_source<type, Element, decoding_method::method, dimensions>(any.decoder));
+    ALIGNED_SOURCE_TABLE(USE_IF_TAKEN)
+#undef USE_IF_TAKEN
+    return use(any);
+}
+
 // Each guide takes what it can of the shared memory that is left: 16 cells a bin part nearly all edges. Building it is
-// worth about four keys a bin and one a cell.
+// worth about a key for each bin and cell.
 inline void add_guides(const count_job *job, decoded_windows_layout &layout)
 {
     event_decoder events(job);
@@ -32,7 +45,7 @@ inline void add_guides(const count_job *job, decoded_windows_layout &layout)
     for (uint32_t d = 0; d < events.dimension_count; d++) {
         const dimension_decoder &of = events.dimensions[d];
         if (job_dimension(job, d).range.binning != BINS_GIVEN || of.counters > edge_guide::BINS_MAX ||
-            (keys < 8192 + 4 * of.counters && !job->route))
+            (keys < of.counters && !job->route))
             continue;
         uint32_t cells = std::clamp<uint64_t>(std::min<uint64_t>(keys / 8, 32 * of.counters), BLOCK_MAX, 16384);
         size_t room = job->device.shared_bytes_per_block - layout.shape.shared_bytes;
@@ -52,24 +65,10 @@ inline decoded_windows_layout decoded_windows_lay_out(const count_job *job, cons
     uint64_t teams = std::min<uint64_t>(job->device.sm_count / layout.windows, job->events / (4 * BLOCK_MAX));
     teams = one_launch ? blocks_of_one_launch(kind) : std::max<uint64_t>(teams, blocks_that_cannot_wrap(job));
     layout.size = window_size(job, layout.windows);
-    layout.may_align = kind != route::DECODED_WINDOWS, layout.zeroes_totals = one_launch && !job->accumulate;
+    layout.zeroes_totals = one_launch && !job->accumulate;
     layout.shape = {uint32_t(teams * layout.windows), BLOCK_MAX, dense_table<>::bytes(layout.size)};
     add_guides(job, layout);
     return layout;
-}
-
-inline int count_by(const count_job *job, const decoded_windows_layout &layout)
-{
-    decoded_source<> any(job);
-#define COUNT_IF_TAKEN(type, Element, method, dimensions)                                                              \
-    {                                                                                                                  \
-        using Source = aligned_source<type, Element, decoding_method::method, dimensions>;                             \
-        if (layout.may_align && Source::takes(any.decoder) && (!Source::GIVEN || layout.guide_cells[0]))               \
-            return count_decoded(job, layout, Source(any.decoder));                                                    \
-    }
-    ALIGNED_SOURCE_TABLE(COUNT_IF_TAKEN)
-#undef COUNT_IF_TAKEN
-    return count_decoded(job, layout, any);
 }
 
 } // namespace countbench

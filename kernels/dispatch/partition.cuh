@@ -56,7 +56,7 @@ inline void partition_size_split(const count_job *job, partition_layout &layout)
     uint32_t all_buckets = divide_up(job->counters, 1u << layout.low_bits), most_bits = 10;
     while (most_bits > 8 && keys_an_sm(job) < LANE_KEYS << most_bits && 8 * all_buckets <= 1u << most_bits)
         most_bits--;
-    for (uint32_t rounds = 1; layout.buckets != 1; rounds++) {
+    for (uint32_t rounds = divide_up(all_buckets, BUCKETS_MAX); layout.buckets != 1; rounds++) {
         layout.buckets = divide_up(all_buckets, rounds);
         for (uint32_t thread_bits = most_bits; thread_bits >= 8; thread_bits--)
             for (uint32_t thrift = 0; thrift <= 2; thrift++)
@@ -92,6 +92,13 @@ inline partition_layout partition_lay_out(const count_job *job, void *scratch)
     carver.take(layout.chunks, size_t(layout.tiles) * layout.tile_chunks);
     layout.shape.scratch_bytes = carver.bytes;
     return layout;
+}
+
+// Each round reads the keys again, and the second pass goes through all the totals.
+inline float partition_ns(const count_job *job, const partition_layout &layout, float reading_ns)
+{
+    uint32_t rounds = divide_up(job->counters, layout.buckets << layout.low_bits);
+    return 12000 + rounds * (0.4f * keys_an_sm(job) + reading_ns) + 0.0003f * totals_bytes(job);
 }
 
 inline const char *partition_obstacle(const count_job *job, const partition_layout &layout)

@@ -7,17 +7,23 @@
 namespace countbench
 {
 
+// Each window costs another reading of the keys; beyond this many, global atomics behind a cache win.
+constexpr uint32_t WINDOWS_MAX = 8;
+
 // Each window is another reading of the keys, but leaves every SM fewer counters to zero and merge. So few keys get
 // more windows than it takes to hold the counters.
 struct window_costs {
     uint32_t windows_min, windows;
     float reading_ns, time_ns; // for each window; in all
 
-    explicit window_costs(const count_job *job)
+    explicit window_costs(const count_job *job) : window_costs(job, slow_to_decode(job) ? 2 : 1) {}
+
+    // A key takes `effort` times as long as a u32.
+    window_costs(const count_job *job, uint32_t effort)
     {
         uint32_t counters = named_counters(job);
         bool in_l2 = job->events * event_bytes(job) <= job->device.l2_bytes * 3ull / 4;
-        float key_ns = (in_l2 ? 0.042f : 0.055f) * decoding_effort(job);
+        float key_ns = (in_l2 ? 0.042f : 0.055f) * effort;
         float merging_ns = (job->counter_type == COUNTER_U64 ? 0.33f : 0.22f) * counters;
         reading_ns = key_ns * divide_up(job->events + 1, job->device.sm_count);
         uint32_t best = sqrtf(merging_ns / reading_ns) + 0.6f;

@@ -9,6 +9,8 @@ namespace countbench
 
 template <key_type TYPE, class Element, decoding_method METHOD, u32 DIMENSIONS>
 struct aligned_source {
+    static constexpr key_type KEY_TYPE = TYPE;
+    static constexpr u32 DIMENSION_COUNT = DIMENSIONS;
     using keys_alone = stored_source<Element>;
     static constexpr u32 KEYS = keys_alone::KEYS, QUADS_A_LOAD = KEYS / 4, VECTORS = DIMENSIONS * keys_alone::VECTORS;
     static constexpr bool GIVEN = METHOD == decoding_method::GIVEN_FLOATS || METHOD == decoding_method::GIVEN_DOUBLES;
@@ -70,7 +72,15 @@ struct aligned_source {
 
     __device__ u32 loose_key(u32 i) const
     {
-        return i < loose ? key_of(i < head ? i : i + KEYS * quads) : KEY_MISS;
+        return i < loose ? called_key_of(i < head ? i : i + KEYS * quads) : KEY_MISS;
+    }
+
+    __device__ __forceinline__ u32 key_of(u64 event) const
+    {
+        u32 key[1];
+        combine(key, bisection(),
+                [&](u32 d, u32) { return __ldg(reinterpret_cast<const Element *>(of[d].address(0, event))); });
+        return key[0];
     }
 
   private:
@@ -81,12 +91,9 @@ struct aligned_source {
                of[1].values == of[0].values + sizeof(Element) && uintptr_t(of[0].values) % PAIR == 0;
     }
 
-    __device__ __noinline__ u32 key_of(u64 event) const
+    __device__ __noinline__ u32 called_key_of(u64 event) const
     {
-        u32 key[1];
-        combine(key, bisection(),
-                [&](u32 d, u32) { return *reinterpret_cast<const Element *>(of[d].address(0, event)); });
-        return key[0];
+        return key_of(event);
     }
 
     __device__ Element element(const loaded &got, u32 d, u32 event) const

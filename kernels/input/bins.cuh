@@ -7,6 +7,9 @@
 namespace countbench
 {
 
+// A loop over a batch of N, which must be unrolled to stay in registers.
+#define FOR_BATCH(k) _Pragma("unroll") for (int k = 0; k < N; k++)
+
 struct integer_keys {
     // The high word is checked before narrowing: 2^32 + 1 is not key 1.
     template <class Key>
@@ -44,6 +47,15 @@ struct even_estimate {
     __device__ uint32_t least(Real x) const { return whole_part(fma(x, scale, below)); }
     __device__ uint32_t most(Real x) const { return whole_part(fma(x, scale, above)); }
 
+    // Gives each value's `most`, and says whether all of those are their bins.
+    template <int N>
+    __device__ __forceinline__ bool is_sure(const Real (&x)[N], uint32_t (&found)[N]) const
+    {
+        bool unsure = false;
+        FOR_BATCH(k) found[k] = most(x[k]), unsure |= least(x[k]) != found[k];
+        return !unsure;
+    }
+
   private:
     // These round down. NaN, and anything outside 0..2^23 (or 0..2^32), gives more than there can be bins.
     static __device__ uint32_t whole_part(float place)
@@ -56,6 +68,20 @@ struct even_estimate {
         return __double2hiint(sum) == __double2hiint(0x1p52) ? __double2loint(sum) : KEY_MISS;
     }
 };
+
+// From the estimate's `most` to the bin, for edges whose types are constants. A value that was sure is not below that
+// edge, and stays.
+template <class Compared, class Real, int N>
+__device__ __forceinline__ void settle_on_edges(const Real (&x)[N], uint32_t (&found)[N], even_edges edges,
+                                                edge_type type, edge_type arithmetic)
+{
+    edges.type = type, edges.arithmetic = arithmetic;
+    FOR_BATCH(k)
+    {
+        Compared edge = even_edge(&edges, found[k]);
+        found[k] -= found[k] == edges.bins ? x[k] <= edge : x[k] < edge;
+    }
+}
 
 // For bins that are hardly wider than the gaps between the edges' values.
 template <class Real>
@@ -78,14 +104,25 @@ class float_bins
   public:
     float_bins(bin_range range, uint32_t count) : float_bins(even_edges_of(&range, KEY_F32, count)) {}
 
-    __device__ uint32_t operator()(float x) const
+    template <int N>
+    __device__ __forceinline__ void operator()(const float (&x)[N], uint32_t (&found)[N]) const
     {
-        uint32_t most = estimate.most(x);
-        if (estimate.least(x) == most)
-            return most;
-        if (estimate.coarse)
-            return search(*this, x);
-        return most - (most == count ? x <= top : x < inner_edge(most));
+        if (estimate.is_sure(x, found))
+            return;
+        if (estimate.coarse) {
+            FOR_BATCH(k) found[k] = search(*this, x[k]);
+        } else if (float_edges)
+            settle_on_edges<float>(x, found, edges(), EDGES_F32, EDGES_F32);
+        else
+            settle_on_edges<float>(x, found, edges(), EDGES_F32, EDGES_F64);
+    }
+
+    __device__ uint32_t operator()(float value) const
+    {
+        float x[] = {value};
+        uint32_t bin[1];
+        (*this)(x, bin);
+        return bin[0];
     }
 
   private:
@@ -101,21 +138,12 @@ class float_bins
     {
     }
 
-    __device__ even_edges edges_in(edge_type arithmetic) const
+    __device__ even_edges edges() const
     {
-        return {low, top, step, count, EDGES_F32, arithmetic};
+        return {low, top, step, count, EDGES_F32, float_edges ? EDGES_F32 : EDGES_F64};
     }
 
-    __device__ float inner_edge(uint32_t i) const
-    {
-        even_edges narrow = edges_in(EDGES_F32), wide = edges_in(EDGES_F64);
-        return float_edges ? float(even_edge(&narrow, i)) : float(even_edge(&wide, i));
-    }
-
-    static __device__ __noinline__ uint32_t search(float_bins bins, float x)
-    {
-        return walk_even_bins(bins.edges_in(bins.float_edges ? EDGES_F32 : EDGES_F64), x);
-    }
+    static __device__ __noinline__ uint32_t search(float_bins bins, float x) { return walk_even_bins(bins.edges(), x); }
 };
 
 // The bins of N values between any edges, by bisection. edge(i) gives one of 0 to `bins`, as a Value.

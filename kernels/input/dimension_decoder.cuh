@@ -11,9 +11,6 @@
 namespace countbench
 {
 
-// A loop over a batch of N, which must be unrolled to stay in registers.
-#define FOR_BATCH(k) _Pragma("unroll") for (int k = 0; k < N; k++)
-
 template <class Stored>
 __device__ __forceinline__ auto value_of(u64 bits)
 {
@@ -109,6 +106,7 @@ struct dimension_decoder {
         dimension_decoder known = *this;
         known.type = known_type, known.method = known_method, known.in_floats.coarse = known.in_doubles.coarse = false;
         known.edges.type = known.is_even() ? known.usual_even_edges() : edges.type;
+        known.edges.arithmetic = edges.arithmetic == EDGES_F32 ? EDGES_F32 : EDGES_F64;
         return known;
     }
 
@@ -236,33 +234,19 @@ struct dimension_decoder {
     __device__ __forceinline__ void place_evenly(Real (&x)[N], u32 (&found)[N],
                                                  const even_estimate<Real> &estimate) const
     {
-        bool unsure = false;
-        FOR_BATCH(k) found[k] = estimate.most(x[k]), unsure |= estimate.least(x[k]) != found[k];
-        if (!unsure)
+        if (estimate.is_sure(x, found))
             return;
         // Whole numbers and zeros lie on edges all the time, so the usual types have code that asks nothing.
-        if (estimate.coarse || edges.type == EDGES_F16)
+        if (estimate.coarse || edges.arithmetic == EDGES_F16)
             walk(x, found, estimate);
+        else if (edges.type == EDGES_F16)
+            settle_on_edges<Real>(x, found, edges, EDGES_F16, EDGES_F64);
         else if (edges.type == EDGES_F64)
-            settle<double>(x, found, EDGES_F64, EDGES_F64);
+            settle_on_edges<double>(x, found, edges, EDGES_F64, EDGES_F64);
         else if (edges.arithmetic == EDGES_F32)
-            settle<Real>(x, found, EDGES_F32, EDGES_F32);
+            settle_on_edges<Real>(x, found, edges, EDGES_F32, EDGES_F32);
         else
-            settle<Real>(x, found, EDGES_F32, EDGES_F64);
-    }
-
-    // A value that was sure of its bin is not below that bin's edge, and stays.
-    template <class Compared, class Real, int N>
-    __device__ __forceinline__ void settle(const Real (&x)[N], u32 (&found)[N], edge_type type,
-                                           edge_type arithmetic) const
-    {
-        even_edges known = edges;
-        known.type = type, known.arithmetic = arithmetic;
-        FOR_BATCH(k)
-        {
-            Compared edge = even_edge(&known, found[k]);
-            found[k] -= found[k] == known.bins ? x[k] <= edge : x[k] < edge;
-        }
+            settle_on_edges<Real>(x, found, edges, EDGES_F32, EDGES_F64);
     }
 
     // The values take turns in the first place, so that there is one copy of the code.

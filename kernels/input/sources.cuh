@@ -74,7 +74,12 @@ struct stored_source {
         Key stored[KEYS];
         memcpy(stored, &got, sizeof got);
         const Key *four = stored + 4 * quad;
-        return {decoder(four[0]), decoder(four[1]), decoder(four[2]), decoder(four[3])};
+        if constexpr (std::is_same_v<Decoder, float_bins>) { // one branch for all four
+            u32 bins[4];
+            decoder(stored, bins);
+            return {bins[0], bins[1], bins[2], bins[3]};
+        } else
+            return {decoder(four[0]), decoder(four[1]), decoder(four[2]), decoder(four[3])};
     }
     __device__ uint4 quad(uint64_t q) const
     {

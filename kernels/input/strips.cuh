@@ -59,16 +59,16 @@ class strip_loader
     const Source &source;
     uint64_t first;
 
-    // Always 0, but for wide keys not known until the two quads before have been decoded. Otherwise the compiler starts
+    // Always 0, but for wide keys not known until the 64 bytes before have been decoded. Otherwise the compiler starts
     // the whole strip's loads at once, and spills them.
     __device__ uint32_t after_earlier_quads(const strip_keys &keys, uint32_t i) const
     {
         if constexpr (wide_loads<Source>)
-            if (i >= 2) {
+            if (constexpr uint32_t AT_ONCE = 4 / Source::VECTORS; i >= AT_ONCE) {
                 uint32_t zero = source.head / 16;
 #pragma unroll
-                for (uint32_t k = 0; k < 8; k++)
-                    zero &= keys[i / 2 * 8 - 8 + k];
+                for (uint32_t k = 0; k < 4 * AT_ONCE; k++)
+                    zero &= keys[(i / AT_ONCE - 1) * 4 * AT_ONCE + k];
                 return zero;
             }
         return 0;

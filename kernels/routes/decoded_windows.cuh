@@ -13,7 +13,7 @@ namespace countbench
 struct decoded_windows_layout {
     uint32_t windows, size;
     uint32_t guide_at[DIMENSIONS_MAX], guide_cells[DIMENSIONS_MAX]; // no cells, no guide
-    bool may_align, zeroes_totals;
+    bool zeroes_totals;
     count_plan shape;
 
     __device__ edge_guide &guide(uint32_t dimension) const { return *shared_at<edge_guide>(guide_at[dimension]); }
@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(BLOCK_MAX, 1)
 }
 
 template <class Source>
-int count_decoded(const count_job *job, const decoded_windows_layout &layout, const Source &source)
+int count_by(const count_job *job, const decoded_windows_layout &layout, const Source &source)
 {
     auto *kernel = decoded_windows_count<Source>;
     return layout.zeroes_totals ? launch_cluster(kernel, job, layout.shape, source, layout, total_range(job))

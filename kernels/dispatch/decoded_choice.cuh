@@ -1,0 +1,106 @@
+// Which route counts a job that takes decoding, as choice.cuh does for plain keys.
+//
+// Decoding is dear, and every kernel that does it is slow to compile. So it has fewer routes than plain keys, and takes
+// no sample: windows while they are few, then partition, and global atomics for few events.
+#pragma once
+
+#include "decoded.cuh"
+#include "partition.cuh"
+#include "patterns.cuh"
+
+namespace countbench
+{
+
+// The time that an SM takes to decode an event, as a multiple of that to read a u32 key from L2. Edges that are too
+// many for a guide are bisected in L2.
+inline uint32_t decoding_effort(const count_job *job)
+{
+    bool aligned = with_decoding_source(job, []<class Source>(const Source &) { return decoding<Source>; });
+    uint32_t effort = aligned ? std::max(event_bytes(job) / 4, job_dimension_count(job) + 1) : 2;
+    for (uint32_t d = 0; d < job_dimension_count(job); d++) {
+        dimension of = job_dimension(job, d);
+        effort += (aligned ? 0 : 4) + (of.range.binning == BINS_GIVEN ? 2 + std::min(of.counters / 1024, 100u) : 0);
+    }
+    return effort;
+}
+
+inline route choose_decoding_route(const count_job *job, const window_costs &costs, bool has_scratch)
+{
+    if (route short_count = one_launch_route(job); short_count != route::NONE)
+        return short_count;
+    float keys = keys_an_sm(job), decoding_ns = costs.reading_ns;
+    route best = job->events <= AGGREGATED_EVENTS_MAX ? route::AGGREGATED : route::STRETCHES;
+    float best_ns = std::max(global_atomics_ns(job), 0.5f * keys + decoding_ns);
+    auto consider = [&](route other, float time_ns) {
+        if (time_ns < best_ns)
+            best = other, best_ns = time_ns;
+    };
+    if (job->counters <= 4096)
+        best = route::WINDOWS, best_ns = costs.time_ns;
+    else if (costs.windows_min <= WINDOWS_MAX)
+        consider(route::WINDOWS, costs.time_ns);
+    // A shorter count is bound by the host, for which scratch and a third launch are dearer than decoding.
+    if (has_scratch && has_patterns(job) && job->events > 1 << 20)
+        consider(route::PATTERNS, patterns_ns(job));
+    if (has_scratch && costs.windows_min > 2 && keys >= 14000)
+        if (partition_layout layout = partition_lay_out(job, nullptr); !partition_obstacle(job, layout))
+            consider(route::PARTITION, partition_ns(job, layout, 2 * decoding_ns));
+    return best;
+}
+
+// Calls use(layout), if the route can count the job at all. Otherwise it returns cudaErrorInvalidValue.
+template <class Use>
+int with_decoding_layout(const count_job *job, bool has_scratch, Use use)
+{
+    window_costs costs(job, decoding_effort(job));
+    route chosen = job->route ? route(job->route) : choose_decoding_route(job, costs, has_scratch);
+    bool windows = chosen == route::WINDOWS || chosen == route::DECODED_WINDOWS;
+    if (one_launch_fits(job, chosen) || (windows && costs.windows_min <= WINDOWS_MAX))
+        return use(chosen, decoded_windows_lay_out(job, costs, chosen));
+    if (chosen == route::PATTERNS && has_patterns(job))
+        return use(chosen, patterns_lay_out(job));
+    if (chosen == route::AGGREGATED && job->events <= AGGREGATED_EVENTS_MAX)
+        return use(chosen, aggregated_lay_out(job, 256));
+    if (chosen == route::STRETCHES)
+        return use(chosen, stretches_lay_out(job, job->device.sm_count));
+    if (chosen == route::PARTITION)
+        if (partition_layout layout = partition_lay_out(job, job->scratch); !partition_obstacle(job, layout))
+            return use(chosen, layout);
+    return cudaErrorInvalidValue;
+}
+
+// Whether a source is an aligned one that a route is compiled for. Partition is for those that often come with many
+// counters.
+template <class Layout, class Source>
+constexpr bool has_instance()
+{
+    if constexpr (!decoding<Source>)
+        return false;
+    else if constexpr (std::is_same_v<Layout, partition_layout>)
+        return !Source::GIVEN && Source::QUADS_A_LOAD == 1 &&
+               (Source::DIMENSION_COUNT == 2 || Source::KEY_TYPE == KEY_F64);
+    else
+        return std::is_same_v<Layout, decoded_windows_layout> ||
+               (std::is_same_v<Layout, aggregated_layout> && !Source::GIVEN);
+}
+
+template <class Layout>
+int decode_and_count(const count_job *job, route chosen, const Layout &layout)
+{
+    bool guided = false;
+    if constexpr (std::is_same_v<Layout, decoded_windows_layout>)
+        guided = layout.guide_cells[0];
+    return with_decoding_source(job, [&]<class Source>(const Source &source) -> int {
+        if constexpr (has_instance<Layout, Source>())
+            if (chosen != route::DECODED_WINDOWS && (guided || !Source::GIVEN))
+                return count_by(job, layout, source);
+        return count_by(job, layout, decoded_source<>(job));
+    });
+}
+
+inline int decode_and_count(const count_job *job, route, const patterns_layout &layout)
+{
+    return count_by(job, layout);
+}
+
+} // namespace countbench
