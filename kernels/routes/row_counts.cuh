@@ -1,4 +1,4 @@
-// The two kernels that count rows, with a block for each tile.
+// The kernels that count rows, with a block for each tile.
 //
 // Exact because an event is in one tile, a tile has fewer than 2^32, and every update is atomic, but for those of
 // totals that only one block has.
@@ -95,6 +95,27 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     table.for_each([&](uint32_t slot, auto sum) { totals.add(cache.key_at(slot * sizeof(uint32_t)), sum); });
 }
 
+// The same with no cache, and one event for each thread: for short rows, and jobs that are over in microseconds.
+template <class Reader, class Weight>
+__global__ void __launch_bounds__(BLOCK_MAX)
+    direct_rows_count(const __grid_constant__ Reader reader, const __grid_constant__ row_weights weights,
+                      const __grid_constant__ row_layout layout, const __grid_constant__ row_totals totals)
+{
+    assume_one_dimension();
+    row_tile tile(layout.tiling);
+    row_share share = tile.share<1>(threadIdx.x);
+    u64 bits[1];
+    uint32_t key[1];
+    weights.load<Weight>(bits, tile, share);
+    reader.read(tile, share, [&](const uint32_t(&in_row)[1]) { key[0] = tile.total(share, in_row[0]); });
+    decltype(weights.amount<Weight>(0)) amount[] = {weights.amount<Weight>(bits[0])};
+    gather_hot_key(key, amount, KEY_MISS, 4);
+    prepare_totals(layout, tile, totals);
+    if (layout.overwrites)
+        __syncthreads();
+    totals.add(key[0], amount[0]);
+}
+
 template <class Kernel, class Reader>
 int launch_rows(Kernel *kernel, const count_job *job, const row_layout &layout, const Reader &reader)
 {
@@ -112,8 +133,17 @@ inline int count_cached_rows(const count_job *job, const row_layout &layout)
     });
 }
 
+inline int count_direct_rows(const count_job *job, const row_layout &layout)
+{
+    return with_row_weight(job, [&]<class Weight>(Weight) {
+        return with_any_rows<1>(job, [&]<class Reader>(const Reader &reader) {
+            return launch_rows(direct_rows_count<Reader, Weight>, job, layout, reader);
+        });
+    });
+}
+
 // The keys that have a vector_rows of their own. They have no weights.
-enum class row_reading { SINGLY, BYTES, WORDS, LONGS, FLOATS };
+enum class row_reading { SINGLY, BYTES, SHORTS, WORDS, LONGS, FLOATS };
 
 // The BATCH of the others.
 constexpr int dense_batch(bool weighted)
@@ -131,6 +161,8 @@ inline int count_dense_rows(const count_job *job, const row_layout &layout, row_
     switch (reading) {
     case row_reading::BYTES:
         return in_vectors(uint8_t(), integer_keys());
+    case row_reading::SHORTS:
+        return in_vectors(uint16_t(), integer_keys());
     case row_reading::WORDS:
         return in_vectors(uint32_t(), integer_keys());
     case row_reading::LONGS:

@@ -141,7 +141,7 @@ struct row_weights {
 
     explicit row_weights(const count_job *job)
         : weights(static_cast<const char *>(job->weights)),
-          row_stride((row_tiling::length_of(job) + job->weight_row_gap) * weight_bytes(job->weight_type)),
+          row_stride((row_length(job) + job->weight_row_gap) * weight_bytes(job->weight_type)),
           bytes(weight_bytes(job->weight_type))
     {
     }
@@ -187,7 +187,11 @@ int with_row_weight(const count_job *job, Body body)
 
 // The totals of all the rows, numbered through.
 struct row_totals : total_range {
-    explicit row_totals(const count_job *job) : total_range(job) { size *= job_rows(job); }
+    explicit row_totals(const count_job *job) : total_range(job)
+    {
+        size *= job_rows(job);
+        wide = counter_bytes(job->counter_type) == sizeof(u64); // doubles too
+    }
 
     using total_range::add;
     __device__ void add(uint32_t key, double amount) const

@@ -8,6 +8,26 @@
 namespace countbench
 {
 
+// Lanes that met in an atomic would take turns. If more than so many repeat the key of the lane below, the first of
+// them gets the amounts of all the warp's events with its key, and those become `miss`. For whole warps.
+template <class Amount, int N>
+__device__ __forceinline__ void gather_hot_key(uint32_t (&keys)[N], Amount (&amounts)[N], uint32_t miss, uint32_t lanes)
+{
+    uint32_t repeating = __ballot_sync(ALL_LANES, repeats_neighbour(keys[0]) && keys[0] != miss);
+    if (uint32_t(__popc(repeating)) <= lanes)
+        return;
+    uint32_t first = __ffs(repeating) - 1, hot = __shfl_sync(ALL_LANES, keys[0], first);
+    Amount sum = 0;
+    FOR_BATCH(k)
+    {
+        sum += keys[k] == hot ? amounts[k] : 0;
+        keys[k] = keys[k] == hot ? miss : keys[k];
+    }
+    sum = warp_sum(sum);
+    if (lane_rank() == first)
+        keys[0] = hot, amounts[0] = sum;
+}
+
 // The whole block constructs it, before a barrier. `add` passes over the slot after the last, and calls spill(k,
 // amount) for what the table cannot hold of event k. After another barrier, for_each calls visit(slot, sum) where that
 // is not 0.
@@ -27,7 +47,7 @@ class row_table
     {
         Weight amounts[N];
         FOR_BATCH(k) amounts[k] = weights.amount<Weight>(bits[k]);
-        gather_hot_slot(slots, amounts);
+        gather_hot_key(slots, amounts, table.shape.slots, 4 * table.shape.copies);
         table.add(slots, amounts, spill);
         __syncwarp();
     }
@@ -52,20 +72,6 @@ class row_table
         u64 bits[1];
         weights.load<Weight>(bits, tile, {nth % tile.rows, generator_scale(nth * GOLDEN, tile.events), 0, tile.events});
         return weights.amount<Weight>(bits[0]);
-    }
-
-    // Lanes that met in a slot would take turns. If many have the first lane's, it adds for all.
-    template <int N>
-    __device__ __forceinline__ void gather_hot_slot(uint32_t (&slots)[N], Weight (&amounts)[N]) const
-    {
-        uint32_t hot = __shfl_sync(ALL_LANES, slots[0], 0);
-        if (hot >= table.shape.slots || __popc(__ballot_sync(ALL_LANES, slots[0] == hot)) <= 6 * table.shape.copies)
-            return;
-        Weight sum = 0;
-        FOR_BATCH(k) if (slots[k] == hot) sum += amounts[k], slots[k] = table.shape.slots;
-        sum = warp_sum(sum);
-        if (lane_rank() == 0)
-            slots[0] = hot, amounts[0] = sum;
     }
 };
 

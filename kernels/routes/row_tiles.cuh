@@ -9,6 +9,18 @@ namespace countbench
 constexpr uint32_t TAKES_ANY_ROWS = TAKES_ROWS | TAKES_DIMENSIONS | TAKES_KEY_TYPES | TAKES_ANY_VALUES | TAKES_WEIGHTS |
                                     TAKES_WIDE_WEIGHTS | TAKES_ACCUMULATE;
 
+inline uint64_t row_length(const count_job *job)
+{
+    return job->events / job_rows(job);
+}
+
+// Whether neighbouring rows lie closer in memory than neighbouring events, as in counting along axis 0.
+inline bool lies_across(const count_job *job)
+{
+    dimension first = job_dimension(job, 0);
+    return job->rows > 1 && first.row_stride && first.row_stride < first.stride;
+}
+
 // A tile is a group of neighbouring rows, a part of their events and a window of their counters. Only a group of one
 // row has more windows than one, so a tile's totals lie side by side.
 struct row_tiling {
@@ -16,24 +28,17 @@ struct row_tiling {
     uint32_t rows, counters;
     uint32_t group, part, window; // the sizes of a tile; group * part is at most 2^31
     uint32_t groups, parts, windows;
-    bool across; // neighbouring rows lie closer in memory than neighbouring events, as in counting along axis 0
+    bool across;
 
     row_tiling() = default;
     row_tiling(const count_job *job, uint32_t group, uint32_t part, uint32_t window)
-        : length(length_of(job)), rows(job_rows(job)), counters(job->counters), group(group), part(part),
+        : length(row_length(job)), rows(job_rows(job)), counters(job->counters), group(group), part(part),
           window(window), groups(divide_up(rows, group)), parts(std::max<uint64_t>(divide_up(length, part), 1)),
           windows(divide_up(counters, window)), across(lies_across(job))
     {
     }
 
     uint64_t tiles() const { return uint64_t(groups) * parts * windows; }
-
-    static uint64_t length_of(const count_job *job) { return job->events / job_rows(job); }
-    static bool lies_across(const count_job *job)
-    {
-        dimension first = job_dimension(job, 0);
-        return job->rows > 1 && first.row_stride && first.row_stride < first.stride;
-    }
 };
 
 // Pieces `first`, `first` + `step` and so on of one of a tile's rows, which has `events` there; past the last row, 0.
@@ -114,8 +119,8 @@ struct row_tile {
 // Tiles with one share for each thread of the block.
 inline row_tiling tiles_of_one_share(const count_job *job, uint32_t block, uint32_t batch)
 {
-    uint32_t rows_across = row_tiling::lies_across(job) ? std::min<uint64_t>(job_rows(job), WARP) : 1;
-    uint64_t shares = std::max<uint64_t>(divide_up(row_tiling::length_of(job), batch), 1);
+    uint32_t rows_across = lies_across(job) ? std::min<uint64_t>(job_rows(job), WARP) : 1;
+    uint64_t shares = std::max<uint64_t>(divide_up(row_length(job), batch), 1);
     shares = divide_up(shares, divide_up(shares, block / rows_across));
     return {job, uint32_t(block / shares), uint32_t(shares * batch), job->counters};
 }

@@ -3,6 +3,7 @@
 //   whole_rows   a block holds some rows' counters in shared memory, or a window of one row's, and stores its totals
 //   parts        the same, but several blocks share a row's events, and add to totals that were zeroed
 //   cached       global atomics behind a small cache, for rows that use few of their counters
+//   direct       the same without the cache, for short rows and small jobs
 //   row_by_row   the `auto` for one row, on each of a few long ones in turn
 //
 // dispatch/row_choice.cuh chooses, and routes/row_counts.cuh has the kernels. Only row_by_row can use scratch.
@@ -22,7 +23,7 @@ static count_job one_row(const count_job *job, uint64_t row)
     auto after = [](const void *start, uint64_t bytes) { return reinterpret_cast<void *>(uintptr_t(start) + bytes); };
     count_job one = *job;
     one.rows = one.route = one.weight_row_gap = 0;
-    one.events = row_tiling::length_of(job);
+    one.events = row_length(job);
     one.totals = after(job->totals, row * totals_bytes(&one));
     one.weights = after(job->weights, row * row_weights(job).row_stride);
     one.dimension_count = job_dimension_count(job);
@@ -36,10 +37,10 @@ static count_job one_row(const count_job *job, uint64_t row)
 }
 
 // For row_by_row, the plan is that of a row.
-static row_choice choose(const count_job *job, const row_planner &planner, bool has_scratch)
+static row_choice choose(const count_job *job, bool has_scratch)
 {
-    row_choice choice = planner.in_tiles(row_route(job->route));
-    if (row_choice in_turn = planner.row_by_row(row_route(job->route), has_scratch); in_turn.time_ns < choice.time_ns) {
+    row_choice choice = choose_tiles(job);
+    if (row_choice in_turn = rows_in_turn(job, has_scratch); in_turn.time_ns < choice.time_ns) {
         count_job first = one_row(job, 0);
         if (!for_one_row(job)->plan(&first, &in_turn.layout.shape))
             return in_turn;
@@ -49,7 +50,7 @@ static row_choice choose(const count_job *job, const row_planner &planner, bool 
 
 static const char *plan_route(const count_job *job, count_plan *plan)
 {
-    row_choice choice = choose(job, row_planner(job), true);
+    row_choice choice = choose(job, true);
     if (choice.route == row_route::NONE)
         return job->route ? "the route that was asked for cannot count this job" : TOO_MANY_TILES;
     *plan = choice.layout.shape;
@@ -59,14 +60,15 @@ static const char *plan_route(const count_job *job, count_plan *plan)
 
 static int launch(const count_job *job, const count_plan *)
 {
-    row_planner planner(job);
-    row_choice choice = choose(job, planner, job->scratch);
+    row_choice choice = choose(job, job->scratch);
     switch (choice.route) {
     case row_route::WHOLE_ROWS:
     case row_route::PARTS:
-        return count_dense_rows(job, choice.layout, planner.reading);
+        return count_dense_rows(job, choice.layout, row_reading_of(job));
     case row_route::CACHED:
         return count_cached_rows(job, choice.layout);
+    case row_route::DIRECT:
+        return count_direct_rows(job, choice.layout);
     case row_route::ROW_BY_ROW:
         for (uint64_t row = 0; row < job_rows(job); row++) {
             count_job one = one_row(job, row);

@@ -89,7 +89,7 @@ static inputs inputs_of(const count_job *job)
     if (interleaved)
         input.arrays[0].stride = 1, input.arrays[0].for_an_event = dimensions;
     if (job->weight_type)
-        input.arrays[input.count++] = {job->weights, 1, row_tiling::length_of(job) + job->weight_row_gap,
+        input.arrays[input.count++] = {job->weights, 1, row_length(job) + job->weight_row_gap,
                                        uint32_t(weight_bytes(job->weight_type)), 1};
     return input;
 }
@@ -100,7 +100,7 @@ static row_tiling tiling_of(const count_job *job)
     count_job joined = *job;
     bool gaps = job->weight_row_gap;
     for (uint32_t d = 0; d < job_dimension_count(job); d++)
-        gaps |= job_dimension(job, d).row_stride != row_tiling::length_of(job) * job_dimension(job, d).stride;
+        gaps |= job_dimension(job, d).row_stride != row_length(job) * job_dimension(job, d).stride;
     joined.rows = gaps ? job->rows : 1;
     uint32_t most = TILE_BYTES / BLOCK / key_bytes(job_dimension(job, 0).type);
     uint64_t even_share = round_up(divide_up(job->events, job->device.sm_count * BLOCK), 16);
