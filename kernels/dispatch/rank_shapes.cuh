@@ -66,7 +66,7 @@ inline bool count_and_scan_fits(const count_job *job)
 }
 
 inline count_and_scan_layout count_and_scan_lay_out(const count_job *job, uint32_t warps_max = 32,
-                                                    float keys_a_counter = 1)
+                                                    float keys_a_counter = 1 / 16.f)
 {
     uint32_t counters = ranked_counters(job), words = rank_table_words(counters);
     uint32_t events = std::clamp<u64>(job->events, 1, STABLE_PIECE), sms = job->device.sm_count;

@@ -7,7 +7,7 @@
 constexpr uint32_t LAUNCHES = 16, BLOCKS = 64, BLOCK = 256, EVENTS = BLOCKS * BLOCK, COUNTERS = 64;
 
 struct ranked {
-    uint32_t totals[COUNTERS], ranks[EVENTS];
+    uint32_t totals[COUNTERS + 1], ranks[EVENTS];
 };
 
 static __device__ uint32_t key_of(uint32_t event)

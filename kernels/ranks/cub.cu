@@ -9,6 +9,24 @@ using namespace countbench;
 
 constexpr u64 SCAN_PIECE = 1 << 30; // older CUB takes the number of keys as an int
 
+// An iterator for the output of a scan, which calls write(index, value).
+template <class Write>
+struct scan_output {
+    using iterator_category = std::random_access_iterator_tag;
+    using value_type = uint32_t;
+    using difference_type = ptrdiff_t;
+    using pointer = void;
+    using reference = scan_output;
+
+    Write write;
+    uint32_t index = 0;
+
+    __host__ __device__ scan_output operator+(ptrdiff_t offset) const { return {write, index + uint32_t(offset)}; }
+    __host__ __device__ scan_output operator[](ptrdiff_t offset) const { return *this + offset; }
+    __host__ __device__ scan_output operator*() const { return *this; }
+    __host__ __device__ void operator=(uint32_t value) const { write(index, value); }
+};
+
 template <class Key>
 struct one_if_hit {
     __host__ __device__ uint32_t operator()(Key key) const { return key == 0; }

@@ -17,6 +17,7 @@ struct look_back_layout {
     uint32_t stretch;
     bool recounts; // if there are several blocks, it cannot accumulate
     int prefetch;
+    bool deep = true;
 };
 
 // The scratch: a ticket, and then a row of counts for each tile.
@@ -24,6 +25,7 @@ struct tile_counts {
     static constexpr uint32_t OWN = 1 << 30, RUNNING = 1u << 31; // with neither, a word is still to come
     uint4 *scratch;
     uint32_t quads; // in a row
+    bool deep;
 
     static constexpr uint32_t TICKET_QUADS = 8; // a cache line
 
@@ -42,21 +44,22 @@ struct tile_counts {
 
     // The sum over the tiles before this one, which is not the first. One at a time, the walk could not keep up with
     // the tiles that arrive.
+    template <int IN_FLIGHT>
     __device__ uint4 sum_before(uint32_t tile, uint32_t quad) const
     {
-        constexpr int IN_FLIGHT = 8;
         uint4 sum = {};
         for (int next = tile - 1;;) {
-            while (!kind_of(read(next, quad)))
-                ;
             uint4 seen[IN_FLIGHT];
 #pragma unroll
             for (int i = 0; i < IN_FLIGHT; i++)
                 seen[i] = read(max(next - i, 0), quad);
 #pragma unroll
             for (uint4 counts : seen) {
-                if (!kind_of(counts))
+                if (!kind_of(counts)) {
+                    while (!kind_of(read(next, quad)))
+                        ;
                     break;
+                }
                 sum = add_quads(sum, counts), next--;
                 if (kind_of(counts) == RUNNING)
                     return {sum.x % OWN, sum.y % OWN, sum.z % OWN, sum.w % OWN};
@@ -110,7 +113,7 @@ __device__ __forceinline__ void scan_tile(const rank_arrays &arrays, tile_counts
                 own = add_quads(own, tables[i]);
             if (tile) {
                 published.publish(tile, quad, own, published.OWN);
-                sum = published.sum_before(tile, quad);
+                sum = published.deep ? published.sum_before<8>(tile, quad) : published.sum_before<4>(tile, quad);
             }
             published.publish(tile, quad, add_quads(sum, own), published.RUNNING);
         }
@@ -188,7 +191,8 @@ inline int rank_by(const count_job *job, const look_back_layout &layout)
 {
     return in_pieces(job, STABLE_PIECE, [&](const count_job *piece) {
         rank_arrays arrays(piece);
-        tile_counts published = {static_cast<uint4 *>(job->scratch), uint32_t(divide_up(arrays.counters, 4))};
+        tile_counts published = {static_cast<uint4 *>(job->scratch), uint32_t(divide_up(arrays.counters, 4)),
+                                 layout.deep};
         count_plan shape = tile_shape(piece, layout.shape.block, layout.stretch / WARP, layout.shape.shared_bytes);
         if (layout.recounts) {
             RETURN_IF_ERROR(zero_unnamed_totals(piece));

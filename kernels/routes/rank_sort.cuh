@@ -14,24 +14,6 @@
 namespace countbench
 {
 
-// An iterator for the output of a scan, which calls write(index, value).
-template <class Write>
-struct scan_output {
-    using iterator_category = std::random_access_iterator_tag;
-    using value_type = uint32_t;
-    using difference_type = ptrdiff_t;
-    using pointer = void;
-    using reference = scan_output;
-
-    Write write;
-    uint32_t index = 0;
-
-    __host__ __device__ scan_output operator+(ptrdiff_t offset) const { return {write, index + uint32_t(offset)}; }
-    __host__ __device__ scan_output operator[](ptrdiff_t offset) const { return *this + offset; }
-    __host__ __device__ scan_output operator*() const { return *this; }
-    __host__ __device__ void operator=(uint32_t value) const { write(index, value); }
-};
-
 // The events in the order of their keys. The scan's input is 1 for a hit, and RUN_START where a key's run starts.
 struct sorted_events {
     static constexpr uint32_t RUN_START = 1u << 31;
@@ -43,14 +25,6 @@ struct sorted_events {
     __host__ __device__ uint32_t operator()(uint32_t place) const
     {
         return (keys[place] < arrays.counters) | (differ(place, place - (place > 0)) ? RUN_START : 0);
-    }
-    __host__ __device__ void operator()(uint32_t place, uint32_t scanned) const
-    {
-        uint32_t key = keys[place], hits = scanned & ~RUN_START;
-        if (key < arrays.counters)
-            arrays.ranks.set(events[place], (arrays.accumulate ? arrays.ranks.get(events[place]) : 0) + hits - 1);
-        if (hits && (place + 1 == arrays.events || differ(place, place + 1)))
-            arrays.totals.set(key & sorted_bits, (arrays.accumulate ? arrays.totals.get(key & sorted_bits) : 0) + hits);
     }
 };
 
@@ -83,6 +57,21 @@ __global__ void pair_keys(rank_arrays arrays, uint32_t *keys, uint32_t *events)
     }
 }
 
+template <int = 0>
+__global__ void place_ranks(sorted_events sorted, const uint32_t *scanned)
+{
+    const rank_arrays &arrays = sorted.arrays;
+    uint32_t place = whole_grid().rank;
+    if (place >= arrays.events)
+        return;
+    uint32_t key = sorted.keys[place], event = sorted.events[place], hits = scanned[place] & ~sorted.RUN_START;
+    bool ends_run = place + 1 == arrays.events || sorted.differ(place, place + 1);
+    if (key < arrays.counters)
+        arrays.ranks.set(event, (arrays.accumulate ? arrays.ranks.get(event) : 0) + hits - 1);
+    if (uint32_t counter = key & sorted.sorted_bits; hits && ends_run)
+        arrays.totals.set(counter, (arrays.accumulate ? arrays.totals.get(counter) : 0) + hits);
+}
+
 inline int rank_by(const count_job *job, const sort_layout &layout)
 {
     constexpr int KEYS = 4;
@@ -97,9 +86,10 @@ inline int rank_by(const count_job *job, const sort_layout &layout)
         RETURN_IF_ERROR(
             cub::DeviceRadixSort::SortPairs(layout.for_cub, cub_bytes, keys, events, count, 0, bits, stream_of(job)));
         sorted_events sorted = {arrays, keys.Current(), events.Current(), (1u << bits) - 1};
-        return cub::DeviceScan::InclusiveScan(
-            layout.for_cub, cub_bytes, thrust::make_transform_iterator(thrust::counting_iterator<uint32_t>(0), sorted),
-            scan_output<sorted_events>{sorted}, add_within_runs(), count, stream_of(job));
+        auto hits = thrust::make_transform_iterator(thrust::counting_iterator<uint32_t>(0), sorted);
+        RETURN_IF_ERROR(cub::DeviceScan::InclusiveScan(layout.for_cub, cub_bytes, hits, keys.Alternate(),
+                                                       add_within_runs(), count, stream_of(job)));
+        return launch_kernel(place_ranks<>, job, tile_shape(piece, 256, 1), sorted, keys.Alternate());
     });
 }
 

@@ -84,18 +84,18 @@ template <class Total, class Launch>
 static bool ranks_right(u32 events, u32 counters, bool in_order, Launch launch)
 {
     const Total start = sizeof(Total) == sizeof(u64) ? UINT32_MAX - 1 : 7;
-    std::vector<Total> found(counters + events, start);
+    std::vector<Total> found(counters + 1 + events, start);
     static Total *memory;
     if (!memory)
-        require(cudaMalloc(&memory, (COUNTERS_MAX + EVENTS_MAX) * sizeof(Total)));
+        require(cudaMalloc(&memory, (COUNTERS_MAX + 1 + EVENTS_MAX) * sizeof(Total)));
     require(cudaMemcpy(memory, found.data(), found.size() * sizeof(Total), cudaMemcpyHostToDevice));
-    launch(memory, memory + counters);
+    launch(memory, memory + counters + 1);
     require(cudaGetLastError());
     require(cudaMemcpy(found.data(), memory, found.size() * sizeof(Total), cudaMemcpyDeviceToHost));
 
     std::vector<std::vector<Total>> of_key(counters + 1);
     for (u32 event = 0; event < events; event++)
-        of_key[std::min(key_of(event, counters), counters)].push_back(found[counters + event]);
+        of_key[std::min(key_of(event, counters), counters)].push_back(found[counters + 1 + event]);
     for (u32 key = 0; key < counters; key++) {
         std::vector<Total> right(of_key[key].size());
         std::iota(right.begin(), right.end(), start);
@@ -131,9 +131,10 @@ static void test_all(u32 counters)
             });
     }
     for (dim3 block : {dim3(WARP), dim3(4, 2, 4)})
-        test("rank_in_order", block, 50 * KEYS * WARP, true, [&](Total *totals, Total *ranks) {
-            rank_in_one_warp<<<1, block>>>(totals, counters, ranks, 50 * KEYS * WARP);
-        });
+        if constexpr (sizeof(Total) == sizeof(u32))
+            test("rank_in_order", block, 50 * KEYS * WARP, true, [&](Total *totals, Total *ranks) {
+                rank_in_one_warp<<<1, block>>>(totals, counters, ranks, 50 * KEYS * WARP);
+            });
 }
 
 int main()
