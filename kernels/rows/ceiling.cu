@@ -1,4 +1,5 @@
 // Reads every value and weight of a job with rows, and writes zeros to its totals: the speed that no count can pass.
+// A job that accumulates need not touch most of its totals, so there it writes none.
 //
 // To prove that it saw everything it fills its scratch with 32-bit words that add up to the sum of (word + 1) over all
 // values and weights, modulo 2^32. A word is an element's own bits, and for one of 64 the sum of its halves.
@@ -110,18 +111,16 @@ static row_tiling tiling_of(const count_job *job)
 static const char *plan_read(const count_job *job, count_plan *plan)
 {
     row_tiling tiling = tiling_of(job);
-    *plan = {uint32_t(tiling.tiles() + divide_up(totals_bytes(job), TILE_BYTES / 4)), BLOCK};
+    *plan = {uint32_t(tiling.tiles() + divide_up(zeroing(job, 0).total_words, 16 * BLOCK)), BLOCK};
     plan->scratch_bytes = plan->blocks * sizeof(uint32_t);
     return unless_too_many(tiling);
 }
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    count_job overwriting = *job;
-    overwriting.accumulate = false;
     row_tiling tiling = tiling_of(job);
-    return launch_kernel(read_rows, job, *plan, inputs_of(job), tiling, uint32_t(tiling.tiles()),
-                         zeroing(&overwriting, 0), static_cast<uint32_t *>(job->scratch));
+    return launch_kernel(read_rows, job, *plan, inputs_of(job), tiling, uint32_t(tiling.tiles()), zeroing(job, 0),
+                         static_cast<uint32_t *>(job->scratch));
 }
 
 extern "C" const strategy strategy_rows_ceiling = {
