@@ -42,6 +42,12 @@ struct limb_format<Weight, true> {
         return WIDE ? u32(__double2hiint(weight)) << 1 >> 21 : __float_as_uint(weight) << 1 >> 24;
     }
 
+    // Some bits that are 0 only if the weight is.
+    __device__ static u32 unless_zero(Weight weight)
+    {
+        return WIDE ? u32(__double2hiint(weight)) << 1 | __double2loint(weight) : __float_as_uint(weight) << 1;
+    }
+
     // How many exponents so many limbs take.
     __device__ static u32 span(u32 limbs) { return min(32 * (limbs - LIMBS_MIN + 1), END_EXPONENT - FIRST_EXPONENT); }
 
@@ -94,11 +100,11 @@ __device__ __forceinline__ long long mantissa_of(double value)
     return __double2ll_rz(__hiloint2double((__double2hiint(value) & 0x800FFFFF) | 1075 << 20, __double2loint(value)));
 }
 
-// Adds mantissa << shift to one limb, and returns what is left for those above it. The shift is under 32.
-__device__ __forceinline__ long long add_to_lowest_limb(u32 *limb, long long mantissa, u32 shift)
+// Once the low word of mantissa << shift has been added to a limb that held so much: what is left for those above it.
+// The shift is under 32.
+__device__ __forceinline__ long long left_above_limb(long long mantissa, u32 shift, u32 held)
 {
-    u32 low = u32(mantissa) << shift;
-    return (mantissa >> (32 - shift)) + (atomicAdd(limb, low) > ~low);
+    return (mantissa >> (32 - shift)) + (held > ~(u32(mantissa) << shift));
 }
 
 template <class Weight>
@@ -131,10 +137,14 @@ class limb_table
     template <int N, class Spill>
     __device__ void add(const u32 (&slots)[N], const Weight (&weights)[N], Spill spill) const
     {
-        if constexpr (format::FLOATS)
-            add_floats(slots, weights, spill);
-        else
+        if constexpr (!format::FLOATS)
             add_integers(slots, weights);
+        else if constexpr (format::WIDE && N % 2 == 0) // more than two doubles would take too many registers
+#pragma unroll
+            for (int first = 0; first < N; first += 2)
+                add_floats<2>(slots + first, weights + first, [&](int i, double amount) { spill(first + i, amount); });
+        else
+            add_floats<N>(slots, weights, spill);
     }
 
     // The same for one weight, with spill(double).
@@ -184,13 +194,25 @@ class limb_table
     u32 lowest = 0, span = 0; // the exponents that it takes
 
     // The value itself. The compiler cannot see that, so it keeps it in a register and does not work it out anew.
-    __device__ static u32 kept(u32 value) { return __shfl_sync(__activemask(), value, lane_rank()); }
+    __device__ static u32 kept(u32 value)
+    {
+        return __shfl_sync(__activemask(), value, lane_rank());
+    }
 
     __device__ u32 own_address(u32 slot, u32 limb) const
     {
         return own_copy + 4 * (limb * stride + spread_over_banks(slot) * shape.copies);
     }
-    __device__ u32 *own_limb(u32 slot, u32 limb) const { return shared_pointer(own_address(slot, limb)); }
+    __device__ u32 *own_limb(u32 slot, u32 limb) const
+    {
+        return shared_pointer(own_address(slot, limb));
+    }
+
+    __device__ u32 *limb_or_idle(bool wanted, u32 slot, u32 limb) const
+    {
+        u32 own = own_address(slot, limb); // first, or there would be a branch around it
+        return shared_pointer(wanted ? own : idle);
+    }
 
     __device__ double unit(u32 limb) const
     {
@@ -204,7 +226,7 @@ class limb_table
 #pragma unroll
         for (int i = 0; i < N; i++) {
             bool wanted = slots[i] < shape.slots;
-            held[i] = atomicAdd(shared_pointer(wanted ? own_address(slots[i], 0) : idle), wanted ? u32(weights[i]) : 0);
+            held[i] = atomicAdd(limb_or_idle(wanted, slots[i], 0), wanted ? u32(weights[i]) : 0);
         }
 #pragma unroll
         for (int i = 0; i < N; i++)
@@ -213,7 +235,7 @@ class limb_table
     }
 
     template <int N, class Spill>
-    __device__ void add_floats(const u32 (&slots)[N], const Weight (&weights)[N], Spill spill) const
+    __device__ void add_floats(const u32 *slots, const Weight *weights, Spill spill) const
     {
         long long left[N];
         u32 *limbs[N], unfinished = 0;
@@ -221,16 +243,18 @@ class limb_table
         for (int i = 0; i < N; i++) {
             u32 place = format::exponent(weights[i]) - lowest, limb = place / 32;
             bool wanted = slots[i] < shape.slots && place < span;
-            limbs[i] = shared_pointer(wanted ? own_address(slots[i], limb) : idle);
-            if constexpr (format::WIDE)
-                left[i] = add_to_lowest_limb(limbs[i], wanted ? mantissa_of(weights[i]) : 0, place % 32);
-            else {
+            limbs[i] = limb_or_idle(wanted, slots[i], limb);
+            if constexpr (format::WIDE) {
+                left[i] = wanted ? mantissa_of(weights[i]) : 0;
+                left[i] = left_above_limb(left[i], place % 32, atomicAdd(limbs[i], u32(left[i]) << place % 32));
+            } else {
                 // In the limb's units. Both products are exact, and the result is under 2^55.
                 float units = weights[i] * __uint_as_float((254 - lowest - 32 * limb) << 23) * 0x1p23f;
                 left[i] = __float2ll_rz(wanted ? units : 0);
                 left[i] = (left[i] + atomicAdd(limbs[i], u32(left[i]))) >> 32;
             }
-            unfinished |= slots[i] < shape.slots && !wanted && weights[i] != 0;
+            if (slots[i] < shape.slots && !wanted)
+                unfinished |= format::unless_zero(weights[i]);
         }
 #pragma unroll
         for (u32 above = 1; above < format::LIMBS_MIN; above++)

@@ -1,7 +1,7 @@
 // Which route sums a weighted job, from its sizes and the card's limits. docs/weights.md has the table.
 #pragma once
 
-#include "../routes/weight_cached.cuh"
+#include "../routes/weight_blocks.cuh"
 #include "../routes/weight_direct.cuh"
 #include "weight_partition.cuh"
 
@@ -29,9 +29,11 @@ inline uint32_t totals_kept_by_l2(const count_job *job)
 
 inline bool partition_pays(const count_job *job)
 {
-    // It takes some 25 us to start, and then gains little on atomics that hit L2, but much on those that miss.
-    uint64_t events_an_sm = totals_outgrow_l2(job) ? 1 << 14 : 1 << 16;
-    return keys_an_sm(job) >= events_an_sm && !weight_partition_obstacle(job, weight_partition_lay_out(job, nullptr));
+    // It takes some 30 us to start, and as long for a total as for a pair. Then it gains a little on atomics that hit
+    // L2, and much on those that miss. Where it is passed over, its empty launches take 5 us.
+    uint64_t events_an_sm = totals_outgrow_l2(job) ? 1 << 14 : 100000;
+    return keys_an_sm(job) >= events_an_sm && job->events >= job->counters / 4 &&
+           !weight_partition_obstacle(job, weight_partition_lay_out(job, nullptr));
 }
 
 // If the events come back to the totals, and reading them so many times costs less than missing L2.
@@ -73,8 +75,10 @@ inline bool weight_route_fits(const count_job *job, weight_route forced)
     case weight_route::CACHED_OR_PARTITION:
     case weight_route::PARTITION:
         return !weight_partition_obstacle(job, weight_partition_lay_out(job, nullptr));
+    case weight_route::SPANNING_WINDOWS:
     case weight_route::WINDOWS_OF_DOUBLES:
         return floats && weight_windows(job) <= WEIGHT_WINDOWS_MAX;
+    case weight_route::SPANNING_CACHE:
     case weight_route::CACHED_DOUBLES:
         return floats;
     case weight_route::NONE:
@@ -91,34 +95,64 @@ inline weight_direct_layout weight_direct_lay_out(const count_job *job)
     return layout;
 }
 
-inline weight_windows_layout weight_windows_lay_out(const count_job *job, weight_route chosen)
+// What both ways of routes/weight_blocks.cuh need, for a grid and a table of so many bytes.
+inline weight_blocks_layout weight_blocks_lay_out(const count_job *job, count_plan shape, limb_shape table,
+                                                  size_t bytes)
+{
+    constexpr uint32_t SPANNING_LIMBS =
+        limb_format<float>::LIMBS_MAX; // for doubles, 2^224 between the least and the greatest
+    weight_blocks_layout layout = {shape, table, table_of_cache(job, SPANNING_LIMBS)};
+    bool may_be_poor = job->counter_type == COUNTER_F64 && (table.limbs < limbs_for(job).most || job->route);
+    layout.shape.shared_bytes = std::max(bytes, may_be_poor ? sampled_slots::bytes_with(layout.spanning) : 0);
+    layout.seed = next_sample_seed();
+    return layout;
+}
+
+inline weight_blocks_layout weight_windows_lay_out(const count_job *job, weight_route chosen)
 {
     uint32_t windows = weight_windows(job);
     limb_shape table = table_of_slots(job, divide_up(job->counters, windows));
     count_plan shape = chosen == weight_route::ONE_BLOCK ? count_plan{1, TABLE_BLOCK} : table_grid(job, table.slots);
     shape.blocks = std::max(shape.blocks / windows, 1u) * windows;
-    shape.shared_bytes = table.bytes();
-    return {shape, table, windows, shape.blocks == 1 && !job->accumulate, chosen == weight_route::WINDOWS_OF_DOUBLES};
-}
-
-inline weight_cached_layout weight_cached_lay_out(const count_job *job, weight_route chosen)
-{
-    weight_cached_layout layout = {table_grid(job, 0, job->device.sm_count), table_of_cache(job, limbs_for(job).enough),
-                                   next_sample_seed(), chosen == weight_route::CACHED_DOUBLES};
-    layout.shape.shared_bytes = sampled_slots::bytes_with(layout.table);
-    if (chosen == weight_route::CACHED_OR_PASSES || chosen == weight_route::PASSES) {
-        // Passes are less than twice as fast as atomics that miss L2, so most keys must be making those.
-        layout.passes = std::max<uint64_t>(divide_up(job->counters, totals_kept_by_l2(job)), 2);
-        layout.test = {job->counters / layout.passes / 4, chosen == weight_route::PASSES ? -1 : 0.6f};
-    }
+    weight_blocks_layout layout = weight_blocks_lay_out(job, shape, table, table.bytes());
+    layout.windows = windows;
+    layout.alone = shape.blocks == 1 && !job->accumulate;
+    // Doubles are as fast as a cache that misses a quarter of the keys, unless some keys are very frequent.
+    layout.test = {0, 0.25f / windows};
+    if (chosen == weight_route::SPANNING_WINDOWS)
+        layout.spread = weight_spread::TOO_WIDE_FOR_TABLE, layout.test = NEVER_SCATTERED;
+    if (chosen == weight_route::WINDOWS_OF_DOUBLES)
+        layout.spread = weight_spread::TOO_WIDE_FOR_ANY, layout.test = ALWAYS_SCATTERED;
     return layout;
 }
 
-// The share of the keys at which their global atomics take as long as partitioning all: more where those hit L2.
-inline scatter_test test_for_partition(const count_job *job)
+inline weight_blocks_layout weight_cached_lay_out(const count_job *job, weight_route chosen)
+{
+    limb_shape table = table_of_cache(job, limbs_for(job).enough);
+    weight_blocks_layout layout =
+        weight_blocks_lay_out(job, table_grid(job, 0, job->device.sm_count), table, sampled_slots::bytes_with(table));
+    layout.cached = true, layout.windows = layout.passes = 1;
+    if (chosen == weight_route::CACHED_OR_PASSES || chosen == weight_route::PASSES) {
+        // Passes are about twice as fast as atomics that miss L2, so most keys must be making those.
+        layout.passes = std::max<uint64_t>(divide_up(job->counters, totals_kept_by_l2(job)), 2);
+        layout.test =
+            chosen == weight_route::PASSES ? ALWAYS_SCATTERED : scatter_test{job->counters / layout.passes / 4, 0.6f};
+    }
+    if (chosen == weight_route::SPANNING_CACHE)
+        layout.spread = weight_spread::TOO_WIDE_FOR_TABLE;
+    if (chosen == weight_route::CACHED_DOUBLES)
+        layout.spread = weight_spread::TOO_WIDE_FOR_ANY;
+    return layout;
+}
+
+// The share of the keys at which their global atomics take as long as partitioning all. It is larger where those hit
+// L2, where the pairs are wide, and where segments have under ten pairs.
+inline scatter_test test_for_partition(const count_job *job, const weight_partition_layout &layout)
 {
     float hits = std::min(1.0f, float(totals_kept_by_l2(job)) / job->counters);
-    return {std::min(job->counters / 64, totals_kept_by_l2(job) / 8), 0.18f + 0.45f * hits};
+    float bytes_moved = event_bytes(job) + 3 * weight_bytes(job->weight_type) + 2 * sizeof(uint16_t);
+    float cost = (bytes_moved + 20) / 40 * std::max(1.0f, 10.0f * layout.buckets / layout.tile_pairs);
+    return {std::min(job->counters / 64, totals_kept_by_l2(job) / 8), (0.14f + 0.5f * hits) * cost};
 }
 
 inline weight_sampled_layout weight_sampled_lay_out(const count_job *job)
@@ -126,8 +160,8 @@ inline weight_sampled_layout weight_sampled_lay_out(const count_job *job)
     weight_sampled_layout layout = {
         {}, weight_cached_lay_out(job, weight_route::CACHED), weight_partition_lay_out(job, job->scratch)};
     layout.shape = layout.partition.shape;
-    layout.cached.test = test_for_partition(job);
-    layout.cached.summed = layout.partition.summed;
+    layout.cached.test = test_for_partition(job, layout.partition);
+    layout.cached.passes = 0, layout.cached.summed = layout.partition.summed;
     return layout;
 }
 
@@ -140,11 +174,13 @@ int with_weight_layout(const count_job *job, weight_route chosen, Use use)
         return use(weight_direct_lay_out(job));
     case weight_route::ONE_BLOCK:
     case weight_route::WINDOWS:
+    case weight_route::SPANNING_WINDOWS:
     case weight_route::WINDOWS_OF_DOUBLES:
         return use(weight_windows_lay_out(job, chosen));
     case weight_route::CACHED:
     case weight_route::CACHED_OR_PASSES:
     case weight_route::PASSES:
+    case weight_route::SPANNING_CACHE:
     case weight_route::CACHED_DOUBLES:
         return use(weight_cached_lay_out(job, chosen));
     case weight_route::CACHED_OR_PARTITION:

@@ -34,8 +34,8 @@ __device__ __forceinline__ auto sampled_weight(const Source &source, team reader
 }
 
 // One reading of a thread's share of the stream. From construction on, the next AHEAD quads are always on their way.
-// One block an SM needs two of the smallest to keep memory busy, and only those leave the registers for that.
-template <class Source, int AHEAD = Source::WORD_KEYS && !Source::WIDE_WEIGHTS ? 2 : 1>
+// One block an SM needs two of the smallest to keep memory busy, and only plain ones leave the registers for that.
+template <class Source, int AHEAD = Source::KIND == key_kinds::WORDS && !Source::WIDE_WEIGHTS ? 2 : 1>
 class pair_reader
 {
     static_assert(AHEAD == 1 || AHEAD == 2);
@@ -45,7 +45,7 @@ class pair_reader
 
     __device__ pair_reader(const Source &source, team readers = whole_grid())
         : source(source), q(readers.first + readers.rank), end(min(source.quads, readers.end)),
-          step(AHEAD * readers.size), loose(readers.first ? UINT32_MAX : readers.rank)
+          step(AHEAD * readers.size), has_loose(source.loose && !readers.first && readers.rank < WARP)
     {
         // A warp's loads are neighbours, so that a run of keys stays with it, unless that would leave other warps idle.
         bool plenty = readers.first + step <= end;
@@ -59,16 +59,18 @@ class pair_reader
     template <class Decode, class Visit>
     __device__ __forceinline__ void for_each(Decode decode, Visit visit)
     {
-        auto first = decode(source.load_loose(loose)), last = decode(loaded_quad{});
-        while (true) {
+        for (bool more = true; more;) {
+            auto first = decode(next[0]), last = first;
+            if constexpr (AHEAD == 2)
+                last = decode(next[1]);
+            q += step;
+            load();
+            more = __any_sync(ALL_LANES, q < end);
+            if (!more && has_loose)
+                next[0] = source.load_loose(lane_rank()), has_loose = false, more = true;
             visit(first);
             if constexpr (AHEAD == 2)
                 visit(last);
-            if (!__any_sync(ALL_LANES, q < end))
-                return;
-            first = decode(next[0]), last = decode(next[AHEAD - 1]);
-            q += step;
-            load();
         }
     }
 
@@ -81,7 +83,8 @@ class pair_reader
   private:
     const Source &source;
     uint64_t q, end;
-    uint32_t step, loose, gap;
+    uint32_t step, gap;
+    bool has_loose;
     loaded_quad next[AHEAD];
 
     __device__ __forceinline__ void load()

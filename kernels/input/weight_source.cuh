@@ -70,15 +70,15 @@ struct pair_quad {
 // What a source is compiled for. The rest is looked at as the kernel runs, which spares compiling it for each type.
 enum class key_kinds {
     WORDS,    // one array of 32-bit integers that name their counters, aligned as the weights are
-    INTEGERS, // one array of any that do so as unsigned numbers
+    FLOATS,   // the same of f32 values, between even f32 edges
+    INTEGERS, // one array of any integers that name their counters as unsigned numbers
     ANY,      // every type, bin and number of dimensions
     ROWS      // the same in rows: a key is then an index into all the totals
 };
 
-// Out of line, as it is long, and a kernel decodes in several places.
 template <bool ROWS>
-__device__ __noinline__ uint4 decode_quad(const event_decoder &decoder, uint4 front, uint4 back, uint32_t events,
-                                          bool put_off)
+__device__ __forceinline__ uint4 decode_quad(const event_decoder &decoder, uint4 front, uint4 back, uint32_t events,
+                                             bool put_off)
 {
     loaded_quad quad = {{front, back}};
     uint32_t keys[4];
@@ -98,17 +98,30 @@ __device__ __noinline__ uint4 decode_quad(const event_decoder &decoder, uint4 fr
     return {keys[0], keys[1], keys[2], keys[3]};
 }
 
+// The decoder is long. Out of line it takes several times as long to run, but a kernel can have it in many places.
+template <bool ROWS>
+__device__ __noinline__ uint4 decode_out_of_line(const event_decoder &decoder, uint4 front, uint4 back, uint32_t events,
+                                                 bool put_off)
+{
+    return decode_quad<ROWS>(decoder, front, back, events, put_off);
+}
+
 // `quads` groups of four events whose weights start on a 16-byte boundary, and up to six loose events around them.
 // A kernel takes it as a `const __grid_constant__` parameter.
 template <key_kinds KINDS, class Weight>
 struct pair_source {
     using weight = Weight;
-    static constexpr bool WIDE_WEIGHTS = sizeof(Weight) == sizeof(u64), WORD_KEYS = KINDS == key_kinds::WORDS;
+    static constexpr key_kinds KIND = KINDS;
+    static constexpr bool WIDE_WEIGHTS = sizeof(Weight) == sizeof(u64), WORD_KEYS = KINDS <= key_kinds::FLOATS;
     static constexpr bool DECODES = KINDS >= key_kinds::ANY, ROWS = KINDS == key_kinds::ROWS;
 
     struct no_decoder {
         explicit no_decoder(const void *) {}
     };
+    struct float_decoder : float_bins {
+        explicit float_decoder(const auto *job) : float_bins(job->range, job->counters) {}
+    };
+    using own_decoder = std::conditional_t<KINDS == key_kinds::FLOATS, float_decoder, no_decoder>;
 
     const char *keys;
     const Weight *weights;
@@ -116,7 +129,7 @@ struct pair_source {
     uint32_t head, loose; // events before the first quad; those and the ones after the last
     uint32_t key_size;
     bool one_array, keys_aligned, plain_integers;
-    std::conditional_t<DECODES, event_decoder, no_decoder> decoder;
+    std::conditional_t<DECODES, event_decoder, own_decoder> decoder;
 
     // From a count_job.
     template <class Job>
@@ -196,17 +209,23 @@ struct pair_source {
         return weight_from<Weight>(loaded.bits(i, WIDE_WEIGHTS));
     }
 
-    __device__ pair_quad<Weight> decode(const loaded_quad &quad) const
+    template <bool INLINE = true>
+    __device__ __forceinline__ pair_quad<Weight> decode(const loaded_quad &quad) const
     {
         pair_quad<Weight> pairs;
 #pragma unroll
         for (uint32_t i = 0; i < 4; i++) {
-            pairs.keys[i] = integer_keys()(quad.keys.bits(i, wide_keys()));
+            u64 bits = quad.keys.bits(i, wide_keys());
+            if constexpr (KINDS == key_kinds::FLOATS)
+                pairs.keys[i] = decoder(__uint_as_float(bits));
+            else
+                pairs.keys[i] = integer_keys()(bits);
             pairs.weights[i] = weight_of(quad.weights, i);
         }
         if constexpr (DECODES)
             if (!plain_integers) {
-                uint4 got = decode_quad<ROWS>(decoder, quad.keys.front, quad.keys.back, quad.events, puts_off_keys());
+                constexpr auto decode_by = INLINE ? decode_quad<ROWS> : decode_out_of_line<ROWS>;
+                uint4 got = decode_by(decoder, quad.keys.front, quad.keys.back, quad.events, puts_off_keys());
                 memcpy(pairs.keys, &got, sizeof got);
             }
         return pairs;

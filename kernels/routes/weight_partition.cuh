@@ -5,7 +5,7 @@
 #pragma once
 
 #include "weight_split.cuh"
-#include "weight_windows.cuh"
+#include "weight_window.cuh"
 
 namespace countbench
 {
@@ -55,7 +55,7 @@ class bucket_parts
     float per_pair;
     uint32_t first, mine = 0, all; // where the parts of this thread's buckets start; how many they are; the whole list
 
-    __device__ key_range own() const { return part_of(layout.buckets, threadIdx.x, blockDim.x); }
+    __device__ key_range own() const { return part_of({0, layout.buckets}, threadIdx.x, blockDim.x); }
 
     __device__ uint32_t parts_of(uint32_t bucket) const
     {

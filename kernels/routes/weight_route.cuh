@@ -9,7 +9,7 @@
 namespace countbench
 {
 
-// ROW(enum, the name by which a test can force it). The last four force what a sample on the device may choose.
+// ROW(enum, the name by which a test can force it). The last six force what a sample on the device may choose.
 #define WEIGHT_ROUTE_TABLE(ROW)                                                                                        \
     ROW(DIRECT, "direct")                                                                                              \
     ROW(ONE_BLOCK, "one_block")                                                                                        \
@@ -19,6 +19,8 @@ namespace countbench
     ROW(CACHED_OR_PARTITION, "cached_or_partition")                                                                    \
     ROW(PASSES, "passes")                                                                                              \
     ROW(PARTITION, "partition")                                                                                        \
+    ROW(SPANNING_CACHE, "spanning_cache")                                                                              \
+    ROW(SPANNING_WINDOWS, "spanning_windows")                                                                          \
     ROW(WINDOWS_OF_DOUBLES, "windows_of_doubles")                                                                      \
     ROW(CACHED_DOUBLES, "cached_doubles")
 
@@ -52,7 +54,7 @@ auto with_weight_type(const count_job *job, Body body)
     return body(uint32_t()); // strategy_refusal has turned such a job away
 }
 
-// Calls body(source), for a job without rows. A kernel that is short of registers is compiled for integer keys APART
+// Calls body(source), for a job without rows. A kernel that is short of registers is compiled for the common keys APART
 // from the others.
 template <class Weight, bool APART = false, class Body>
 int with_pairs_of(const count_job *job, Body body)
@@ -61,6 +63,9 @@ int with_pairs_of(const count_job *job, Body body)
     if constexpr (sizeof(Weight) == sizeof(uint32_t))
         if (integers.plain_integers && integers.keys_aligned && integers.key_size == sizeof(uint32_t))
             return body(pair_source<key_kinds::WORDS, Weight>(job));
+    if constexpr (APART && std::is_same_v<Weight, float>)
+        if (job->key_type == KEY_F32 && !takes_decoding(job) && integers.keys_aligned)
+            return body(pair_source<key_kinds::FLOATS, Weight>(job));
     if constexpr (APART)
         if (integers.plain_integers)
             return body(integers);
@@ -73,11 +78,11 @@ int with_pairs(const count_job *job, Body body)
     return with_weight_type(job, [&](auto weight) { return with_pairs_of<decltype(weight), APART>(job, body); });
 }
 
-// One of so many ranges that cover the counters.
-__device__ __forceinline__ key_range part_of(uint32_t counters, uint32_t part, uint32_t parts)
+// One of so many ranges that cover the whole.
+__device__ __forceinline__ key_range part_of(key_range whole, uint32_t part, uint32_t parts)
 {
-    uint32_t size = (counters + parts - 1) / parts;
-    return key_range{0, counters}.part(part * size, size);
+    uint32_t size = (whole.size + parts - 1) / parts;
+    return whole.part(part * size, size);
 }
 
 } // namespace countbench

@@ -10,11 +10,13 @@
 namespace countbench
 {
 
-// Keys are scattered if more than `share` of them have no slot, and lie more than `distance` from their neighbour.
+// Keys are scattered if more than `share` of them have no slot, and lie more than `distance` from the one before.
 struct scatter_test {
     uint32_t distance;
     float share;
 };
+
+constexpr scatter_test ALWAYS_SCATTERED = {0, -1}, NEVER_SCATTERED = {0, 1};
 
 // The tags follow the table in dynamic shared memory. Its slots are a power of two.
 class sampled_slots
@@ -44,11 +46,12 @@ class sampled_slots
     __device__ bool finds_scattered(const Source &source, team readers, key_range range, scatter_test test) const
     {
         auto quad = sample(source, readers, slots + threadIdx.x);
-        uint32_t scattered = 0;
+        uint32_t scattered = 0, before = __shfl_xor_sync(ALL_LANES, quad.keys[3], 1);
 #pragma unroll
-        for (int i = 0; i < 4; i++)
-            scattered += range.holds(quad.keys[i]) && !tags.holds(quad.keys[i]) &&
-                         __usad(quad.keys[i], quad.keys[i ^ 1], 0) > test.distance;
+        for (uint32_t key : quad.keys) {
+            scattered += range.holds(key) && !tags.holds(key) && __usad(key, before, 0) > test.distance;
+            before = key;
+        }
         return block_sum<1>(scattered) > test.share * 4 * blockDim.x;
     }
 
@@ -81,7 +84,7 @@ class sampled_slots
     __device__ auto sample(const Source &source, team readers, uint32_t draw) const
     {
         uint64_t q = sampled_quad(readers, source.quads, seed + draw / 4) ^ draw % 4;
-        return source.decode(q < source.quads ? source.load_keys(q) : loaded_quad{});
+        return source.template decode<false>(q < source.quads ? source.load_keys(q) : loaded_quad{});
     }
 };
 

@@ -1,4 +1,4 @@
-// The first pass of weight_partition.cuh. A block sorts its stretch, a tile at a time, into buckets of neighbouring
+// The first pass of weight_partition.cuh. A block sorts the pairs, a tile at a time, into buckets of neighbouring
 // keys, and stores each tile as it lies in shared memory. A bucket's pairs in one tile are a segment.
 #pragma once
 
@@ -15,7 +15,7 @@ constexpr uint32_t SPLIT_QUADS = sizeof(Weight) == sizeof(u64) ? 5 : 7;
 struct weight_partition_layout {
     count_plan shape, sum_shape; // of the first pass, with the size of the scratch; of the second
     uint32_t buckets, per_key;   // a key's bucket is key * per_key / 2^32
-    uint32_t tiles, tile_pairs;  // the blocks own the tiles in turn
+    uint32_t tiles, tile_pairs;  // tile t lies in stretch t mod shape.blocks
     limb_shape table;            // for a bucket
 
     // The scratch. The first three start at zero.
@@ -54,7 +54,7 @@ class pair_sort
     __device__ void lay_out(size_t tile) const
     {
         uint16_t *starts = layout.starts + tile * (layout.buckets + 1);
-        key_range own = part_of(layout.buckets + 1, threadIdx.x, blockDim.x);
+        key_range own = part_of({0, layout.buckets + 1}, threadIdx.x, blockDim.x);
         uint32_t mine = 0;
 #pragma unroll 1
         for (uint32_t b = own.first; own.holds(b); b++)
@@ -126,10 +126,22 @@ class tile_pairs
     using Weight = typename Source::weight;
     static constexpr uint32_t QUADS = SPLIT_QUADS<Weight>, WEIGHTS_AHEAD = 2;
 
-    __device__ tile_pairs(const Source &source, team readers)
-        : source(source), first(readers.first + readers.rank), left(min(readers.end, source.quads) - first)
+    __device__ explicit tile_pairs(const Source &source) : source(source) {}
+
+    // Two loads are in flight before the first is decoded.
+    __device__ void load_keys(uint32_t tile)
     {
-        load_keys();
+        uint64_t stretch = stretch_quads(source.quads, gridDim.x), start = tile % gridDim.x * stretch;
+        first = start + tile / gridDim.x * QUADS * blockDim.x + threadIdx.x;
+        left = min(start + stretch, source.quads) - first;
+        loaded_quad loaded[QUADS];
+#pragma unroll
+        for (uint32_t i = 0; i <= QUADS; i++) {
+            if (i < QUADS && has(i))
+                loaded[i] = source.load_keys(first + i * blockDim.x);
+            if (i)
+                memcpy(keys[i - 1], source.template decode<false>(loaded[i - 1]).keys, sizeof *keys);
+        }
     }
 
     __device__ void measure(const pair_sort<Weight> &sort)
@@ -144,7 +156,6 @@ class tile_pairs
                 sort.measure(key);
     }
 
-    // And goes on to the next tile.
     __device__ void scatter(const pair_sort<Weight> &sort)
     {
 #pragma unroll
@@ -157,8 +168,6 @@ class tile_pairs
             if (i + WEIGHTS_AHEAD < QUADS)
                 load_weights(i + WEIGHTS_AHEAD);
         }
-        first += QUADS * blockDim.x, left -= QUADS * blockDim.x;
-        load_keys();
     }
 
   private:
@@ -177,20 +186,17 @@ class tile_pairs
     {
         ahead[i % WEIGHTS_AHEAD] = has(i) ? source.load_weights(first + i * blockDim.x) : quad_bits{};
     }
-
-    // Two loads are in flight before the first is decoded.
-    __device__ void load_keys()
-    {
-        loaded_quad loaded[QUADS];
-#pragma unroll
-        for (uint32_t i = 0; i <= QUADS; i++) {
-            if (i < QUADS && has(i))
-                loaded[i] = source.load_keys(first + i * blockDim.x);
-            if (i)
-                memcpy(keys[i - 1], source.decode(loaded[i - 1]).keys, sizeof *keys);
-        }
-    }
 };
+
+// This block's first tile from a round on, or layout.tiles. A round has a tile of each stretch, and a block takes
+// another stretch in each, so that the work is shared evenly whichever have been summed already.
+__device__ __forceinline__ uint32_t next_tile(const weight_partition_layout &layout, uint32_t round)
+{
+    for (; round * gridDim.x < layout.tiles; round++)
+        if (uint32_t stretch = (blockIdx.x + __umulhi(round * GOLDEN, gridDim.x)) % gridDim.x; !layout.summed[stretch])
+            return round * gridDim.x + stretch;
+    return layout.tiles;
+}
 
 template <class Source>
 __global__ void __launch_bounds__(TABLE_BLOCK, 1)
@@ -200,20 +206,28 @@ __global__ void __launch_bounds__(TABLE_BLOCK, 1)
     assume_one_dimension();
     let_next_kernel_start();
     await_earlier_kernel();
-    if (__ldcg(reinterpret_cast<const uint8_t *>(layout.summed + blockIdx.x)))
+    if (__syncthreads_and(gridDim.x <= blockDim.x && layout.summed[threadIdx.x % gridDim.x]))
         return;
-    if (auto loose = source.decode(source.load_loose(whole_grid().rank)); loose.keys[0] < counters)
-        atomicAdd(&totals[loose.keys[0]], total_of<Source>(loose.weights[0]));
-    tile_pairs<Source> pairs(source, own_stretch(source.quads));
+    if (blockIdx.x == 0 && !layout.summed[0])
+        if (auto loose = source.template decode<false>(source.load_loose(threadIdx.x)); loose.keys[0] < counters)
+            atomicAdd(&totals[loose.keys[0]], total_of<Source>(loose.weights[0]));
+    tile_pairs<Source> pairs(source);
     pair_sort<typename Source::weight> sort(layout, counters);
-    for (uint32_t tile = blockIdx.x; tile < layout.tiles; tile += gridDim.x) {
+    // A tile's keys are on their way while the one before it is stored.
+    for (uint32_t tile = next_tile(layout, 0), sorted = layout.tiles;;
+         sorted = tile, tile = next_tile(layout, tile / gridDim.x + 1)) {
+        if (tile < layout.tiles)
+            pairs.load_keys(tile);
+        __syncthreads();
+        if (sorted < layout.tiles)
+            sort.store(sorted);
+        if (tile == layout.tiles)
+            break;
         pairs.measure(sort);
         __syncthreads();
         sort.lay_out(tile);
         __syncthreads();
         pairs.scatter(sort);
-        __syncthreads();
-        sort.store(tile);
     }
     sort.finish();
 }

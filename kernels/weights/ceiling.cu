@@ -12,28 +12,29 @@ __device__ __forceinline__ uint32_t word_plus_one(u64 bits)
 }
 
 template <class Source>
+__device__ __forceinline__ uint32_t checksum(const Source &source, const loaded_quad &quad)
+{
+    uint32_t sum = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        uint32_t of_key = Source::DECODES ? 0 : word_plus_one(quad.keys.bits(i, source.wide_keys()));
+        sum += i < quad.events ? of_key + word_plus_one(quad.weights.bits(i, Source::WIDE_WEIGHTS)) : 0;
+    }
+    if constexpr (Source::DECODES)
+        for (uint32_t d = 0; d < source.decoder.dimension_count; d++) {
+            u64 bits[4];
+            source.decoder.dimensions[d].template load<1>(bits, 0, quad.first_event(), quad.events);
+            for (uint32_t i = 0; i < 4; i++)
+                sum += i < quad.events ? word_plus_one(bits[i]) : 0;
+        }
+    return sum;
+}
+
+template <class Source>
 __device__ __forceinline__ uint32_t checksum(const Source &source)
 {
-    auto sum_of_words = [&](const loaded_quad &quad) {
-        uint32_t words = 0;
-        auto add = [&](auto bits_of) {
-#pragma unroll
-            for (uint32_t i = 0; i < 4; i++)
-                words += i < quad.events ? word_plus_one(bits_of(i)) : 0;
-        };
-        add([&](uint32_t i) { return quad.weights.bits(i, Source::WIDE_WEIGHTS); });
-        if constexpr (Source::DECODES)
-            for (uint32_t d = 0; d < source.decoder.dimension_count; d++) {
-                u64 bits[4];
-                source.decoder.dimensions[d].template load<1>(bits, 0, quad.first_event(), quad.events);
-                add([&](uint32_t i) { return bits[i]; });
-            }
-        else
-            add([&](uint32_t i) { return quad.keys.bits(i, source.wide_keys()); });
-        return words;
-    };
     uint32_t sum = 0;
-    pair_reader(source).for_each(sum_of_words, [&](uint32_t words) { sum += words; });
+    pair_reader(source).for_each([&](const loaded_quad &quad) { return checksum(source, quad); },
+                                 [&](uint32_t words) { sum += words; });
     return sum;
 }
 

@@ -16,7 +16,7 @@ struct exact_sums {
     static constexpr uint32_t ZERO = limb_format<Weight>::ZERO;
     static constexpr uint32_t LIMBS = WIDE ? 67 : 10; // which leaves room for 2^40 of the largest weight
     static constexpr int UNIT = WIDE ? -1074 : -150;  // log2 of what the lowest bit is worth
-    static constexpr uint32_t SLICE_MAX = WIDE ? 1 << 20 : 1 << 21;
+    static constexpr uint32_t SLICE_MAX = WIDE ? 1 << 20 : 1 << 22;
 
     uint32_t *limbs;
     key_range slice;
@@ -24,19 +24,41 @@ struct exact_sums {
 
     size_t bytes() const { return size_t(slice.size) * LIMBS * sizeof *limbs; }
 
-    // Any multiple of the unit. Infinities and NaNs go straight to the total, where their order does not matter either.
-    __device__ void add(uint32_t key, double amount) const
+    // Amounts are multiples of the unit, and mostly 0. Each limb's atomics are all under way before the next limb's.
+    // Infinities and NaNs go straight to the total, where their order does not matter either.
+    template <int N>
+    __device__ void add(const uint32_t (&keys)[N], const double (&amounts)[N]) const
     {
-        int exponent = limb_format<double>::exponent(amount);
-        if (exponent == limb_format<double>::FINITE_EXPONENTS)
-            atomicAdd(&totals[key], amount);
-        else if (amount != 0) {
-            long long mantissa = exponent ? mantissa_of(amount) : __double2ll_rz(amount * 0x1p1000 * 0x1p74);
-            int place = max(exponent, 1) - int(limb_format<double>::UNIT_EXPONENT) - UNIT;
-            int zeros = __ffsll(mantissa) - 1; // without which it often falls across fewer limbs
-            uint32_t limb = (place + zeros) / 32, *first = limbs + limb * slice.size + (key - slice.first);
-            add_to_limbs(first + slice.size, slice.size, LIMBS - limb - 1,
-                         add_to_lowest_limb(first, mantissa >> zeros, (place + zeros) % 32));
+        using format = limb_format<double>;
+        long long left[N] = {};
+        uint32_t words[N] = {}, shifts[N] = {}, held[N] = {};
+#pragma unroll
+        for (int i = 0; i < N; i++) {
+            int exponent = format::exponent(amounts[i]);
+            if (exponent == format::FINITE_EXPONENTS)
+                atomicAdd(&totals[keys[i]], amounts[i]);
+            else if (amounts[i] != 0) {
+                left[i] = exponent ? mantissa_of(amounts[i]) : __double2ll_rz(amounts[i] * 0x1p1000 * 0x1p74);
+                int zeros = __ffsll(left[i]) - 1; // without which it often falls across fewer limbs
+                uint32_t place = max(exponent, 1) - int(format::UNIT_EXPONENT) - UNIT + zeros;
+                left[i] >>= zeros, shifts[i] = place % 32, words[i] = place / 32 * slice.size + (keys[i] - slice.first);
+                held[i] = atomicAdd(&limbs[words[i]], uint32_t(left[i]) << shifts[i]);
+            }
+        }
+#pragma unroll
+        for (int i = 0; i < N; i++)
+            left[i] = left_above_limb(left[i], shifts[i], held[i]);
+        for (bool more = true; more;) {
+            more = false;
+#pragma unroll
+            for (int i = 0; i < N; i++) {
+                words[i] += slice.size;
+                left[i] = words[i] < LIMBS * slice.size ? left[i] : 0;
+                held[i] = left[i] ? atomicAdd(&limbs[words[i]], uint32_t(left[i])) : 0;
+            }
+#pragma unroll
+            for (int i = 0; i < N; i++)
+                more |= (left[i] = (left[i] + held[i]) >> 32) != 0;
         }
     }
 
@@ -79,21 +101,19 @@ __global__ void __launch_bounds__(TABLE_BLOCK, 1)
         slots.claim(source, readers, sums.slice);
     __syncthreads();
     pair_reader(source, readers).for_each_quad([&](const auto &quad) {
-        uint32_t own[] = {quad.keys[0], quad.keys[1], quad.keys[2], quad.keys[3]}, spilled = 0;
-        double amounts[4];
-        auto spill = [&](int i, double amount) { spilled |= 1 << i, amounts[i] = amount; };
+        uint32_t own[] = {quad.keys[0], quad.keys[1], quad.keys[2], quad.keys[3]};
+        double amounts[4] = {};
+        bool spilled = false;
+        auto spill = [&](int i, double amount) { spilled = true, amounts[i] = amount; };
         if (!cached || slots.find(quad.keys, sums.slice, own, [&](int i) { spill(i, quad.weights[i]); }))
             table.add(own, quad.weights, spill);
         if (spilled)
-#pragma unroll
-            for (int i = 0; i < 4; i++)
-                if (spilled >> i & 1)
-                    sums.add(quad.keys[i], amounts[i]);
+            sums.add(quad.keys, amounts);
     });
     __syncthreads();
     table.for_each_part([&](uint32_t slot, double part) {
         if (part != 0)
-            sums.add(cached ? slots.key_of(slot) : slot, part);
+            sums.add({cached ? slots.key_of(slot) : slot}, {part});
     });
 }
 
