@@ -138,7 +138,7 @@ TEST(the_lower_bound_never_falls_when_a_time_rises)
         struct change before = change_measure(&evidence, (struct rule){2, 1});
         times[below(evidence.count)] += exp(uniform(-8, 1));
         struct change after = change_measure(&evidence, (struct rule){2, 1});
-        assert_true(after.low >= before.low - 1e-4);
+        assert_true(after.low >= before.low - 1e-9);
         assert_true(after.low <= after.percent && after.percent <= after.high);
     }
 }

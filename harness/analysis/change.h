@@ -17,7 +17,7 @@ struct change {
 /* What a change is made from. Times are logarithms, one for each process. */
 struct evidence {
     struct moments reference;
-    const double *times;
+    double *times; /* they get sorted */
     size_t count;
     double expected_variance; /* of one time, from elsewhere: five processes often agree by chance */
     double confirming;        /* the mean of those times that were taken to confirm a slowdown, or NAN */

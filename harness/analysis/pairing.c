@@ -95,6 +95,6 @@ void pairing_conclude(struct pairing *pairing, double threshold_percent)
     for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++) {
         if (found[kind] && !pairing->findings)
             pairing->status = kind <= last_failure ? STATUS_WRONG : STATUS_UNJUDGED;
-        pairing->findings |= (unsigned)found[kind] << kind;
+        pairing->findings |= found[kind] ? 1u << kind : 0;
     }
 }

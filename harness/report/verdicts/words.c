@@ -119,9 +119,9 @@ static void say_group(struct sentence *reason, const struct pairing *p, const st
 
 static void say_run(struct sentence *reason, const struct run *run, const char *called)
 {
-    if (run && run->incomplete)
+    if (run->incomplete)
         SAY(reason, "%s is incomplete (%s)", called, run->incomplete);
-    else if (run_is_all_skipped(run))
+    else
         SAY(reason, "every case of %s was skipped%s%s", called, *run->records->note ? ": " : "", run->records->note);
 }
 
@@ -165,7 +165,7 @@ struct sentence pairing_reason(const struct pairing *pairing)
 {
     struct sentence reason = {""};
     for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++)
-        if (pairing_found(pairing, kind))
+        if (pairing_found(pairing, kind) && !(kind == FOUND_SUSPECT && pairing->status == STATUS_WRONG))
             say_finding(&reason, pairing, kind);
     if (pairing->stand_in &&
         (pairing_found(pairing, FOUND_SLOWER_CASE) || pairing_found(pairing, FOUND_SLOWER_OVERALL)))
