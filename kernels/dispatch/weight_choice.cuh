@@ -99,8 +99,8 @@ inline weight_direct_layout weight_direct_lay_out(const count_job *job)
 inline weight_blocks_layout weight_blocks_lay_out(const count_job *job, count_plan shape, limb_shape table,
                                                   size_t bytes)
 {
-    constexpr uint32_t SPANNING_LIMBS =
-        limb_format<float>::LIMBS_MAX; // for doubles, 2^224 between the least and the greatest
+    // Every float, and doubles as far as 2^224 apart.
+    constexpr uint32_t SPANNING_LIMBS = limb_format<float>::LIMBS_MAX;
     weight_blocks_layout layout = {shape, table, table_of_cache(job, SPANNING_LIMBS)};
     bool may_be_poor = job->counter_type == COUNTER_F64 && (table.limbs < limbs_for(job).most || job->route);
     layout.shape.shared_bytes = std::max(bytes, may_be_poor ? sampled_slots::bytes_with(layout.spanning) : 0);
@@ -122,7 +122,7 @@ inline weight_blocks_layout weight_windows_lay_out(const count_job *job, weight_
     if (chosen == weight_route::SPANNING_WINDOWS)
         layout.spread = weight_spread::TOO_WIDE_FOR_TABLE, layout.test = NEVER_SCATTERED;
     if (chosen == weight_route::WINDOWS_OF_DOUBLES)
-        layout.spread = weight_spread::TOO_WIDE_FOR_ANY, layout.test = ALWAYS_SCATTERED;
+        layout.spread = weight_spread::TOO_WIDE_FOR_TABLE, layout.test = ALWAYS_SCATTERED;
     return layout;
 }
 

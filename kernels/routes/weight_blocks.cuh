@@ -7,8 +7,8 @@
 // keys scattered leaves its stretch to weight_partition.cuh. Without scratch for that, it reads the stretch in passes,
 // each for as many totals as L2 keeps: an atomic that misses L2 costs as much as reading twenty pairs.
 //
-// Weights that lie too far apart for the table's limbs get a cache with more of them. In windows, keys that this would
-// not catch are summed as doubles.
+// Weights that lie too far apart for the table's limbs get a cache with more of them. Those too far apart for that
+// are summed as doubles, and in windows so are keys that the cache would not catch.
 #pragma once
 
 #include "weight_partition.cuh"
@@ -43,6 +43,8 @@ __device__ __forceinline__ bool sum_behind_cache(const Source &source, team read
                         fit.poor ? layout.spanning.limbs : layout.table.limbs, 1};
     if (fit.poor && layout.spread != weight_spread::TOO_WIDE_FOR_ANY)
         fit = fit_limbs(shape.limbs, source, readers);
+    if (fit.poor && !layout.cached)
+        return false;
     weight_table<typename Source::weight> table(shape, fit);
     sampled_slots slots(shape, layout.seed);
     table.clear();
