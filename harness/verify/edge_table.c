@@ -82,6 +82,7 @@ static void add_plain(struct edge_table *table, struct sizes s)
         {"mostly misses", EDGE_HUGE, {s.thirds, s.parted}, s.filling + 3, ON_UNIFORM | ON_ZIPF, .miss_rate = 0.97, .for_router = true},
         {"keys K and 0xFFFFFFFF", EDGE_HUGE, {s.words + 1, s.windowed, s.parted, MANY - 1}, s.routed,
          .pattern = pattern_invalid_keys, .key_offset = 1},
+        {"a hundred million counters", EDGE_HUGE, {100000007}, s.filling, .for_router = true},
         /* The period is short, so that the host touches little of the right answer's memory. */
         {"the most counters", EDGE_HUGE, {COUNTERS_MAX}, s.routed, .pattern = pattern_invalid_keys, .period = 499, .for_router = true},
     };

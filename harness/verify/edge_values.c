@@ -82,6 +82,8 @@ static void add_streams(struct edge_table *table, struct sizes s)
         {"no events", EDGE_SMALL, {100}, 0, .key_types = F32 | BYTES, .range = {0, 100}, .spacings = EVEN_OR_NOT},
         {"values in bins", EDGE_SMALL, {100}, 5003, ON_HOT, ANY_KEY, .range = {3, 120}, .spacings = EVEN_OR_NOT, .miss_rate = 0.2,
          .accumulate = true, .key_offset = 1, .totals_offset = 1},
+        {"a short stream", EDGE_SMALL, {100}, 30011, ON_HOT, OF_TYPE(KEY_U8) | OF_TYPE(KEY_F16) | F64, .range = {3, 120}, .spacings = EVEN_OR_NOT,
+         .miss_rate = 0.1, .key_offset = 1, .every_route = true},
         {"values in bins", EDGE_LARGE, {100, s.thirds}, 70001, ON_ZIPF, F32 | F64 | HALVES | BYTES, .range = {3, 120}, .spacings = EVEN_OR_NOT,
          .miss_rate = 0.2, .accumulate = true, .in_graph = true},
         {"weights in bins", EDGE_LARGE, {100, s.words}, 30011, ON_ZIPF, FLOATS | BYTES | LONGS, OF_TYPE(WEIGHTS_U32) | OF_TYPE(WEIGHTS_F64),

@@ -6,7 +6,7 @@
 #include "kernels/registry.h"
 #include "routes.h"
 
-/* The routes that the host chooses among; the kinds of windows count as one. */
+/* The routes that the host chooses among; the kinds of windows count as one, and a cluster as a block. */
 enum route { BY_ONE_BLOCK, BY_AGGREGATING, BY_STRETCHES, BY_VOTE, BY_SAMPLE, BY_WINDOWS };
 
 #define BIT(route) (1u << (route))
@@ -26,8 +26,10 @@ static enum route route_of(const struct workload *w, const struct card *card)
     struct count_job job = workload_job(w, &card->limits);
     job.threads = job.block = 0;
     const char *name = route_name(&strategy_auto, &job);
-    if (text_listed("windows,lane_copies,queued_windows", name))
+    if (text_listed("windows,lane_copies,queued_windows,decoded_windows", name))
         return BY_WINDOWS;
+    if (text_equal(name, "one_cluster"))
+        return BY_ONE_BLOCK;
     assert_true(text_index(names, name) >= 0);
     return (enum route)text_index(names, name);
 }

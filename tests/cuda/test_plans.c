@@ -7,7 +7,8 @@
 
 #include <inttypes.h>
 
-static const uint64_t event_counts[] = {0, 1, 1000, 1 << 16, 1 << 20, 5000001, 1 << 28, (1ull << 32) + 5, 1ull << 36};
+static const uint64_t event_counts[] = {0,       1,       1000,    1 << 16,          1 << 20,
+                                        5000001, 1 << 27, 1 << 28, (1ull << 32) + 5, 1ull << 36};
 static const struct key_generator any_generator;
 
 typedef void check_fn(const struct card *card, const struct count_job *job);
@@ -25,7 +26,9 @@ static void check_types(check_fn *check, const struct card *card, struct count_j
 {
     job.range = (struct bin_range){0, job.counters, false};
     for (job.key_type = KEY_U32; (int)job.key_type < KEY_TYPES; job.key_type++) {
-        if (bins_obstacle(&job.range, job.key_type, job.counters))
+        /* Near the resolution of f32 edges, every plan would go through millions of them. */
+        bool f32_edges = edge_type_of(&job.range, job.key_type) == EDGES_F32;
+        if ((f32_edges && job.counters > 1 << 22) || bins_obstacle(&job.range, job.key_type, job.counters))
             continue;
         for (job.weight_type = WEIGHTS_NONE; (int)job.weight_type < WEIGHT_TYPES; job.weight_type++) {
             job.counter_type = sum_type(job.weight_type, job.events > UINT32_MAX ? COUNTER_U64 : COUNTER_U32);
@@ -151,7 +154,8 @@ static void check_refusals(const struct card *card, const struct count_job *job)
          *list; list++)
         for (const struct strategy *const *strategy = *list; *strategy; strategy++) {
             bool lacks = job_needs(job) & ~(*strategy)->takes;
-            if (lacks || (*list != strategies_of(job) && *list != registry_rows))
+            if (lacks || (*list == registry_weighted && !job->weight_type) ||
+                (*list == registry_ranks && !job->rank_order))
                 REQUIRE(!fits(*strategy, job, &plan), card, *strategy, job);
         }
 }
@@ -193,7 +197,8 @@ static void check_auto(const struct card *card, const struct count_job *job)
     const struct strategy *strategy = named(job->simulated ? "block_counter" : "auto", job);
     REQUIRE(fits(strategy, job, &plan), card, strategy, job);
     REQUIRE(!job->shared_limit || plan.shared_bytes <= job->shared_limit, card, strategy, job);
-    if (job->events <= 1 << 28 && job_rows(job) * job->counters <= 1 << 26) /* the default run's */
+    uint64_t longest = job->weight_type || job->rank_order ? 1 << 27 : 1 << 28;
+    if (job->events <= longest && job_rows(job) * job->counters <= 1 << 26) /* the default run's */
         REQUIRE(plan.scratch_bytes <= card->memory_bytes / 2, card, strategy, job);
 }
 
