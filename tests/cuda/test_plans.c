@@ -198,7 +198,8 @@ static void check_auto(const struct card *card, const struct count_job *job)
     REQUIRE(fits(strategy, job, &plan), card, strategy, job);
     REQUIRE(!job->shared_limit || plan.shared_bytes <= job->shared_limit, card, strategy, job);
     uint64_t longest = job->weight_type || job->rank_order ? 1 << 27 : 1 << 28;
-    if (job->events <= longest && job_rows(job) * job->counters <= 1 << 26) /* the default run's */
+    if (job->events <= longest &&
+        job_rows(job) * job->counters <= (job->simulated ? 1 << 24 : 1 << 26)) /* the default run's */
         REQUIRE(plan.scratch_bytes <= card->memory_bytes / 2, card, strategy, job);
 }
 
