@@ -8,8 +8,8 @@
 
 using namespace countbench;
 
-template <class Source, class Counter>
-__global__ void __launch_bounds__(BLOCK_MAX, 1) count_in_kernel(Source source, counter_ref<Counter> totals)
+template <class Source, class Ref>
+__global__ void __launch_bounds__(BLOCK_MAX, 1) count_in_kernel(Source source, Ref totals)
 {
     block_counter counter(totals, shared_words());
     for_each_key<1>(source, [&](uint32_t key) { counter.add(key); });
@@ -22,12 +22,12 @@ static const char *const routes[] = {"no_log", "log", "short_log", nullptr};
 static log_layout log_of(const count_job *job, uint32_t route)
 {
     return route == WITH_LOG         ? log_for_events(job)
-           : route == WITH_SHORT_LOG ? log_lay_out(job, job->events / 8 + log_writer::CHUNK_MAX)
+           : route == WITH_SHORT_LOG ? log_lay_out(job, job->events / 8 + log_writer::CHUNK)
                                      : log_layout{};
 }
 
 template <class Counter>
-static counter_ref<Counter> ref_of(const count_job *job, Counter *totals, const log_layout &layout)
+static logged_ref<Counter> ref_of(const count_job *job, Counter *totals, const log_layout &layout)
 {
     count_plan shape = {};
     return {totals, job->counters, plan_counter(job, &shape), layout.log};
@@ -54,9 +54,12 @@ static int launch(const count_job *job, const count_plan *plan)
     RETURN_IF_ERROR(zero_totals(job));
     if (layout.log.capacity)
         RETURN_IF_ERROR(log_start(layout));
-    RETURN_IF_ERROR(with_any_events(job, [&](auto source, auto *totals) {
-        return launch_kernel(INSTANCE_OF(count_in_kernel)(source, totals), job, *plan, source,
-                             ref_of(job, totals, layout));
+    RETURN_IF_ERROR(with_any_events(job, [&]<class Source, class Counter>(Source source, Counter *totals) {
+        auto count = [&]<class Ref>(Ref ref) {
+            return launch_kernel(count_in_kernel<Source, Ref>, job, *plan, source, ref);
+        };
+        return layout.log.capacity ? count(ref_of(job, totals, layout))
+                                   : count(counter_ref<Counter>(totals, job->counters, plan->shared_bytes));
     }));
     return layout.log.capacity ? log_count(layout) : cudaSuccess;
 }

@@ -7,10 +7,6 @@
 
 #include "slot_hash.cuh"
 
-#ifndef TICK
-#define TICK 16
-#endif
-
 namespace countbench
 {
 
@@ -19,33 +15,40 @@ struct count_cache {
     u32 *words; // the caller's, at zero
     slot_hash hash;
 
-    // Takes an amount that fits beside a tag. Returns what must go on instead: nothing (0), the entry that gave up its
-    // slot, or this one. A word of `firm` or more gives way only now and then. After a race or an overflow it also
-    // calls correct(key, amount), with an amount that may be below zero.
-    template <class Correct>
-    __device__ __forceinline__ entry<u32> add(u32 key, u32 amount, u32 firm, Correct correct) const
+    // Takes an amount that fits beside a tag. A lane that has none to add may come along with 0 and its `idle` slot,
+    // which is cheaper than a branch. Whatever must go on is given to spill(key, amount): this entry, or the one that
+    // gave up its slot, or after a race or an overflow a correction, which may be below zero.
+    //
+    // Returns false, and has done nothing, if the key has no slot and `insists` is false.
+    template <class Spill>
+    __device__ __forceinline__ bool add(u32 key, u32 amount, u32 idle, bool insists, Spill spill) const
     {
         const cache_format &format = hash.format;
-        u32 tag = hash.tag_of(key), slot = hash.slot_of(key), step = amount * format.above_tag;
+        u32 tag = hash.tag_of(key), slot = amount ? hash.slot_of(key) : idle, step = amount * format.above_tag;
         u32 word = peek(words + slot);
-        entry<u32> left = {key, amount};
-        if (!has(word, tag) & ((word < firm) | now_and_then<TICK>())) {
+        bool taken = !amount || has(word, tag);
+        if (!taken & (insists | !word)) {
+            // A count of 1 always gives way, so that lanes which miss with one key meet in the slot; more, seldom.
+            bool claims = (word < 2 * format.above_tag) | (chance() < ALWAYS / 16);
             u32 seen = word;
-            word = atomicCAS(words + slot, seen, step + tag);
-            if (word == seen)
-                left = entry_of(slot, word);
-        }
-        if (has(word, tag)) { // also for the lanes whose key another has just put there
-            word = atomicAdd(words + slot, step);
-            left.amount = 0;
-            if (!has(word, tag) || word + step < word) {
-                long long lost = word + step < word ? 1ll << (32 - format.tag_bits) : 0;
-                correct(entry_of(slot, word).key, lost - amount);
-                left.amount = amount;
+            word = atomicCAS(words + slot, seen, claims ? step + tag : seen);
+            claims &= word == seen;
+            if (claims ? word > format.tag_mask : !has(word, tag)) {
+                entry<u32> left = claims ? entry_of(slot, word) : entry<u32>{key, amount};
+                spill(left.key, left.amount);
             }
+            taken = true;
         }
-        return left;
+        step = has(word, tag) ? step : 0;
+        word = atomicAdd(words + slot, step);
+        if (__builtin_expect((word + step < word) | ((step != 0) & !has(word, tag)), false)) {
+            spill(entry_of(slot, word).key, (word + step < word ? 1ll << (32 - format.tag_bits) : 0) - amount);
+            spill(key, amount);
+        }
+        return taken;
     }
+
+    __device__ bool holds(u32 key) const { return has(peek(words + hash.slot_of(key)), hash.tag_of(key)); }
 
     // For the whole block, after a barrier: calls visit(key, count) for each count that is not 0.
     template <class Visit>

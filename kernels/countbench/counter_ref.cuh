@@ -2,15 +2,13 @@
 #pragma once
 
 #include "count_cache.cuh"
+#include "dense_table.cuh"
 #include "field_table.cuh"
 #include "key_log.cuh"
 #include "sum_cache.cuh"
 
-#ifndef SUM_COPIES
-#define SUM_COPIES 8
-#endif
-#ifndef FIRM
-#define FIRM 2
+#ifndef SHARE
+#define SHARE 4
 #endif
 
 namespace countbench
@@ -40,76 +38,92 @@ struct total_traits<double> {
     static constexpr bool FLOAT = true;
 };
 
-// For counts and small integer weights. The first of these that fits:
-//   a word for each counter, for 32-bit totals
-//   a 16-bit field for each
-//   fields of 10 down to 4 bits, with a cache for their carries
-//   a cache for the frequent keys, and the log, if there is one, for the others
-//   nothing: global atomics, after a warp's equal keys combine
 constexpr u32 FIELDS_A_WORD_MAX = 8;
 
-enum class count_way : u32 { ATOMICS, WORDS, FIELDS, CACHE };
+// For counts and small integer weights, the first of these that fits.
+enum class count_way : u32 {
+    WORDS,  // one for each counter, for 32-bit totals
+    FIELDS, // of 16 bits; or of 10 down to 4, with a cache for their carries
+    CACHE,  // for the frequent keys; the others go to the log, if there is one, or to global atomics
+    ATOMICS // on the totals, after a warp's equal keys combine
+};
 
 struct count_layout {
-    u32 bytes, table_bytes, cursors_at; // in all; of the words or fields, which the cache follows; of the log's cursors
-    u32 amount_max;                     // that the fields or the cache take; more goes straight to the totals
-    u32 firm;                           // a word of the cache that is below this gives way to any key
+    static constexpr bool LOGGED = false;
     count_way way;
-    bool logs;
+    u32 bytes, table_bytes, cursors_at; // in all; of the words or fields, which a cache follows; of the log's cursors
+    u32 amount_max;                     // that the fields or the cache take; more goes straight to the totals
     field_format fields;
     cache_format cache;
+    bool logs;
+    u32 unlogged_share; // of ALWAYS: the steps whose keys stay out of the log
 
-    __host__ __device__ static count_layout fitting(u32 counters, u32 total_bytes, u32 room, bool has_log)
+    __host__ __device__ void fit(u32 counters, u32 total_bytes, u32 room, bool has_log)
     {
-        // A frequent key would carry out of a narrower field more often than one global counter can take.
-        constexpr u32 UNCACHED_FIELDS = 2, CACHE_BYTES_MIN = 2048;
-        count_layout layout = {};
-        for (u32 fields = total_bytes / sizeof(u32); fields <= FIELDS_A_WORD_MAX && !layout.table_bytes; fields++) {
-            u64 bytes = round_up(divide_up(counters, fields), WARP) * sizeof(u32);
-            if (32 / (32 / fields) != fields || bytes + (fields > UNCACHED_FIELDS ? CACHE_BYTES_MIN : 0) > room)
-                continue;
-            layout.bytes = layout.table_bytes = u32(bytes);
-            layout.way = fields == 1 ? count_way::WORDS : count_way::FIELDS;
-            layout.fields = fields == 1 ? field_format{} : field_format::with_at_least(fields);
-            layout.amount_max = layout.fields.full;
+        *this = {};
+        way = count_way::ATOMICS;
+        if (total_bytes == sizeof(u32) && counters < room && dense_table<>::bytes(counters) <= room) {
+            way = count_way::WORDS, bytes = table_bytes = dense_table<>::bytes(counters);
+            return;
         }
-        if (!counters || (layout.table_bytes && layout.fields.fields <= UNCACHED_FIELDS))
-            return layout;
-        bool logs = has_log && !layout.table_bytes && room >= 2 * log_writer::BYTES;
-        room -= layout.table_bytes + (logs ? log_writer::BYTES : 0);
-        layout.cache = cache_format::fitting(counters, room / sizeof(u32), count_cache::TAG_BITS_MAX);
-        if (layout.cache.slots && !layout.table_bytes)
-            layout.way = count_way::CACHE, layout.amount_max = 0xFFFFFFFFu >> layout.cache.tag_bits, layout.logs = logs;
-        // Without a log, lanes that miss with one key must meet in the cache, so a count of 1 gives way too.
-        layout.firm = layout.cache.above_tag * (layout.logs ? 1 : FIRM);
-        layout.cursors_at = layout.table_bytes + layout.cache.slots * sizeof(u32);
-        layout.bytes = layout.cursors_at + (layout.logs ? log_writer::BYTES : 0);
-        return layout;
+        if (fit_fields(counters, room) && fields.fields == 2)
+            return;
+        logs = has_log && !table_bytes && room >= 2 * log_writer::BYTES;
+        room -= table_bytes + (logs ? log_writer::BYTES : 0);
+        cache = cache_format::fitting(counters, room / sizeof(u32), count_cache::TAG_BITS_MAX);
+        if (cache.slots && !table_bytes)
+            way = count_way::CACHE, amount_max = 0xFFFFFFFFu >> cache.tag_bits;
+        logs &= way == count_way::CACHE;
+        cursors_at = table_bytes + cache.slots * sizeof(u32);
+        bytes = cursors_at + (logs ? log_writer::BYTES : 0);
+        // While the log is written, global atomics can take a quarter of the keys for free, if L2 holds the totals.
+        unlogged_share = !logs ? ALWAYS : u64(counters) * total_bytes <= 16 << 20 ? ALWAYS / SHARE : ALWAYS / 32;
     }
+
+  private:
+    // A frequent key carries out of fewer than 16 bits more often than a global counter can take, so those need a
+    // cache.
+    __host__ __device__ bool fit_fields(u32 counters, u32 room)
+    {
+        constexpr u32 CACHE_BYTES_MIN = 2048;
+        for (u32 a_word = 2; a_word <= FIELDS_A_WORD_MAX; a_word++) {
+            u64 needed = round_up(divide_up(counters, a_word), WARP) * sizeof(u32);
+            if (needed && 32 / (32 / a_word) == a_word && needed + (a_word > 2 ? CACHE_BYTES_MIN : 0) <= room) {
+                way = count_way::FIELDS, bytes = table_bytes = u32(needed);
+                fields = field_format::with_at_least(a_word), amount_max = fields.full;
+                return true;
+            }
+        }
+        return false;
+    }
+};
+
+// The same, in a kernel that is compiled with the code for a log.
+struct logged_layout : count_layout {
+    static constexpr bool LOGGED = true;
 };
 
 // For floats and large integer weights: a sum for each counter if they fit, otherwise a cache, and otherwise nothing.
 // Warps retry each other's adds, so room to spare goes to copies, among which the warps are shared out.
 struct sum_layout {
     u32 bytes, copy_bytes, copies;
-    bool dense, logs;
+    bool dense;
     cache_format cache;
 
-    __host__ __device__ static sum_layout fitting(u32 counters, u32 total_bytes, u32 room, bool)
+    __host__ __device__ void fit(u32 counters, u32 total_bytes, u32 room, bool)
     {
-        constexpr u32 COPIES_MAX = SUM_COPIES, SLOTS_MAX = 2048;
+        constexpr u32 COPIES_MAX = 4, SLOTS_MAX = 4096;
+        *this = {};
         u64 dense_bytes = round_up(counters, WARP) * total_bytes;
-        sum_layout layout = {0, u32(dense_bytes), 1, dense_bytes <= room, false, {}};
-        if (!layout.dense) {
-            u32 slot_bytes = total_bytes + sizeof(u32), slots = room / slot_bytes;
-            layout.cache =
+        u32 slot_bytes = total_bytes + sizeof(u32), slots = room / slot_bytes;
+        dense = dense_bytes <= room;
+        if (!dense)
+            cache =
                 cache_format::fitting(counters, slots < SLOTS_MAX ? slots : SLOTS_MAX, sum_cache<u32>::TAG_BITS_MAX);
-            layout.copy_bytes = layout.cache.slots * slot_bytes;
-        }
-        while (layout.copies < COPIES_MAX && 2 * layout.copies * layout.copy_bytes <= room)
-            layout.copies *= 2;
-        layout.bytes = layout.copies * layout.copy_bytes;
-        return layout;
+        copy_bytes = dense ? u32(dense_bytes) : cache.slots * slot_bytes;
+        for (copies = 1; copies < COPIES_MAX && 2 * copies * copy_bytes <= room;)
+            copies *= 2;
+        bytes = copies * copy_bytes;
     }
 };
 
@@ -137,11 +151,12 @@ struct counter_ref {
         fit_to(shared_bytes);
     }
 
-    // With a log, such as countbench_log_start makes, for the keys that miss the cache.
+    // For a logged_ref, with a log as countbench_log_start makes it.
     template <class Log>
     __host__ __device__ counter_ref(Total *totals, u32 counters, u64 shared_bytes, const Log &log)
         : totals(totals), counters(counters), log{log.keys, reinterpret_cast<u64 *>(log.reserved), log.capacity}
     {
+        static_assert(Layout::LOGGED, "only a logged_ref has a log");
         fit_to(shared_bytes);
     }
 
@@ -149,7 +164,7 @@ struct counter_ref {
     {
         constexpr u32 BYTES_MAX = 1 << 19; // more than any card has, and within what field_table can index
         u32 room = shared_bytes < BYTES_MAX ? u32(shared_bytes) : BYTES_MAX;
-        layout = Layout::fitting(counters, sizeof(Total), room, log.capacity);
+        layout.fit(counters, sizeof(Total), room, log.capacity);
     }
 
     // What each block needs, aligned as a Total is.
@@ -158,6 +173,10 @@ struct counter_ref {
     // Whether the kernel will write to the log. It does not if all the counters fit in shared memory.
     __host__ __device__ bool logs() const { return layout.logs; }
 };
+
+// For counts whose keys go to a log where they miss the cache.
+template <class Total>
+using logged_ref = counter_ref<Total, logged_layout>;
 
 // For integer totals whose weights are often large: over about a thousand, or over 15 where the fields are narrowest.
 template <class Total>

@@ -44,12 +44,18 @@ struct field_table {
 
     // Adds up to a full field. Returns the top bits of the fields that carried: this key's, and the full ones above it.
     // With a word that is not the key's, the shift comes out too large, so as a rule it adds 0.
-    __device__ u32 add(u32 word, u32 key, u32 amount = 1) const
+    __device__ u32 add(u32 word, u32 key, u32 amount) const
     {
         u32 step = __funnelshift_lc(0, amount, shift_of(word, key));
         u32 held = atomicAdd(word_at<PLACING>(words, word), step);
-        u32 carried = amount == 1 ? held & ~(held + step) : (held & step) | ((held | step) & ~(held + step));
-        return carried & format.top_bits;
+        return ((held & step) | ((held | step) & ~(held + step))) & format.top_bits;
+    }
+
+    // The same for 1, where a field's top bit falls only when it carries.
+    __device__ u32 add(u32 word, u32 key) const
+    {
+        u32 step = __funnelshift_lc(0, 1, shift_of(word, key)), held = atomicAdd(word_at<PLACING>(words, word), step);
+        return held & ~(held + step) & format.top_bits;
     }
 
     __device__ u32 count_of(u32 key) const

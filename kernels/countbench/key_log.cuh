@@ -1,15 +1,9 @@
-// A list in global memory for keys that are to be counted after the kernel. Every few lanes share a cursor in shared
-// memory, and fill a chunk of the list at a time. What they leave is padded with misses, so the list has no holes.
-//
-// A chunk starts with a margin that holds no keys, so a cursor that runs past its chunk's end is seen to be in a
-// margin. The first lane to get there reserves the next chunk; until it has, the others find the log closed.
+// A list in global memory for keys that are to be counted after the kernel. Each warp has a cursor in shared memory,
+// and fills a chunk of the list at a time. At the end it pads its last with misses, so the list has no holes.
 #pragma once
 
-#include "slot_hash.cuh"
-
-#ifndef LOG_LANES
-#define LOG_LANES 8
-#endif
+#include "peers.cuh"
+#include "shared.cuh"
 
 namespace countbench
 {
@@ -17,64 +11,61 @@ namespace countbench
 struct key_log {
     u32 *keys;
     u64 *reserved; // keys, from 0; it passes the capacity when the log is full
-    u32 capacity;  // a multiple of CHUNK_MAX; 0 for no log
+    u32 capacity;  // in whole chunks, and at most CAPACITY_MAX; 0 for no log
 };
 
 class log_writer
 {
   public:
-    // More lanes would queue at their cursor, and fewer would not fill a sector.
-    static constexpr u32 LANES = LOG_LANES, MARGIN = 2 * LANES, CHUNK_MIN = 128, CHUNK_MAX = 4096;
-    static constexpr u32 BYTES = BLOCK_MAX / LANES * sizeof(u32);
+    // With shorter chunks, reserving them would queue. A warp first turns GRACE keys away, so that one with few keys
+    // does not pad a whole chunk.
+    static constexpr u32 CHUNK = 1024, GRACE = 256, CAPACITY_MAX = 1u << 31, BYTES = BLOCK_MAX / WARP * sizeof(u32);
 
-    // Larger chunks take fewer atomics to reserve, and leave more to pad: here about a sixteenth of the log.
-    __device__ static u32 chunk_for(const key_log &log)
-    {
-        float cursors = float(gridDim.x) * gridDim.y * gridDim.z * ((block_size() + LANES - 1) / LANES);
-        return 1u << (31 - __clz(min(max(u32(log.capacity / 8 / cursors), CHUNK_MIN), CHUNK_MAX)));
-    }
+    // `cursor` is the warp's word of BYTES, which start at zero.
+    __device__ log_writer(const key_log &log, u32 *cursor) : log(log), cursor(cursor) {}
 
-    // `cursor` is word thread_rank() / LANES of BYTES, which start at zero.
-    __device__ log_writer(const key_log &log, u32 *cursor, u32 chunk) : log(log), cursor(cursor), last(chunk - 1) {}
-
-    // Returns whether the key found room. Since a lane looks first, each can take the cursor only one into the margin.
+    // Returns whether the key found room. The lanes that come together take the cursor out while they move it, so any
+    // others of their warp find the log closed. Their keys stay neighbours, as L2 is slow to write parts of sectors.
     __device__ __forceinline__ bool append(u32 key) const
     {
-        if ((peek(cursor) & last) - 1 < MARGIN - 1)
-            return false;
-        u32 place = atomicAdd(cursor, 1);
-        if ((place & last) < MARGIN && (place & last || !(place = reserve())))
-            return false;
+        u32 together = __activemask(), rank = __popc(together & lower_lanes()), count = __popc(together);
+        u32 leader = 31 - __clz(together), first = 0;
+        bool leads = rank + 1 == count;
+        if (leads)
+            first = atomicExch(cursor, TAKEN + GRACE) - GRACE;
+        first = __shfl_sync(together, first, leader);
+        u32 room = (0 - first) % CHUNK, place = first + rank, next = first + count;
+        if (__builtin_expect(room < count, false)) {
+            u32 fresh = FULL;
+            if (leads && first != FULL && first != TAKEN)
+                if (u64 start = atomicAdd(log.reserved, u64(CHUNK)); start < log.capacity)
+                    fresh = u32(start);
+            fresh = __shfl_sync(together, fresh, leader);
+            place = rank < room ? place : fresh + rank - room;
+            next = fresh == FULL ? FULL : fresh + count - room;
+            leads &= first != TAKEN;
+        }
+        if (leads)
+            poke(cursor, next + GRACE);
         __builtin_assume(__isGlobal(log.keys));
-        log.keys[place] = key;
-        return true;
+        if (place < log.capacity)
+            log.keys[place] = key;
+        return place < log.capacity;
     }
 
     // For the whole block, after a barrier.
     __device__ void pad() const
     {
-        u32 first = *cursor, end = (first & last) < MARGIN ? 0 : (first | last) + 1;
-        u32 lanes = min(LANES, block_size() - thread_rank() / LANES * LANES);
-        for (u32 place = first + thread_rank() % LANES; place - first < end - first && end; place += lanes)
-            log.keys[place] = NO_KEY;
+        u32 first = *cursor - GRACE, lanes = min(WARP, block_size() - thread_rank() / WARP * WARP);
+        for (u32 i = lane_rank(); first < log.capacity && i < (0 - first) % CHUNK; i += lanes)
+            log.keys[first + i] = NO_KEY;
     }
 
   private:
+    // Places with no room. A cursor is its place plus GRACE, so it starts below the log.
+    static constexpr u32 FULL = CAPACITY_MAX + CHUNK, TAKEN = FULL + CHUNK;
     const key_log &log;
-    u32 *cursor, last;
-
-    // The first place in a new chunk, or 0. A full log leaves the cursor in the margin for good.
-    __device__ u32 reserve() const
-    {
-        u64 start = atomicAdd(log.reserved, u64(last + 1));
-        if (start >= log.capacity)
-            return 0;
-#pragma unroll
-        for (u32 i = 0; i < MARGIN / 4; i++)
-            reinterpret_cast<uint4 *>(log.keys + start)[i] = {NO_KEY, NO_KEY, NO_KEY, NO_KEY};
-        atomicExch(cursor, u32(start) + MARGIN + 1);
-        return u32(start) + MARGIN;
-    }
+    u32 *cursor;
 };
 
 } // namespace countbench

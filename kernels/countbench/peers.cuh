@@ -33,20 +33,7 @@ __device__ __forceinline__ Value sum_over_peers(u32 together, u32 peers, Value v
 template <class Value>
 __device__ __forceinline__ bool sum_equal_keys(u32 key, Value &value)
 {
-#ifdef BALLOTS
-    u32 together = __activemask(), peers = together;
-#pragma unroll
-    for (u32 bit = 0; bit < BALLOTS; bit++) {
-        u32 set = __ballot_sync(together, key >> bit & 1);
-        peers &= key >> bit & 1 ? set : ~set;
-    }
-    peers &= __ballot_sync(together, key == __shfl_sync(together, key, __ffs(peers) - 1)) |
-             ~lower_lanes() & (lower_lanes() + 1);
-    if (key != __shfl_sync(together, key, __ffs(peers) - 1))
-        peers = lower_lanes() + 1;
-#else
     u32 together = __activemask(), peers = __match_any_sync(together, key);
-#endif
     value = sum_over_peers(together, peers, value);
     return !(peers & lower_lanes());
 }

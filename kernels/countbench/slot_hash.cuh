@@ -13,7 +13,7 @@ struct cache_format {
     u32 slots; // a power of two, or 0 for no cache
     u32 slot_bits, tag_bits, slot_mask, tag_mask, above_tag;
 
-    // The most slots up to `room`, unless their tags would need more than `tag_bits_max`.
+    // The most slots up to `room`, if that is one for each lane, unless their tags would need more than `tag_bits_max`.
     __host__ __device__ static cache_format fitting(u32 counters, u32 room, u32 tag_bits_max)
     {
         u32 slot_bits = 0, tag_bits = 0;
@@ -21,7 +21,7 @@ struct cache_format {
             slot_bits++;
         while (u64(counters - 1) >> (slot_bits + tag_bits))
             tag_bits++;
-        if (room < WARP || tag_bits > tag_bits_max)
+        if (slot_bits < 5 || tag_bits > tag_bits_max)
             return {};
         return {1u << slot_bits, slot_bits, tag_bits, (1u << slot_bits) - 1, (1u << tag_bits) - 1, 1u << tag_bits};
     }
@@ -48,19 +48,12 @@ struct entry {
     Amount amount;
 };
 
-// Reads a word of shared memory that other threads may be changing.
-__device__ __forceinline__ u32 peek(const u32 *word)
-{
-    u32 seen;
-    asm volatile("ld.relaxed.cta.shared.u32 %0, [%1];" : "=r"(seen) : "r"(shared_address(word)) : "memory");
-    return seen;
-}
+constexpr u32 ALWAYS = 1u << 31;
 
-// True about once in ONE_IN times, and for all the lanes that ask together. It takes no register.
-template <u32 ONE_IN>
-__device__ __forceinline__ bool now_and_then()
+// A number below ALWAYS that is as good as random, and the same for the lanes that ask together. It takes no register.
+__device__ __forceinline__ u32 chance()
 {
-    return (u32(clock()) & (ONE_IN - 1) << 3) == 0;
+    return u32(clock()) * GOLDEN / 2;
 }
 
 } // namespace countbench

@@ -17,35 +17,29 @@ struct sum_cache {
     Sum *sums; // the caller's, at zero; the words follow them
     slot_hash hash;
 
-    // Returns what must go on instead: nothing (0), or this entry. One that gives up its slot goes to evict(key, sum).
-    template <class Evict>
-    __device__ __forceinline__ entry<Sum> add(u32 key, Sum amount, Evict evict) const
+    // Whatever must go on is given to spill(key, sum): this entry, or the one that gave up its slot.
+    template <class Spill>
+    __device__ __forceinline__ void add(u32 key, Sum amount, Spill spill) const
     {
         u32 tag = hash.tag_of(key) + 1, slot = hash.slot_of(key), *word = words() + slot, seen = peek(word);
-        if (seen % PIN != tag && (!seen || (seen < PIN && now_and_then<8>()))) {
-            if (atomicCAS(word, seen, PIN) == seen) {
-                __threadfence_block();
-                Sum old = seen ? take(sums + slot) : 0;
-                __threadfence_block();
-                atomicAdd(word, tag - PIN);
-                if (old != 0)
-                    evict(hash.key_of(slot, seen - 1), old);
-            }
-            seen = peek(word);
+        if ((seen % PIN != tag) & (!seen | ((seen < PIN) & (chance() < ALWAYS / 16)))) {
+            if (claim(word, seen)) {
+                amount = exchange(sums + slot, amount), key = hash.key_of(slot, seen - 1);
+                unpin(word, tag);
+                seen = 0;
+            } else
+                seen = peek(word);
         }
-        if (seen % PIN != tag)
-            return {key, amount};
         // Shared memory adds these types by compare-and-swap, which lanes with one key would have to retry in turn.
-        if (!sum_equal_keys(key, amount))
-            return {key, 0};
-        if (atomicAdd(word, PIN) % PIN == tag) {
-            __threadfence_block();
-            atomicAdd(sums + slot, amount);
-            __threadfence_block();
-            amount = 0;
+        if (seen % PIN == tag) {
+            if (!sum_equal_keys(key, amount))
+                return;
+            if (pin(word) % PIN == tag)
+                atomicAdd(sums + slot, amount), amount = 0;
+            unpin(word, 0);
         }
-        atomicSub(word, PIN);
-        return {key, amount};
+        if (amount != 0)
+            spill(key, amount);
     }
 
     // For the whole block, after a barrier: calls visit(key, sum) for each sum that is not 0.
@@ -62,10 +56,46 @@ struct sum_cache {
 
     __device__ u32 *words() const { return reinterpret_cast<u32 *>(sums + hash.format.slots); }
 
-    static __device__ float take(float *sum) { return atomicExch(sum, 0.0f); }
-    static __device__ u64 take(u64 *sum) { return atomicExch(sum, 0); }
-    static __device__ double take(double *sum) { return __longlong_as_double(take(reinterpret_cast<u64 *>(sum))); }
-    static __device__ u32 take(u32 *sum) { return atomicExch(sum, 0); }
+    // Pins the word and takes its tag away, if it still is as it was seen.
+    static __device__ bool claim(u32 *word, u32 seen)
+    {
+        u32 found;
+        asm volatile("atom.acquire.cta.shared.cas.b32 %0, [%1], %2, %3;"
+                     : "=r"(found)
+                     : "r"(shared_address(word)), "r"(seen), "r"(PIN)
+                     : "memory");
+        return found == seen;
+    }
+
+    static __device__ u32 pin(u32 *word)
+    {
+        u32 found;
+        asm volatile("atom.acquire.cta.shared.add.u32 %0, [%1], %2;"
+                     : "=r"(found)
+                     : "r"(shared_address(word)), "r"(PIN)
+                     : "memory");
+        return found;
+    }
+
+    static __device__ void unpin(u32 *word, u32 new_tag)
+    {
+#ifdef NO_FENCE
+        atomicAdd(word, new_tag - PIN);
+#else
+        asm volatile("red.release.cta.shared.add.u32 [%0], %1;" ::"r"(shared_address(word)), "r"(new_tag - PIN)
+                     : "memory");
+#endif
+    }
+
+    template <class Other>
+    static __device__ Other exchange(Other *sum, Other value)
+    {
+        return atomicExch(sum, value);
+    }
+    static __device__ double exchange(double *sum, double value)
+    {
+        return __longlong_as_double(atomicExch(reinterpret_cast<u64 *>(sum), __double_as_longlong(value)));
+    }
 };
 
 } // namespace countbench

@@ -16,9 +16,8 @@ struct log_layout {
 // The job has the totals, the scratch and the stream. A log that no route can count has no capacity.
 inline log_layout log_lay_out(const count_job *job, uint64_t keys)
 {
-    constexpr uint64_t CAPACITY_MAX = 1u << 31;
     log_layout layout = {{}, *job};
-    layout.log.capacity = std::min(keys, CAPACITY_MAX) / log_writer::CHUNK_MAX * log_writer::CHUNK_MAX;
+    layout.log.capacity = std::min<uint64_t>(keys, log_writer::CAPACITY_MAX) / log_writer::CHUNK * log_writer::CHUNK;
     scratch_carver carver = {job->scratch};
     carver.take(layout.log.reserved, 1);
     carver.take(layout.log.keys, layout.log.capacity);
@@ -32,10 +31,10 @@ inline log_layout log_lay_out(const count_job *job, uint64_t keys)
     return routes.fits ? layout : log_layout{};
 }
 
-// Room for so many events, and for the padding that the writers leave.
+// Room for so many events, and for the padding that resident warps leave.
 inline log_layout log_for_events(const count_job *job)
 {
-    return log_lay_out(job, round_up(job->events + job->events / 6, log_writer::CHUNK_MAX));
+    return log_lay_out(job, job->events + job->device.sm_count * job->device.threads_per_sm / WARP * log_writer::CHUNK);
 }
 
 // The largest that fits. Counting takes tens of microseconds to start, in which global atomics take a million keys.

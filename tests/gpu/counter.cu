@@ -8,7 +8,7 @@
 #include <cstring>
 #include <vector>
 
-using countbench::counter_ref, countbench::sum_ref;
+using countbench::counter_ref, countbench::logged_ref, countbench::sum_ref;
 
 static int passed, failed;
 
@@ -128,7 +128,10 @@ static void check(const char *name, stream events, launch shape)
     countbench_log log;
     MUST(countbench_log_start(&job, &log));
     Total *totals = static_cast<Total *>(job.totals);
-    Ref ref(totals, events.counters, shape.shared_bytes, log);
+    Ref ref(totals, events.counters, shape.shared_bytes);
+    bool logs = false;
+    if constexpr (std::is_same_v<Ref, logged_ref<Total>>)
+        ref = Ref(totals, events.counters, shape.shared_bytes, log), logs = ref.logs();
     MUST(shape.shared_bytes == SIZE_MAX ? countbench::fit_to_launch(ref, follow_all<Ref>, shape.grid, shape.block, 16)
                                         : countbench::opt_in_shared_memory(follow_all<Ref>));
     follow_all<<<shape.grid, shape.block, ref.shared_bytes() + 16, queue>>>(
@@ -142,7 +145,7 @@ static void check(const char *name, stream events, launch shape)
     MUST(cudaMemcpy(found.data(), totals, found.size() * sizeof(Total), cudaMemcpyDeviceToHost));
 
     bool good = memcmp(found.data(), right.data(), found.size() * sizeof(Total)) == 0 &&
-                ref.shared_bytes() <= shape.shared_bytes && ref.logs() == (shape.log_bytes != 0);
+                ref.shared_bytes() <= shape.shared_bytes && logs == (shape.log_bytes != 0);
     if (!good)
         printf("wrong: %s, %u counters, weights of %u bits, blocks of %u x %u x %u, %u of %zu bytes, log %u\n", name,
                events.counters, events.weight_bits, shape.block.x, shape.block.y, shape.block.z, ref.shared_bytes(),
@@ -198,9 +201,9 @@ int main(int argc, char **)
             check<counter_ref<float>>("float", {counters, steps, 1}, shape()); // whose sums stay below 2^24
         }
     for (dim3 block : {dim3(7, 5, 3), dim3(16, 16)}) {
-        check<counter_ref<uint32_t>>("a log", {3000017, steps, 0}, {{3}, block, 2048, 40 << 20});
-        check<counter_ref<uint64_t>>("a full log", {300007, quick ? 20 : steps, 2},
-                                     {{quick ? 400u : 150u}, block, 2048, 8 << 20});
+        check<logged_ref<uint32_t>>("no room for a log", {100003, steps, 3}, {{3}, block, 2048, 0});
+        check<logged_ref<uint32_t>>("a log", {3000017, steps, 0}, {{3}, block, 2048, 40 << 20});
+        check<logged_ref<uint64_t>>("a full log", {300007, quick ? 40 : steps, 2}, {{150}, block, 2048, 8 << 20});
     }
     if (!quick)
         for (uint32_t counters : {100, 6001, 1 << 24})
