@@ -31,6 +31,10 @@ inline route choose_route(const count_job *job, const window_costs &costs, bool 
     route by_atomics = job->events <= BLOCK_MAX * job->device.sm_count ? route::AGGREGATED : route::STRETCHES;
     // A few thousand counters are merged by the time that the totals would be zeroed.
     bool windows_pay = named_counters(job) <= 4096 || costs.time_ns < atomics_ns;
+    // Two windows that leave L1 no room fall a tenth behind 16-bit fields, which take 12 us longer to start and sum.
+    if (costs.windows == 2 && keys >= 800000 && job->device.compute_capability >= 90 && reads_words(job) &&
+        !queue_fits(job, 2) && has_scratch && sampled_lay_out(job).fits)
+        return route::SAMPLED;
     if (costs.windows_min <= 2 || narrow_keys(job) || keys < 14000)
         return windows_pay ? by_windows : by_atomics;
     if (windows_pay && costs.time_ns < sampled_ns && keys <= BATCH_KEYS)

@@ -16,6 +16,7 @@ struct choices {
     uint32_t atomics_most; // for every BLOCK_MAX keys: with more global atomics than that, the cache does not pay
     uint32_t cold_atomic;  // one in a region that the sample has not seen counts as so many, since L2 may not hold it
     uint32_t region_bits;  // log2 of the counters in a region
+    float equal_most;      // the chance that two keys are equal, up to which narrow fields beat partition
 };
 
 // For one block of BLOCK_MAX threads. Each remembers eight keys, and tries four more against what all have remembered.
@@ -40,20 +41,20 @@ class key_sample
 
     __device__ route choose() const
     {
-        // A table of keys, which finds repeats, and a bit for the hash of each key and region.
+        // A count for the hash of each key, which finds pairs, and a bit for the hash of each key and region.
         __shared__ uint4 room[(KEYS + MARKS / 32) / 4];
-        uint32_t *keys = reinterpret_cast<uint32_t *>(room), *marks = keys + KEYS;
+        uint32_t *counts = reinterpret_cast<uint32_t *>(room), *marks = counts + KEYS;
         for (uint32_t i = threadIdx.x; i < sizeof room / sizeof *room; i += BLOCK_MAX)
             room[i] = {};
         // The other routes are at their best on keys that mostly lie close together.
         bool close = __syncthreads_count(tried.x < among.counters && tried.x - nearby + 128 < 256) >= BLOCK_MAX / 2;
         if (close && among.packed != among.partition)
             return among.partition ? route::PARTITION : route::PACKED;
-        uint32_t repeats = 0;
+        uint32_t pairs = 0;
 #pragma unroll 1
         for (uint32_t i = 0; i < 4; i++)
-            repeats +=
-                remember(one_of(remembered[0], i), keys, marks) + remember(one_of(remembered[1], i), keys, marks);
+            pairs +=
+                remember(one_of(remembered[0], i), counts, marks) + remember(one_of(remembered[1], i), counts, marks);
         __syncthreads();
 
         uint32_t atomics = 0, distinct = 0;
@@ -62,12 +63,12 @@ class key_sample
             atomics += atomics_for(one_of(tried, i), i ? one_of(tried, i - 1) : before, marks);
         for (uint32_t i = threadIdx.x; i < MARKS / 32; i += BLOCK_MAX)
             distinct += __popc(marks[i]);
-        repeats = block_sum<1>(repeats);
+        pairs = block_sum<1>(pairs);
         sum_both(atomics, distinct);
 
         if (!close && atomics <= 4 * among.atomics_most && distinct <= among.slots / 2)
             return route::CACHED;
-        bool scattered = repeats <= 16 + KEYS * KEYS / 2 / among.counters; // as few repeats as uniform keys would have
+        bool scattered = pairs <= KEYS * KEYS / 2 * (among.equal_most + 1.0f / KEYS); // unequal keys share hashes too
         return !among.partition || (among.packed && scattered) ? route::PACKED : route::PARTITION;
     }
 
@@ -113,15 +114,16 @@ class key_sample
         return marks[mark_of(value) / 32] >> mark_of(value) % 32 & 1;
     }
 
-    // Returns whether the key repeats an earlier one, where that matters. For whole warps.
-    __device__ bool remember(uint32_t key, uint32_t *keys, uint32_t *marks) const
+    // Returns the pairs that the key makes with earlier ones, where that matters. For whole warps. A lane that repeats
+    // its neighbour stays out of the table, where it would queue, and stands for so many that runs are not scattered.
+    __device__ uint32_t remember(uint32_t key, uint32_t *counts, uint32_t *marks) const
     {
         if (repeats_neighbour(key) || key >= among.counters)
-            return key < among.counters;
+            return key < among.counters ? 128 : 0;
         mark(marks, key);
         if (among.cold_atomic > 1)
             mark(marks, region_of(key));
-        return among.packed && among.partition && atomicExch(&keys[mark_of(key) % KEYS], ~key) == ~key;
+        return among.packed && among.partition ? atomicAdd(&counts[mark_of(key) % KEYS], 1) : 0;
     }
 };
 

@@ -1,6 +1,6 @@
 // Many keys on many counters: a cache if few of them are used, narrow fields where wide enough ones fit, and otherwise
-// partition. In between, fields of 3 or 4 bits beat partition only if the keys are scattered, so that few fields fill
-// up. The host lays out the routes that the sizes allow, and sample.cuh chooses among them.
+// partition. In between, fields of 3 or 4 bits beat partition only if no keys are very frequent, whose carries
+// would queue. The host lays out the routes that the sizes allow, and sample.cuh chooses among them.
 #pragma once
 
 #include "../routes/cached.cuh"
@@ -35,10 +35,10 @@ inline sampled_layout sampled_lay_out(const count_job *job)
 {
     sampled_layout layout = {};
     layout.cached = cached_lay_out(job);
-    // Each bit less doubles a frequent key's carries. Those of scattered keys do not queue.
+    // Each bit less doubles a frequent key's carries. Where only scattered keys are packed, fewer copies do.
     packed_layout fields = packed_lay_out(job, 1, nullptr);
     bool any_keys = fields.windows == 1 && fields.format.bits >= 5;
-    uint32_t carry_copies = !any_keys ? 1 : fields.format.bits == 5 ? 4 * CARRY_COPIES : CARRY_COPIES;
+    uint32_t carry_copies = fields.windows > 1 ? 1 : fields.format.bits == 5 ? 4 * CARRY_COPIES : CARRY_COPIES;
     layout.packed = packed_lay_out(job, carry_copies, job->scratch);
     // Packing saves and sums all of shared memory, which takes as long as sorting two keys for each word.
     layout.fits = layout.packs = !packed_obstacle(job, layout.packed) && layout.packed.windows <= 2 &&
@@ -75,6 +75,8 @@ inline choices sampled_choices(const count_job *job, const sampled_layout &layou
         among.region_bits++;
     uint64_t to_start = uint64_t(job->device.sm_count) * (layout.partitions ? 4096 : 8192);
     among.atomics_most = BLOCK_MAX / (layout.partitions ? 7 : 16) + BLOCK_MAX * to_start / job->events;
+    // Measured on mixes of uniform keys with 1 to 100,000 frequent ones, and with zipf.
+    among.equal_most = layout.packed.windows > 1 ? 1e-4f : layout.packed.format.bits == 3 ? 2.5e-3f : 8e-3f;
     return among;
 }
 
