@@ -12,7 +12,8 @@ static const char *route(enum card_id card, uint32_t counters, uint64_t events)
 
 TEST(routes_change_where_the_cards_shared_memory_ends)
 {
-    assert_string_equal(route(CARD_H100, 100000, 1 << 28), "windows");
+    assert_string_equal(route(CARD_H100, 100000, 1 << 26), "windows");
+    assert_string_equal(route(CARD_H100, 100000, 1 << 28), "sampled");
     assert_string_equal(route(CARD_H100, 60000, 1 << 28), "queued_windows");
     assert_string_equal(route(CARD_H100, 1 << 18, 1 << 28), "sampled");
     assert_string_equal(route(CARD_RTX3060, 50000, 1 << 28), "windows");
