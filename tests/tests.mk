@@ -63,7 +63,7 @@ test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library reproducible bl
 	$(BUILD)/examples/own_kernel
 	$(BUILD)/examples/weighted_tally
 	compute-sanitizer --tool memcheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
-	$(BUILD)/countbench list | awk '/^[a-z_]+ +gpu(, weights)? +exact / && !seen[$$1]++ { print $$1 }' | xargs -n 1 -P "$$(nproc)" \
+	$(BUILD)/countbench list | awk '/^[a-z_]+ +gpu(, [a-z]+)? +exact / && !seen[$$1]++ { print $$1 }' | xargs -n 1 -P "$$(nproc)" \
 	    sh -c 'compute-sanitizer --tool racecheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick --strategy $$0 || \
 	           [ $$? = 3 ]' # 3: this card cannot run that strategy
 	@$(MAKE) --no-print-directory test-python
