@@ -44,7 +44,7 @@ static const struct command {
      "Measure one workload at its own size, and name the strategy to use.",
      "  countbench advise --keys pixels.npy\n"
      "  countbench advise --counters 60000 --distribution zipf --events 1e7\n"
-     "  countbench advise --counters 4096 --in-kernel --max-scratch 1MiB\n"},
+     "  countbench advise --in-kernel --counters 60000 --distribution walk --shared-bytes 8KiB --threads 1e7\n"},
 };
 
 static void print_overview(FILE *out)

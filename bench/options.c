@@ -123,7 +123,7 @@ static const struct row rows[] = {
     {"weight-column", "NAME|N", KEY_FILES, "the column that holds the weights, in --weight-file or else in the key file", take_text_once, INTO(keys.weight_column)},
     {"like", "CARD", FOR_VERIFY, "plan with another card's limits; checks totals, not speed", take_text, INTO(like)},
     {"plugin", "FILE.so", MEASURING | FOR_LIST | FOR_VERIFY, "add the strategies of a plug-in; may be repeated", take_another, INTO(plugins)},
-    {"in-kernel", NULL, FOR_ADVISE, "rank only what sees each key once, and so can live in your kernel", take_flag, INTO(in_kernel)},
+    {"in-kernel", NULL, FOR_ADVISE, "rank the ways to count inside your own kernel; see --shared-bytes and --threads", take_flag, INTO(in_kernel)},
     {"nonzero", NULL, KEY_FILES, "count the file's non-zero elements, on one counter", take_flag, INTO(keys.nonzero)},
     {"jit", NULL, FOR_RUN | FOR_VERIFY, "have the driver compile every kernel from PTX", take_flag, INTO(jit)},
     {"profile", NULL, FOR_RUN, "also read hardware counters, in a process of their own", take_flag, INTO(profile)},

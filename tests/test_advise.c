@@ -12,7 +12,8 @@ TEST(advise_ranks_exact_strategies_at_the_users_size_and_leaves_nothing_behind)
     assert_lacks(output, "racy");
     output =
         shell(0, "countbench advise --device cpu --counters 9 --events 1e3 --max-scratch 0 --in-kernel --processes 1");
-    assert_has(output, "Use cpu_atomic: copy kernels/cpu/cpu_atomic.c");
+    assert_has(output, "Use cpu_atomic.");
+    assert_has(output, "is in kernels/cpu/cpu_atomic.c, to copy");
     assert_has(output, "Left out: cpu_private, cpu_slots: needs");
     assert_has(shell(2, "countbench advise --device cpu --counters 1,2"), "one workload");
     assert_has(shell(2, "countbench advise"), "--counters K");
@@ -46,31 +47,36 @@ TEST(csv_is_one_table_of_plain_numbers)
     assert_string_equal(shell(0, "sed 1,2d table | cut -d, -f1,2,9"), ",cpu_private,false\n,cpu_slots,false\n");
 }
 
-TEST(the_ending_compiles_and_describes_the_workload)
+TEST(the_keys_are_summed_up_in_the_jobs_own_terms)
 {
-    static const char *const workloads[][3] = {
-        {"--key-type i64", ".key_type = COUNTBENCH_I64, .total_type = COUNTBENCH_U32,",
-         "countbench.bincount(keys.ravel(), length=9)\n```\n"},
-        {"--weights u32 --accumulate",
-         "COUNTBENCH_U64, .weight_type = COUNTBENCH_U32,\n    .flags = COUNTBENCH_ACCUMULATE,",
-         "weights=weights.ravel(), length=9, out=totals)"},
-        {"--key-type f32 --range -1,2.5", ".low = -1, .high = 2.5,", "histogram(keys, bins=9, range=(-1, 2.5))"},
-        {"--keys k.f32 --weight-file k.f32", "COUNTBENCH_FLOAT_EDGES, .low = 0.5, .high = 3,",
-         "range=numpy.float32([0.5, 3]), weights=weights)"},
-    };
-    write_file("k.f32", (float[]){0.5f, 3}, 8);
-    write_text("call.c", "#include <countbench.h>\n#include <stdio.h>\nint cudaMalloc(void **memory, size_t bytes);\n"
-                         "void call(void *keys, void *weights, void *totals, void *stream, uint64_t events) {\n"
-                         "#include \"lines.c\"\n}\n");
-    for (size_t i = 0; i < LENGTH(workloads); i++) {
-        const char *output =
-            shell(0, ADVISE "--counters 9 --events 99 --format markdown %s >answer; cat answer", workloads[i][0]);
-        assert_has(output, "| rank | strategy |");
-        assert_has(output, workloads[i][1]);
-        assert_has(output, workloads[i][2]);
-        shell(0, "sed -n '/^```c$/,/^```$/p' answer | grep -v '```' >lines.c && "
-                 "cc -std=c99 -Wall -Werror -fsyntax-only -I$ROOT/lib call.c");
-    }
+    assert_has(shell(0, "echo 0 0 1 2 2 2 | " ADVISE "--keys - --rows 2"),
+               "6 events hit 3 distinct keys, counting each row's apart; the top key, 2 in row 1, has 50.0%");
+    assert_has(shell(0, "echo 0 7 8 9 | " ADVISE "--keys - --range 0,10 --counters 2"),
+               "4 events hit 2 distinct bins; the top bin, 1, has 75.0%");
+    assert_has(
+        shell(0, "printf '0,1\\n1,2\\n1,2\\n' | " ADVISE "--keys - --dimensions 2 --column 1,2 --key-format csv"),
+        "3 events hit 2 distinct cells; the top cell, 5, has 66.7%");
+}
+
+TEST(inside_a_kernel_events_are_simulated_and_a_file_gives_only_its_counters)
+{
+    const char *output = shell(0, ADVISE "--in-kernel --counters 99 --events 999 --distribution walk --weights f32 "
+                                         "--shared-bytes 8KiB --threads 2");
+    assert_has(output, "999 events, simulated");
+    assert_has(output, "counter_ref<double> ref(totals, 99, 8192);");
+    assert_lacks(output, "countbench_count");
+    assert_has(shell(0, ADVISE "--source simulated --counters 9 --events 99"), "fit_to_launch(");
+
+    write_text("t.csv", "x,w\n0.5,1.25\n7.5,-2\n7.25,1e3\n11,4\n");
+    output =
+        shell(0, ADVISE "--in-kernel --keys t.csv --column x --weight-column w --range 0,10 --counters 5 --rows 2");
+    assert_has(output, "timed on u32 keys. Your kernel finds each event's counter itself");
+    assert_has(output, "3 events hit 3 distinct keys");
+    assert_has(output, "not counted: 1 of 4 events");
+    assert_has(output, "counter_ref<double> ref(totals, 10);");
+    assert_has(
+        shell(0, "echo 1 -2 3 >w; echo 5 5 0 | " ADVISE "--in-kernel --keys - --weight-file w --weight-format text"),
+        "sum_ref<uint64_t> ref(totals, 6);");
 }
 
 int main(void)
@@ -79,7 +85,8 @@ int main(void)
         cmocka_unit_test(advise_ranks_exact_strategies_at_the_users_size_and_leaves_nothing_behind),
         cmocka_unit_test(a_file_is_timed_in_its_own_type_and_any_conversion_is_told),
         cmocka_unit_test(csv_is_one_table_of_plain_numbers),
-        cmocka_unit_test(the_ending_compiles_and_describes_the_workload),
+        cmocka_unit_test(the_keys_are_summed_up_in_the_jobs_own_terms),
+        cmocka_unit_test(inside_a_kernel_events_are_simulated_and_a_file_gives_only_its_counters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

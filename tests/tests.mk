@@ -6,7 +6,7 @@ TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 CUDA_TEST_PROGRAMS := $(if $(NVCC),$(patsubst %.c,$(BUILD)/%,$(wildcard tests/cuda/test_*.c)))
 TESTED := $(TEST_SOURCES:%.c=$(BUILD)/sanitized/%) $(CUDA_TEST_PROGRAMS)
 TEST_SUPPORT := $(patsubst %,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-LINTED_C := $(C_SOURCES) $(SEARCH_C) $(RESAMPLING_C) $(wildcard tests/*.c tests/*/*.c) $(if $(NVCC),$(wildcard examples/*.c examples/*/*.c))
+LINTED_C := $(C_SOURCES) $(SEARCH_C) $(RESAMPLING_C) $(filter-out tests/listings/%,$(wildcard tests/*.c tests/*/*.c)) $(if $(NVCC),$(wildcard examples/*.c examples/*/*.c))
 FORMATTED := $(wildcard $(foreach type,c cpp h cu cuh,$(foreach folder,bench bench/* examples examples/* harness/* harness/*/* kernels kernels/* kernels/*/* lib plugins python/native tools/* tests tests/*,$(folder)/*.$(type))))
 SHELL_SCRIPTS := run_all.sh .ci/run $(wildcard scripts/*.sh scripts/*.sbatch tests/*.sh)
 

@@ -1,25 +1,32 @@
 #include "commands.h"
 
 #include "bench/planning/cases.h"
+#include "bench/planning/in_kernel.h"
 #include "bench/plugins.h"
 #include "bench/preparation.h"
 #include "harness/base/memory.h"
 #include "harness/measure/repetition.h"
 #include "harness/report/advice/advice.h"
+#include "kernels/input/particles.h"
 
 #include <errno.h>
 #include <ftw.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
-static bool can_be_generated(const struct options *options)
+/* A simulated thread follows at least one particle. */
+static uint64_t default_events(const struct options *options, const struct recording *recording)
 {
-    struct workload workload = workload_default();
-    struct axis_values asked;
-    for (enum axis axis = 0; axis < AXES; axis++)
-        if (options->axes[axis] && axis_parse(axis, options->axes[axis], &asked) == STATUS_OK)
-            axis_set(&workload, axis, asked.values[0]);
-    return !options->keys.path && !workload_needs_memory(&workload);
+    struct axis_values threads = {0}, rows = {1, {1}};
+    if (options->keys.path)
+        return recording->file.count;
+    if (options->in_kernel && options->axes[AXIS_THREADS])
+        axis_parse(AXIS_THREADS, options->axes[AXIS_THREADS], &threads);
+    if (options->axes[AXIS_ROWS])
+        axis_parse(AXIS_ROWS, options->axes[AXIS_ROWS], &rows);
+    uint64_t events = MIN(MAX((uint64_t)threads.values[0] * PARTICLE_EVENTS, 1 << 24), 1 << 30);
+    return roundup(events, (uint64_t)rows.values[0]);
 }
 
 static void make_one_workload(struct options *options, const struct recording *recording, struct label lists[2])
@@ -27,11 +34,13 @@ static void make_one_workload(struct options *options, const struct recording *r
     struct label *events = &lists[0], *timings = &lists[1];
     *timings = text_f("%s,wall", options->axes[AXIS_TIMING] ? options->axes[AXIS_TIMING] : "device");
     options->axes[AXIS_TIMING] = timings->text;
-    *events = text_f("%" PRIu64, options->keys.path ? recording->file.count : 1 << 24);
+    *events = text_f("%" PRIu64, default_events(options, recording));
+    bool own_launch = options->in_kernel && options->axes[AXIS_THREADS] && target_is_gpu(&recording->target);
     const char *defaults[AXES] = {
-        [AXIS_SOURCE] = options->in_kernel && can_be_generated(options) ? "generated" : "memory",
+        [AXIS_SOURCE] = options->in_kernel ? in_kernel_source(options) : "memory",
         [AXIS_DISTRIBUTION] = options->keys.path ? NULL : "uniform",
         [AXIS_EVENTS] = events->text,
+        [AXIS_BLOCK] = own_launch ? "256" : NULL,
     };
     for (enum axis axis = 0; axis < AXES; axis++)
         options->axes[axis] = options->axes[axis] ? options->axes[axis] : defaults[axis];
@@ -49,7 +58,8 @@ static void keep_relevant(struct case_list *list, bool in_kernel)
     size_t kept = 0;
     for (const struct bench_case *c = list->cases; c < list->cases + list->count; c++)
         if (c->strategy->exactness == EXACT &&
-            (is_candidate(c, &in_kernel) || text_listed("ceiling,peer", c->strategy->family)))
+            (is_candidate(c, &in_kernel) || text_listed("ceiling,peer", c->strategy->family) ||
+             text_equal(c->strategy->name, in_kernel_stored_strategy(&c->workload))))
             list->cases[kept++] = *c;
     list->count = kept;
 }
@@ -63,8 +73,9 @@ static struct label cpu_source(const struct bench_case *c)
 static struct label gpu_source(const struct bench_case *c)
 {
     const char *plugin = plugin_file_of(c->strategy);
-    return plugin ? text_f("%s", plugin)
-                  : text_f("kernels/%s%s.cu", c->workload.weight_type ? "weights/" : "", c->strategy->name);
+    const struct workload *w = &c->workload;
+    const char *folder = w->rank_order ? "ranks/" : w->rows > 1 ? "rows/" : w->weight_type ? "weights/" : "";
+    return plugin ? text_f("%s", plugin) : text_f("kernels/%s%s.cu", folder, c->strategy->name);
 }
 
 static enum status advise(const struct options *options, const char *parent, struct recording *recording,
@@ -73,7 +84,10 @@ static enum status advise(const struct options *options, const char *parent, str
     struct label lists[2]; /* that `one` points into */
     struct options one = *options;
     one.keys.own_type = true;
+    one.in_kernel |= one.axes[AXIS_SOURCE] && text_equal(one.axes[AXIS_SOURCE], "simulated");
     TRY(prepare_recording(recording, &one));
+    if (one.in_kernel && one.keys.path && !one.axes[AXIS_RANKS])
+        in_kernel_take_file(&recording->file, &one);
     make_one_workload(&one, recording, lists);
     TRY(cases_choose(&one, &recording->target, one.keys.path ? &recording->file : NULL, &recording->list));
     keep_relevant(&recording->list, one.in_kernel);
@@ -82,6 +96,9 @@ static enum status advise(const struct options *options, const char *parent, str
     if (cases_check(&(struct filter){.strategies = one.strategies, .axes = one.axes}, &recording->list) != STATUS_OK)
         return FAIL(STATUS_USAGE, "advise ranks only exact strategies%s: %s",
                     one.in_kernel ? " that can live in a kernel" : "", failure_text());
+    const struct workload workload = recording->list.cases->workload;
+    for (size_t i = 0; one.in_kernel && i < recording->list.count; i++)
+        in_kernel_free_library(&recording->list.cases[i]);
     if (one.format == FORMAT_CSV) /* the other formats say this themselves */
         prepare_report_keys(recording);
     TRY(recording_start(recording, parent));
@@ -92,8 +109,10 @@ static enum status advise(const struct options *options, const char *parent, str
     enum status status =
         advice_print(&(struct question){run,
                                         &recording->list,
+                                        &workload,
                                         {on_gpu ? "global_atomic" : "cpu_atomic", on_gpu ? "cub" : NULL},
                                         on_gpu ? gpu_source : cpu_source,
+                                        one.in_kernel ? in_kernel_stored_strategy(&workload) : NULL,
                                         one.in_kernel,
                                         one.keys.nonzero,
                                         one.format});

@@ -3,10 +3,25 @@
 #include "clock_warning.h"
 #include "harness/keys/key_summary.h"
 #include "harness/workload/reference.h"
+#include "listing.h"
+#include "speedup.h"
 
 #include <inttypes.h>
 
 #define SAY(advice, ...) print_paragraph(stdout, (advice)->question->format, __VA_ARGS__)
+
+static void print_hits(const struct advice *advice, const struct reference *reference)
+{
+    const struct workload *w = advice->workload;
+    const char *unit = workload_dimensions(w) > 1 ? "cell" : workload_has_bins(w) ? "bin" : "key";
+    struct key_summary summary = key_summarise(reference->totals, (uint32_t)reference_totals(reference));
+    struct label top = text_f("%" PRIu64, summary.top_key % w->stream.counters);
+    if (w->rows > 1)
+        TEXT_APPEND(top.text, " in row %" PRIu64, summary.top_key / w->stream.counters);
+    SAY(advice, "%" PRIu64 " events hit %" PRIu64 " distinct %ss%s; the top %s, %s, has %s%% of them.", reference->hits,
+        summary.distinct, unit, w->rows > 1 ? ", counting each row's apart" : "", unit, top.text,
+        text_figure(100.0 * (double)summary.top_count / (double)reference->hits).text);
+}
 
 static void print_workload(const struct advice *advice)
 {
@@ -22,12 +37,8 @@ static void print_workload(const struct advice *advice)
         SAY(advice, "The weights are generated; --weight-file or --weight-column gives your own.");
     if (!reference)
         return;
-    struct key_summary summary = key_summarise(reference->totals, w->stream.counters);
     if (reference->hits)
-        SAY(advice, "%" PRIu64 " events hit %" PRIu64 " distinct %s; the top %s, %" PRIu64 ", has %s%% of them.",
-            reference->hits, summary.distinct, w->key_type == KEY_F32 ? "bins" : "keys",
-            w->key_type == KEY_F32 ? "bin" : "key", summary.top_key,
-            text_figure(100.0 * (double)summary.top_count / (double)reference->hits).text);
+        print_hits(advice, reference);
     if (reference->hits < w->stream.events)
         SAY(advice, "Misses, which are read and not counted: %" PRIu64 " of %" PRIu64 " events.",
             w->stream.events - reference->hits, w->stream.events);
@@ -38,14 +49,10 @@ static void print_choice(const struct advice *advice)
     const struct record *choice = advice->choice;
     const char *why = advice->choices.tied > 1 ? ", the simplest of those tied for first" : "";
     fputs(advice->question->format == FORMAT_TEXT ? "\n" : "", stdout);
-    if (advice->question->in_kernel)
-        SAY(advice, "Use %s%s: copy %s's counting into your kernel, as examples/own_kernel.cu does.", choice->strategy,
-            why, advice_source(advice, choice).text);
-    else
-        SAY(advice, "Use %s%s.", choice->strategy, why);
+    SAY(advice, "Use %s%s.", choice->strategy, why);
     if (advice->device.ceiling)
-        SAY(advice, "It runs at %.0f%% of the speed of counting nothing.",
-            100 * advice->device.ceiling->time_ns / choice->time_ns);
+        SAY(advice, "Counting takes %s times as long as only %s.",
+            text_figure(choice->time_ns / advice->device.ceiling->time_ns).text, ceiling_work(advice->workload));
 
     const struct record *own = ranking_find(&advice->wall, choice->strategy);
     for (size_t i = 0; own && i < advice->wall.count && !ranking_tie(advice->wall.ranked[i], own); i++)
@@ -58,15 +65,13 @@ static void print_choice(const struct advice *advice)
 }
 
 /* The library runs `auto`, so the reader must hear what that costs beside the choice. */
-static void introduce_calls(const struct advice *advice)
+static void print_calls(const struct advice *advice)
 {
     const struct record *library = advice->device.automatic, *choice = advice->choice;
     if (advice->question->nonzero)
         SAY(advice, "Key 0 stood for a non-zero element. On integers as they are, the calls below count the zeros; "
                     "take that total from the number of events.");
-    if (advice->question->in_kernel)
-        SAY(advice, "If you store the keys instead, the library counts them with auto:");
-    else if (!library)
+    if (!library)
         SAY(advice, "On a GPU the library counts with auto, which was not timed here:");
     else if (library == choice)
         SAY(advice, "The library runs auto:");
@@ -75,12 +80,78 @@ static void introduce_calls(const struct advice *advice)
     else
         SAY(advice, "The library's auto takes %.2f times as long, and needs no code copied:",
             library->time_ns / choice->time_ns);
+    const struct listing listing = {stdout, advice->question->format};
+    listing_of_c(&listing, advice->workload);
+    listing_of_python(&listing, advice->workload);
+}
+
+static void print_stored(const struct advice *advice)
+{
+    const struct record *stored = advice->stored;
+    if (!record_timed(stored)) {
+        SAY(advice, "Storing the keys for the library was not timed: %s.", stored->note);
+        return;
+    }
+    struct label time = text_f("%s, %s times as long", text_duration(stored->time_ns).text,
+                               text_figure(stored->time_ns / advice->choice->time_ns).text);
+    if (stored->workload.source == SOURCE_SIMULATED)
+        SAY(advice, "Storing the keys and counting them with the library takes %s, and needs %s.", time.text,
+            text_bytes(stored->scratch_bytes).text);
+    else
+        SAY(advice, "Once the keys are stored, the library counts them in %s. Writing them is not in that time.",
+            time.text);
+}
+
+/* Of the strategies that are built on the public header. */
+static const struct record *fastest_of_header(const struct advice *advice)
+{
+    const char *names = advice->workload->rank_order ? "warp_aggregated,tile_reserve" : "block_counter";
+    for (size_t i = 0; i < advice->choices.count; i++)
+        if (text_listed(names, advice->choices.ranked[i]->strategy))
+            return advice->choices.ranked[i];
+    return NULL;
+}
+
+static void print_kernel(const struct advice *advice)
+{
+    const struct record *header = fastest_of_header(advice), *choice = advice->choice;
+    struct header_use use = {advice->workload->shared_limit, advice->workload->shared_limit};
+    if (advice->stored)
+        print_stored(advice);
+    if (header != choice)
+        SAY(advice, "The counting of %s is in %s, to copy.", choice->strategy, advice_source(advice, choice).text);
+    if (!header)
+        SAY(advice, "On a GPU, the device header counts inside any kernel. It was not timed here:");
+    else if (header == choice)
+        SAY(advice, "That is the device header:");
+    else if (ranking_tie(choice, header))
+        SAY(advice, "The device header (%s) is as fast, and needs no code copied:", header->strategy);
+    else
+        SAY(advice, "The device header (%s) takes %.2f times as long, and needs no code copied:", header->strategy,
+            header->time_ns / choice->time_ns);
+    if (header)
+        use = (struct header_use){use.sized, use.sized ? (uint32_t)header->shared_bytes : 0,
+                                  advice->workload->rank_order ? 0 : (uint64_t)header->scratch_bytes,
+                                  text_equal(header->strategy, "tile_reserve")};
+    listing_of_kernel(&(struct listing){stdout, advice->question->format}, advice->workload, use);
+}
+
+/* Beside a kernel's own ways, the library is timed without that kernel's limits. */
+static bool is_as_asked(const struct workload *timed, const struct workload *asked)
+{
+    return timed->source == asked->source && timed->threads == asked->threads && timed->block == asked->block &&
+           timed->shared_limit == asked->shared_limit;
 }
 
 static void work_out(struct advice *advice)
 {
     const struct question *question = advice->question;
     for (struct ranking ranking = {0}; ranking_next(question->run, &ranking);) {
+        for (const struct record *r = ranking.first; question->stored && r < ranking.end; r++)
+            if (text_equal(r->strategy, question->stored) && (!advice->stored || r->workload.timing != TIMING_WALL))
+                advice->stored = r;
+        if (!is_as_asked(&ranking.first->workload, advice->workload))
+            continue;
         if (ranking.first->workload.timing == TIMING_WALL)
             advice->wall = ranking;
         if (ranking.first->workload.timing != TIMING_WALL || !advice->device.first)
@@ -97,9 +168,11 @@ static void work_out(struct advice *advice)
 
 enum status advice_print(const struct question *question)
 {
-    struct advice advice = {question, &question->cases->cases->workload, .on_cpu = run_is_on_cpu(question->run)};
+    struct advice advice = {question, question->workload, .on_cpu = run_is_on_cpu(question->run)};
     bool prose = question->format != FORMAT_CSV;
     work_out(&advice);
+    if (!advice.device.first)
+        return FAIL(STATUS_USAGE, "none of these strategies can count inside a kernel; leave out --strategy");
     if (prose)
         print_workload(&advice);
     advice_print_table(&advice);
@@ -110,8 +183,7 @@ enum status advice_print(const struct question *question)
         print_choice(&advice);
         if (*unsteady.text)
             SAY(&advice, "%s", unsteady.text);
-        introduce_calls(&advice);
-        advice_print_calls(advice.workload, question->format);
+        (question->in_kernel ? print_kernel : print_calls)(&advice);
     }
     return STATUS_OK;
 }

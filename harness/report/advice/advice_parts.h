@@ -10,6 +10,7 @@ struct advice {
     bool on_cpu;
     struct ranking device, wall;
     const struct record *yardsticks[2];
+    const struct record *stored; /* the question's, timed or not; or NULL */
     struct ranking choices;      /* those of `device` that qualify */
     const struct record *choice; /* NULL if none does */
 };
@@ -31,6 +32,3 @@ static inline struct label advice_source(const struct advice *advice, const stru
 
 /* The ranking, and the strategies that were left out of it. */
 void advice_print_table(const struct advice *advice);
-
-/* The C and the Python that count this workload with the library. */
-void advice_print_calls(const struct workload *workload, enum format format);

@@ -10,14 +10,21 @@ static bool is_left_out(const struct advice *advice, const struct record *record
     return record->status != CASE_OK && advice_candidate(advice, record);
 }
 
+/* The CSV always has the same columns. */
+static bool shows_yardstick(const struct advice *advice, int i)
+{
+    return advice->question->yardsticks[i] && (advice->yardsticks[i] || is_csv(advice));
+}
+
 static void start(const struct advice *advice, struct sheet *sheet)
 {
     struct label timing = axis_words(&advice->device.first->workload, AXIS_TIMING);
     sheet_start(sheet, is_csv(advice) ? ">rank|strategy|>time_ns|>wall_time_ns|>scratch_bytes|>shared_bytes"
                                       : text_f("rank|strategy|>%s time|>wall time|>scratch|>shared", timing.text).text);
-    for (int i = 0; i < 2 && advice->question->yardsticks[i]; i++)
-        sheet_add_heading(sheet, text_f("over%c%s", is_csv(advice) ? '_' : ' ', advice->question->yardsticks[i]).text,
-                          true);
+    for (int i = 0; i < 2; i++)
+        if (shows_yardstick(advice, i))
+            sheet_add_heading(
+                sheet, text_f("over%c%s", is_csv(advice) ? '_' : ' ', advice->question->yardsticks[i]).text, true);
     sheet_add_heading(sheet, "source", false);
     static const char *const only_in_csv[] = {"recommended", "key_type", "note", NULL};
     for (const char *const *heading = only_in_csv; is_csv(advice) && *heading; heading++)
@@ -38,21 +45,23 @@ static struct label gain_text(double gain)
 static void add_row(const struct advice *advice, struct sheet *sheet, const struct record *r, const char *rank)
 {
     const struct record *wall = ranking_find(&advice->wall, r->strategy);
-    bool ranked = *rank, shared_known = ranked && !advice->on_cpu && !text_equal(r->family, "peer");
+    bool stored = r == advice->stored, timed = *rank || (stored && record_timed(r));
+    bool shared_known = timed && !stored && !advice->on_cpu && !text_equal(r->family, "peer");
     sheet_add(sheet, "%s", rank);
     sheet_add(sheet, "%s", r->strategy);
-    add_figure(advice, sheet, ranked ? r->time_ns : NAN, text_duration);
-    add_figure(advice, sheet, ranked && wall ? wall->time_ns : NAN, text_duration);
-    add_figure(advice, sheet, ranked ? r->scratch_bytes : NAN, text_bytes);
+    add_figure(advice, sheet, timed ? r->time_ns : NAN, text_duration);
+    add_figure(advice, sheet, timed && wall ? wall->time_ns : NAN, text_duration);
+    add_figure(advice, sheet, timed ? r->scratch_bytes : NAN, text_bytes);
     add_figure(advice, sheet, shared_known ? r->shared_bytes : NAN, text_bytes);
-    for (int i = 0; i < 2 && advice->question->yardsticks[i]; i++)
-        add_figure(advice, sheet, ranked && advice->yardsticks[i] ? advice->yardsticks[i]->time_ns / r->time_ns : NAN,
-                   gain_text);
-    sheet_add(sheet, "%s", advice_source(advice, r).text);
+    for (int i = 0; i < 2; i++)
+        if (shows_yardstick(advice, i))
+            add_figure(advice, sheet,
+                       timed && advice->yardsticks[i] ? advice->yardsticks[i]->time_ns / r->time_ns : NAN, gain_text);
+    sheet_add(sheet, "%s", stored ? "" : advice_source(advice, r).text);
     if (is_csv(advice)) {
         sheet_add(sheet, "%s", r == advice->choice ? "true" : "false");
         sheet_add(sheet, "%s", axis_text(advice->workload, AXIS_KEY_TYPE).text);
-        sheet_add(sheet, "%s", ranked ? "" : r->note);
+        sheet_add(sheet, "%s", !timed ? r->note : stored ? "counts stored keys" : "");
     }
 }
 
@@ -84,6 +93,8 @@ void advice_print_table(const struct advice *advice)
             add_row(advice, &sheet, advice->choices.ranked[i],
                     text_f("%zu%s", first + 1, end - first > 1 && !is_csv(advice) ? "=" : "").text);
     }
+    if (advice->stored && (record_timed(advice->stored) || is_csv(advice)))
+        add_row(advice, &sheet, advice->stored, "");
     for (const struct record *r = advice->device.first; is_csv(advice) && r < advice->device.end; r++)
         if (is_left_out(advice, r))
             add_row(advice, &sheet, r, "");

@@ -48,3 +48,12 @@ const struct record *plain_atomic(const struct ranking *ranking)
             return ranking->ranked[i];
     return NULL;
 }
+
+const char *ceiling_work(const struct workload *workload)
+{
+    return workload->source != SOURCE_MEMORY ? "making the events"
+           : workload->rank_order            ? "copying the keys"
+           : workload->rows > 1              ? "reading the input and writing the totals"
+           : workload->weight_type           ? "reading the keys and the weights"
+                                             : "reading the keys";
+}

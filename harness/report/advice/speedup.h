@@ -29,5 +29,8 @@ struct label speedup_figure(double value);
 /* A case's rate as a percentage of the ceiling's, such as "97%"; empty without a ceiling. */
 struct label speedup_share(const struct record *record, const struct record *ceiling);
 
+/* What the ceiling does, such as "reading the keys". */
+const char *ceiling_work(const struct workload *workload);
+
 /* The workload's case that makes one atomic add an event, which gains are told against; or NULL. */
 const struct record *plain_atomic(const struct ranking *ranking);
