@@ -3,7 +3,15 @@
 dashed(n) = stroke(n) == 1
 line_width(n) = banded(n) ? 9 : 1.7
 
-eval canvas(62, 270, below)
+# A label at a negative position heads a panel, which reaches to the next. Their ticks stand upright, for lack of room.
+panelled = tick_position(1) < 0
+upright = panelled ? 28 : 0
+strip = !panelled ? 0 : strstrt(ARG9, ',') ? 36 : 20
+in_two_lines(text, most) = !strstrt(text, ',') ? shortened(text, most) : \
+    shortened(text[1:strstrt(text, ',') - 1], most) . "\n" . shortened(text[strstrt(text, ',') + 2:], most)
+
+head = head + strip
+eval canvas(62, 270, below + upright)
 eval legend
 set for [n = 1:series] arrow from screen legend_x(n) - 0.028, screen legend_y(n) rto screen 0.056, 0 nohead \
     lc rgb line_colour(n) lw line_width(n) dt 1 + dashed(n)
@@ -19,11 +27,29 @@ if (strstrt(ARG6, 'x') && position_min > 0) {
 # A tick keeps its label only where that has room and a gap, and the plot leaves room for the last.
 set xtics () font face . '10'
 taken = -width
-do for [t = 1:ticks] {
+half = 0
+do for [t = 1:(panelled ? 0 : ticks)] {
     middle = 400 * share(tick_position(t))
     half = 3.3 * strlen(tick_label(t)) + 2
     set xtics add ((middle - half > taken ? literal(tick_label(t)) : '') tick_position(t))
     taken = middle - half > taken ? middle + half : taken
+}
+if (panelled) {
+    set xrange [1.4 : ticks + 0.6]
+    set xtics rotate by 90 right
+    last = ticks
+    do for [t = ticks:1:-1] {
+        if (tick_position(t) > 0) {
+            set xtics add (literal(tick_label(t)) t)
+        } else {
+            room = int(400.0 * (last - t + 1) / ticks / 5.6)
+            set object rectangle from first t + 0.4, graph 1 to first last + 0.6, screen down(head - strip) \
+                back noclip fc rgb '#f0f0f0' fs solid noborder
+            set label in_two_lines(tick_label(t), room > 4 ? room : 4) \
+                at first (t + 1 + last) / 2.0, screen down(head - strip + 10) center front font face . '11'
+            last = t - 1
+        }
+    }
 }
 unset mxtics
 if (half > 17) { set rmargin at screen 1 - half / width }
@@ -37,7 +63,7 @@ if (logarithmic) {
     set yrange [least - (least < 0 || most < 3 ? 3 : 0) : most < 3 ? 3 : most]
 }
 set format y '%g'
-set label ARG4 at graph 0.5, graph 0 offset 0, -2 center
+set label ARG4 at graph 0.5, graph 0 offset 0, -2 - upright / 18.0 center
 set label ARG5 at screen 0.03, graph 0.5 center rotate by 90
 set grid xtics ytics ls 100
 set errorbars 0.5

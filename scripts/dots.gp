@@ -1,5 +1,6 @@
 # A row for each position, from 1 down, with a dot for each series; series.gp has the arguments. A label at a negative
 # position is a heading across that row.  ARG4 is here a value to mark with a line, or none.
+marker(style) = int(style) % 16 ? int(style) % 16 : 1 # the ceiling, which has none on a line, gets a cross
 longest = 0
 do for [t = 1:ticks] {
     if (tick_position(t) > 0 && strlen(tick_label(t)) > longest) { longest = strlen(tick_label(t)) }

@@ -6,7 +6,8 @@ root=$(dirname "$(dirname "$(readlink -f "$0")")")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-"$1" run --device cpu --processes 1 --events 2^12 --sweep counters,key_types,small,streams,weights \
+"$1" run --device cpu --processes 1 --events 2^12 \
+    --sweep counters,key_types,small,streams,weights,wide_weights,bins,in_kernel,rows,dimensions,ranks \
     --out "$scratch/results" >/dev/null 2>&1
 # Two made-up cards beside it, so that there is a fleet.
 for card in b c; do

@@ -186,17 +186,45 @@ TEST(each_run_gets_one_page)
 
 TEST(each_topic_gets_its_picture)
 {
-    shell(0, "run=$(countbench run --device cpu --processes 1 --events 999 --strategy cpu_atomic "
-             "--sweep key_types,small,streams,weights 2>/dev/null | tail -n 1); countbench plot $run --out e");
+    shell(0, "run=$(countbench run --device cpu --processes 1 --events 4096 --strategy cpu_atomic "
+             "--sweep key_types,small,streams,weights,wide_weights,bins,rows,dimensions,ranks 2>/dev/null | tail -n "
+             "1); countbench plot $run --out e");
     assert_has(shell(0, "cat e/CPU*/*/key_types.svg"), "f32\u00A0keys");
     assert_has(shell(0, "cat e/CPU*/*/small.svg"), "microseconds");
     assert_has(shell(0, "cat e/CPU*/*/streams.svg"), "round_robin");
     assert_has(shell(0, "cat e/CPU*/*/weights.svg"), "u32\u00A0weights");
+    assert_has(shell(0, "cat e/CPU*/*/wide_weights.svg"), "i64\u00A0weights");
+    assert_has(shell(0, "cat e/CPU*/*/bins.svg"), "uneven\u00A0bins");
+    assert_has(shell(0, "cat e/CPU*/*/rows.svg"), "4096\u00A0rows");
+    assert_has(shell(0, "cat e/CPU*/*/dimensions.svg"), "2 dimensions");
+    assert_has(shell(0, "cat e/CPU*/*/ranks.svg"), "G events/s");
 
     /* One point of such a sweep is no ground for advice. */
     const char *page = shell(0, "cat e/index.html");
-    assert_has(page, "key_types.svg");
+    assert_has(page, "ranks.svg");
     assert_lacks(page, "Use cpu_atomic");
+}
+
+TEST(counting_in_a_kernel_is_on_the_first_page_against_the_better_atomics)
+{
+    make_run("own", "gpu,Card");
+    shell(0, "sed -n '/,counting,counters,/{s/,counters,/,in_kernel,/; s/^/k/; s/,auto,auto,/,block_counter,shared,/; "
+             "s/,cub,peer,/,warp_aggregated,global,/; /,raft,/!p}' own/measurements.csv >more; cat more >>own/m*.csv");
+    const char *page = shell(0, "cat $(countbench plot own --out k)");
+    assert_has(page, "<img src=\"Card/own/in_kernel.svg\"");
+    assert_has(page, "auto needs stored keys");
+    assert_has(page, "block_counter is 2.0 to 2.5 times as fast as global atomics");
+    assert_ptr_equal(strstr(page, "ceiling"), strstr(page, "ceiling is the speed of only reading"));
+    /* The ceiling's line breaks between the panels of uniform and of hot keys. */
+    assert_string_equal(shell(0, "head -4 k/Card/own/in_kernel.dat | cut -d' ' -f1,2"), "2 800\n3 800\n\n5 800\n");
+}
+
+TEST(a_history_has_a_chart_only_with_two_drivers)
+{
+    RUN("alone/a", .driver = "580.1");
+    assert_lacks(shell(0, "countbench plot alone --out l >/dev/null; cat l/history/index.html"), "<img");
+    RUN("alone/b", .driver = "595.1", .started = "2026-02-01T00:00:00Z");
+    assert_has(shell(0, "countbench plot alone --out l >/dev/null; cat l/history/Test-GPU.svg"), "all\u00A0cases");
 }
 
 TEST(names_stay_text_in_every_picture)
@@ -304,6 +332,8 @@ int main(void)
         cmocka_unit_test(a_card_that_throttled_gets_a_warning),
         cmocka_unit_test(each_run_gets_one_page),
         cmocka_unit_test(each_topic_gets_its_picture),
+        cmocka_unit_test(counting_in_a_kernel_is_on_the_first_page_against_the_better_atomics),
+        cmocka_unit_test(a_history_has_a_chart_only_with_two_drivers),
         cmocka_unit_test(names_stay_text_in_every_picture),
         cmocka_unit_test(a_recorded_runs_summary_fits_a_screen),
         cmocka_unit_test(the_readme_and_its_pictures_are_what_the_recorded_runs_give),

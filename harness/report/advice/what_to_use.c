@@ -101,7 +101,7 @@ static void say_automatic(const struct grid *grid, struct sentences *said)
         return;
     struct label worst = text_f(" on average, and %s%% at worst (%s)", speedup_figure(100 * shares.least).text,
                                 workload_caption(&shares.worst->workload, ~GRID_AXES).text);
-    text_set(sentence, sizeof *said->texts, "Use auto, which chooses for you: %s%% of the ceiling%s.",
+    text_set(sentence, sizeof *said->texts, "Use auto if the keys are stored: %s%% of the ceiling%s.",
              speedup_figure(100 * speedup_mean(&shares)).text, shares.log_ratios.count > 1 ? worst.text : "");
     said->count++;
 }

@@ -3,6 +3,7 @@
 #include "charts.h"
 #include "harness/report/verdicts/opening.h"
 #include "run_tables.h"
+#include "topics.h"
 
 /* With fewer cards of a model, a verdict on them is left to the fleet's page: they are often ours and the user's. */
 enum { FLEET_CARDS_MIN = 3 };
@@ -83,6 +84,25 @@ static void write_fleet_verdict(struct page *page, const struct comparison *flee
     page_box_end(page);
 }
 
+static void write_in_kernel(struct page *page, const struct run_page *shown)
+{
+    struct label sentence = topic_sentence(topics, shown->run, true);
+    page_heading(page, 3, topics->heading);
+    page_box(page, "beside");
+    if (!text_equal(shown->in_kernel.file.text, shown->lead.file.text))
+        page_picture(page, page_file(shown, shown->in_kernel.file.text).text, shown->in_kernel.title.text);
+    page_box(page, "");
+    print_paragraph(page->out, FORMAT_HTML,
+                    "auto needs stored keys. If your own kernel makes the events, count them where they arise.");
+    print_paragraph(page->out, FORMAT_HTML, "%s", topics->how_to_read);
+    if (*sentence.text)
+        print_paragraph(page->out, FORMAT_HTML, "Over all the launches and weights that were timed, %s.",
+                        sentence.text);
+    print_paragraph(page->out, FORMAT_HTML, "The command `countbench advise --in-kernel` measures your own case.");
+    page_box_end(page);
+    page_box_end(page);
+}
+
 static void write_gpu(struct page *page, const struct run_page *shown, const struct history *history,
                       const struct comparison *fleet)
 {
@@ -96,12 +116,15 @@ static void write_gpu(struct page *page, const struct run_page *shown, const str
     write_driver_verdict(page, history, run);
     if (fleet)
         write_fleet_verdict(page, fleet, run);
+    run_page_explain_ceiling(page, run);
     run_page_what_to_use(page, run);
     page_link(
         page, page_file(shown, "index.html").text,
         text_f("The whole run: %s, %s", run_setting(run, "host"), text_cut(run_setting(run, "started"), 10).text).text);
     page_box_end(page);
     page_box_end(page);
+    if (*shown->in_kernel.file.text)
+        write_in_kernel(page, shown);
 }
 
 static void write_runs(struct page *page, const struct run_page *pages, size_t count)

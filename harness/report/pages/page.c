@@ -94,6 +94,12 @@ void page_fold(struct page *page, const char *heading)
     fputs("</summary>\n", page->out);
 }
 
+void page_fold_aside(struct page *page, const char *summary)
+{
+    fputs("<details>", page->out);
+    print_element(page->out, "summary", "", summary);
+}
+
 void page_section(struct page *page, const char *heading, bool folded)
 {
     if (folded)
@@ -127,10 +133,8 @@ enum status page_figure(struct page *page, struct figure *figure, const char *sc
 void page_folded_sheet(struct page *page, const char *summary, struct sheet *sheet)
 {
     size_t rows = sheet_rows(sheet);
-    if (rows) {
-        fputs("<details>", page->out);
-        print_element(page->out, "summary", "", text_f("%s (%zu)", summary, rows).text);
-    }
+    if (rows)
+        page_fold_aside(page, text_f("%s (%zu)", summary, rows).text);
     sheet_finish(sheet, page->out, FORMAT_HTML);
     if (rows)
         page_fold_end(page);

@@ -43,6 +43,9 @@ void page_box_end(struct page *page);
 void page_fold(struct page *page, const char *heading);
 void page_fold_end(struct page *page);
 
+/* A fold that is no section. */
+void page_fold_aside(struct page *page, const char *summary);
+
 /* page_fold, or else a plain heading. */
 void page_section(struct page *page, const char *heading, bool folded);
 

@@ -60,14 +60,23 @@ static void write_aside(struct page *page, const char *text)
     page_box_end(page);
 }
 
+void run_page_explain_ceiling(struct page *page, const struct run *run)
+{
+    for (struct ranking ranking = {0}; ranking_next(run, &ranking);)
+        if (ranking.ceiling) {
+            write_aside(page, "The ceiling is the speed of only reading the keys, or of only making them, and counting "
+                              "nothing. It is the most that a count can hope for.");
+            return;
+        }
+}
+
 static enum status write_winners(struct page *page, struct run_page *own, const struct grid *grid)
 {
     page_heading(page, 2, "What to use");
     page_box(page, "beside");
     page_box(page, "");
     TRY(chart_winner_map(page, own->run, grid));
-    write_aside(page, "The ceiling is reading the keys and counting nothing. A star marks a tie, of which the simplest "
-                      "strategy is shown.");
+    write_aside(page, "A star marks a tie, of which the simplest strategy is shown.");
     page_box_end(page);
     page_box(page, "");
     run_page_what_to_use(page, own->run);
@@ -174,10 +183,7 @@ static enum status write_counting(struct page *page, struct run_page *own, const
         TRY(write_winners(page, own, grid));
     if (headline_exists(own->run))
         TRY(write_headline(page, own->run));
-    page_box(page, "beside");
-    for (const struct topic *topic = topics; topic->sweep; topic++)
-        TRY(topic_write(topic, own->run, page));
-    page_box_end(page);
+    TRY(topics_write(own->run, page, &own->in_kernel));
     TRY(write_every_winner(page, own->run, grid));
     TRY(write_sweeps(page, own->run, *page->first.file.text));
     if (!grid->count)
@@ -222,6 +228,7 @@ enum status run_page_write(struct run_page *own, const char *report_folder)
                    text_f("Counting on %s", chart_device_caption(own->run).text).text));
     page_refer(&page, "../../index.html", "All runs");
     run_page_warn(&page, own->run);
+    run_page_explain_ceiling(&page, own->run);
     struct grid grid = grid_main(own->run);
     enum status status = write_counting(&page, own, &grid);
     if (status == STATUS_OK)

@@ -18,6 +18,11 @@ void series_point(struct series_chart *chart, double position, double value, dou
     fprintf(chart->figure.data, "%.12g %g %g %g\n", position, value, lowest, highest);
 }
 
+void series_break(struct series_chart *chart)
+{
+    putc('\n', chart->figure.data);
+}
+
 void series_label(struct series_chart *chart, double position, const char *text)
 {
     TEXT_APPEND(chart->ticks.text, "%.11e ", position);

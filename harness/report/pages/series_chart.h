@@ -16,7 +16,11 @@ enum status series_start(struct series_chart *chart, const struct page *page, co
 void series_add(struct series_chart *chart, const char *name, int style, enum stroke stroke);
 void series_point(struct series_chart *chart, double position, double value, double lowest, double highest);
 
-/* Labels a position; they go in order. Dots need a label or a heading for each row, from row 1 on. */
+/* Between two points that no line is to join. */
+void series_break(struct series_chart *chart);
+
+/* Labels a position; they go in order. Dots need a label or a heading for each row, from row 1 on. So do curves that
+ * stand in panels, of which each starts with a heading. */
 void series_label(struct series_chart *chart, double position, const char *text);
 void series_heading(struct series_chart *chart, double row, const char *text);
 

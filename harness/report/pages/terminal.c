@@ -28,8 +28,9 @@ static void print_grid(const struct run *run, const struct grid *grid, FILE *out
 {
     struct sheet sheet;
     size_t columns = MIN(grid->column_count, GRID_COLUMNS_MAX);
-    print_wrapped(out, text_f("Fastest exact strategies on %s (%s):", run_setting(run, "gpu"),
-                              workload_caption(&grid->cells->first->workload, GRID_AXES).text)
+    print_wrapped(out, text_f("Fastest exact strategies on %s (%s), as a share of the ceiling, which is only %s:",
+                              run_setting(run, "gpu"), workload_caption(&grid->cells->first->workload, GRID_AXES).text,
+                              ceiling_work(&grid->cells->first->workload))
                            .text);
     sheet_start(&sheet, ">counters");
     for (size_t column = 0; column < columns; column++)
@@ -55,10 +56,18 @@ static void print_digest(const struct run *run, FILE *out)
     grid_free(&grid);
     for (size_t i = 0; i < said.count; i++)
         print_wrapped(out, said.texts[i]);
+    char shares[1024] = "";
     for (const struct topic *topic = topics; topic->sweep; topic++) {
-        struct label sentence = topic_sentence(topic, run, false);
-        if (*sentence.text)
+        struct label sentence = topic_sentence(topic, run, false), share = topic_least_share(topic, run);
+        if (*share.text)
+            TEXT_JOIN(shares, ", ", "%s %s", text_lower(topic->heading).text, share.text);
+        else if (*sentence.text)
             print_wrapped(out, text_f("%s: %s.", topic->heading, sentence.text).text);
+    }
+    if (*shares) {
+        char *line = text_new("auto's least share of the ceiling: %s.", shares);
+        print_wrapped(out, line);
+        free(line);
     }
 }
 

@@ -1,31 +1,43 @@
 #include "topics.h"
 
-#include "charts.h"
-#include "harness/analysis/along.h"
 #include "harness/base/memory.h"
 #include "harness/report/advice/speedup.h"
 
 #include <stdlib.h>
 
 const struct topic topics[] = {
+    {"in_kernel", "Inside your kernel", "Counting inside a kernel",
+     "Each thread makes its events in a divergent loop. block_counter is the header <countbench/counter.cuh>, which in "
+     "resident blocks also gets scratch for its log. stored_keys writes the keys out and calls auto.",
+     AXIS_COUNTERS, AS_RATE, .apart = ~(AXIS_BIT(AXIS_COUNTERS) | AXIS_BIT(AXIS_DISTRIBUTION)),
+     .subject = "block_counter", .versus_atomics = true, .logarithmic = true},
+    {"ranks", "Ranks", "Ranks: atomics against scans",
+     "Each event also gets its number among those with its key, in any order or in that of the input (stable). The "
+     "ceiling copies the keys.",
+     AXIS_COUNTERS, AS_RATE, .apart = AXIS_BIT(AXIS_TIMING), .logarithmic = true},
+    {"rows", "Rows", "A count for each row",
+     "The ceiling reads the keys and writes the totals. Global atomics are what scatter_add_ does.", AXIS_DISTRIBUTION,
+     .logarithmic = true},
     {"key_types", "Key types", "Keys as they are held, with no conversion",
      "Each type has its own ceiling: the time to read its bytes.", AXIS_DISTRIBUTION},
     {"small", "Small batches", "One small count in a graph",
-     "Launching and zeroing are most of the cost here. Left is faster.", AXIS_EVENTS, .times = true,
-     .logarithmic = true},
+     "Launching and zeroing are most of the cost here. Left is faster.", AXIS_EVENTS, AS_TIME, .versus_atomics = true,
+     .logarithmic = true, .minor = true},
+    {"weights", "Weights", "Weighted counts: atomics against reductions", "The ceiling reads the keys and the weights.",
+     AXIS_DISTRIBUTION, .logarithmic = true, .minor = true},
+    {"bins", "Bins", "Values in even and uneven bins", "Each value's bin is found inside the count.", AXIS_DISTRIBUTION,
+     .minor = true},
+    {"dimensions", "Dimensions", "Counts in several dimensions",
+     "Such as a confusion matrix or a 2-D histogram. The counters are all the cells.", AXIS_DISTRIBUTION,
+     .logarithmic = true, .minor = true},
     {"streams", "Streams", "Shapes of real data",
      "Streams that defeat a strategy tuned on plain distributions. A dot far to the left is a cliff.",
-     AXIS_DISTRIBUTION},
-    {"weights", "Weights", "Weighted counts: atomics against reductions", "The ceiling reads the keys and the weights.",
-     AXIS_DISTRIBUTION, .logarithmic = true},
+     AXIS_DISTRIBUTION, .minor = true},
+    {"order", "Order", "Sorted keys, and runs of equal keys", "Equal keys that follow each other can be added at once.",
+     AXIS_DISTRIBUTION, .minor = true},
+    {"wide_weights", "64-bit weights", "Sums of 64-bit weights", "The ceiling reads the keys and the weights.",
+     AXIS_DISTRIBUTION, .logarithmic = true, .minor = true},
     {0},
-};
-
-/* A topic's workloads, in the order of the picture. */
-struct rows {
-    struct ranking *rankings;
-    size_t count;
-    unsigned constant; /* the axes on which they all agree */
 };
 
 bool topic_covers(const char *sweep)
@@ -36,138 +48,101 @@ bool topic_covers(const char *sweep)
     return false;
 }
 
-/* These axes of the workload, in words. The type of a weighted total goes without saying. */
-static struct label describe(const struct record *record, unsigned axes)
+/* The type of a weighted total goes without saying. */
+struct label topic_describe(const struct record *record, unsigned axes)
 {
     return workload_caption(&record->workload,
                             ~axes | (record->workload.weight_type ? AXIS_BIT(AXIS_COUNTER_TYPE) : 0));
 }
 
-static int compare_rows(const void *left, const void *right, void *topic)
+/* Of the pictures, that of resident blocks comes first, however much shared memory they have. */
+static int compare_rows(const void *left, const void *right, void *context)
 {
+    const struct topic *topic = context;
     const struct workload *a = &((const struct ranking *)left)->first->workload;
     const struct workload *b = &((const struct ranking *)right)->first->workload;
-    unsigned inner = AXIS_BIT(((const struct topic *)topic)->rows);
-    int order = workload_order(a, b, inner | AXIS_BIT(AXIS_COUNTERS) | AXIS_BIT(AXIS_EVENTS));
-    order = order ? order : workload_order(a, b, inner);
-    return order ? order : workload_order(a, b, 0);
+    unsigned inner = AXIS_BIT(topic->inner), sizes = AXIS_BIT(AXIS_COUNTERS) | AXIS_BIT(AXIS_EVENTS);
+    const unsigned ignored[] = {~topic->apart | AXIS_BIT(AXIS_SHARED_LIMIT), ~topic->apart,
+                                inner | sizes | AXIS_BIT(AXIS_DISTRIBUTION) * (topic->measure == AS_RATE), inner, 0};
+    int order = 0;
+    for (size_t i = 0; i < LENGTH(ignored) && !order; i++)
+        order = workload_order(a, b, ignored[i]);
+    return order;
 }
 
-/* The caller frees the rankings. */
-static struct rows list_rows(const struct topic *topic, const struct run *run)
+static unsigned constant_axes(const struct ranking *rankings, size_t count)
 {
-    struct rows rows = {.constant = ~0u};
-    for (struct ranking ranking = {0}; ranking_next(run, &ranking);) {
-        if (!text_equal(ranking.first->sweep, topic->sweep) || !ranking.count || !(topic->times || ranking.ceiling))
-            continue;
-        *APPEND(rows.rankings, rows.count) = ranking;
+    unsigned constant = ~0u;
+    for (size_t i = 1; i < count; i++)
         for (enum axis axis = 0; axis < AXES; axis++)
-            if (axis_get(&ranking.first->workload, axis) != axis_get(&rows.rankings->first->workload, axis))
-                rows.constant &= ~AXIS_BIT(axis);
-    }
+            if (axis_get(&rankings[i].first->workload, axis) != axis_get(&rankings->first->workload, axis))
+                constant &= ~AXIS_BIT(axis);
+    return constant;
+}
+
+struct topic_rows topic_rows(const struct topic *topic, const struct run *run)
+{
+    struct topic_rows rows = {0};
+    for (struct ranking ranking = {0}; ranking_next(run, &ranking);)
+        if (text_equal(ranking.first->sweep, topic->sweep) && ranking.count &&
+            (topic->measure != AS_SHARE || ranking.ceiling))
+            *APPEND(rows.rankings, rows.count) = ranking;
     if (rows.rankings)
         qsort_r(rows.rankings, rows.count, sizeof *rows.rankings, compare_rows, (void *)topic);
+    rows.constant = constant_axes(rows.rankings, rows.count);
     return rows;
+}
+
+struct topic_rows topic_picture_rows(const struct topic *topic, const struct topic_rows *all, size_t first)
+{
+    struct topic_rows rows = {all->rankings + first, 1};
+    while (first + rows.count < all->count &&
+           !workload_order(&rows.rankings->first->workload, &rows.rankings[rows.count].first->workload, ~topic->apart))
+        rows.count++;
+    rows.constant = constant_axes(rows.rankings, rows.count);
+    return rows;
+}
+
+/* Plain or combined within a warp, whichever is faster. */
+static const struct record *global_atomics(const struct ranking *ranking)
+{
+    const struct record *plain = plain_atomic(ranking), *combined = ranking_find(ranking, "warp_aggregated");
+    return plain && combined && record_rate(combined) > record_rate(plain) ? combined : plain;
+}
+
+static struct speedup measure(const struct topic *topic, const struct run *run, unsigned *varying)
+{
+    struct topic_rows rows = topic_rows(topic, run);
+    struct speedup speedup = {0};
+    for (const struct ranking *row = rows.rankings; row < rows.rankings + rows.count; row++)
+        speedup_add(&speedup, topic->subject ? ranking_find(row, topic->subject) : row->automatic,
+                    topic->versus_atomics ? global_atomics(row) : row->ceiling);
+    free(rows.rankings);
+    *varying = ~rows.constant;
+    return speedup;
+}
+
+struct label topic_least_share(const struct topic *topic, const struct run *run)
+{
+    struct speedup shares = measure(topic, run, &(unsigned){0});
+    return shares.worst && !topic->versus_atomics ? text_f("%s%%", speedup_figure(100 * shares.least).text)
+                                                  : (struct label){""};
 }
 
 struct label topic_sentence(const struct topic *topic, const struct run *run, bool names_least)
 {
-    struct rows rows = list_rows(topic, run);
-    struct speedup speedup = {0};
+    unsigned varying;
+    struct speedup speedup = measure(topic, run, &varying);
     struct label sentence = {""};
-    const char *rival = "";
-    for (const struct ranking *row = rows.rankings; row < rows.rankings + rows.count; row++) {
-        const struct record *other = topic->times ? plain_atomic(row) : row->ceiling;
-        speedup_add(&speedup, row->automatic, other);
-        rival = other ? other->strategy : rival;
-    }
-    free(rows.rankings);
     if (!speedup.worst)
         return sentence;
-    if (!topic->times)
+    if (topic->versus_atomics)
+        TEXT_SET(sentence.text, "%s is %s times as fast as global atomics", speedup.worst->strategy,
+                 speedup_range(&speedup, 1).text);
+    else
         TEXT_SET(sentence.text, "%s reaches %s%% of the ceiling", speedup.worst->strategy,
                  speedup_range(&speedup, 100).text);
-    else
-        TEXT_SET(sentence.text, "%s is %s times as fast as %s", speedup.worst->strategy,
-                 speedup_range(&speedup, 1).text, rival);
     if (names_least && speedup.log_ratios.count > 1)
-        TEXT_APPEND(sentence.text, " (least: %s)", describe(speedup.worst, ~rows.constant).text);
+        TEXT_APPEND(sentence.text, " (least: %s)", topic_describe(speedup.worst, varying).text);
     return sentence;
-}
-
-/* Labels the rows, with a heading over each group, and fills in their positions. */
-static void lay_out(struct series_chart *chart, const struct topic *topic, const struct rows *rows, double *positions)
-{
-    unsigned inner = rows->constant & AXIS_BIT(topic->rows) ? ~rows->constant : AXIS_BIT(topic->rows);
-    double position = 0;
-    for (size_t i = 0; i < rows->count; i++) {
-        const struct record *first = rows->rankings[i].first;
-        struct label heading = describe(first, ~rows->constant & ~inner);
-        if (*heading.text && (!i || !along_same_line(first, rows->rankings[i - 1].first, inner)))
-            series_heading(chart, ++position, heading.text);
-        positions[i] = ++position;
-        struct label label = describe(first, inner);
-        series_label(chart, position, *label.text ? label.text : "plain");
-    }
-}
-
-static void add_strategy(struct series_chart *chart, const struct topic *topic, const struct rows *rows,
-                         const double *positions, const struct record *member)
-{
-    chart_add_strategy(chart, member, "");
-    for (size_t i = 0; i < rows->count; i++) {
-        const struct record *r = ranking_find(&rows->rankings[i], member->strategy);
-        if (r && topic->times) {
-            series_point(chart, positions[i], r->time_ns / 1000, r->fastest_ns / 1000, r->slowest_ns / 1000);
-        } else if (r) {
-            double scale = 100 * r->events / record_rate(rows->rankings[i].ceiling);
-            series_point(chart, positions[i], scale / r->time_ns, scale / r->slowest_ns, scale / r->fastest_ns);
-        }
-    }
-}
-
-static void add_strategies(struct series_chart *chart, const struct topic *topic, const struct rows *rows,
-                           const double *positions)
-{
-    for (const struct ranking *row = rows->rankings; row < rows->rankings + rows->count; row++)
-        for (size_t i = 0; i < row->count; i++) {
-            const struct ranking *earlier = rows->rankings;
-            while (!ranking_find(earlier, row->ranked[i]->strategy))
-                earlier++;
-            if (earlier == row)
-                add_strategy(chart, topic, rows, positions, row->ranked[i]);
-        }
-}
-
-static enum status draw(const struct topic *topic, const struct run *run, const struct rows *rows, struct page *page)
-{
-    struct series_chart chart;
-    TRY(series_start(&chart, page, topic->sweep));
-    double *positions = memory_zeroed(rows->count, sizeof *positions);
-    lay_out(&chart, topic, rows, positions);
-    add_strategies(&chart, topic, rows, positions);
-    free(positions);
-    struct label caption =
-        text_f("%s; %s", describe(rows->rankings->first, rows->constant).text, chart_device_caption(run).text);
-    return series_draw(&chart, page,
-                       (struct series_axes){.title = topic->title,
-                                            .caption = caption.text,
-                                            .values = topic->times ? "microseconds" : "% of the ceiling",
-                                            .mark = topic->times ? NULL : "100",
-                                            .log_values = topic->logarithmic});
-}
-
-enum status topic_write(const struct topic *topic, const struct run *run, struct page *page)
-{
-    struct rows rows = list_rows(topic, run);
-    if (!rows.rankings)
-        return STATUS_OK;
-    struct label sentence = topic_sentence(topic, run, true);
-    page_box(page, "");
-    page_heading(page, 2, topic->heading);
-    print_paragraph(page->out, FORMAT_HTML, "%s%s%s", sentence.text, *sentence.text ? ". " : "", topic->how_to_read);
-    enum status status = draw(topic, run, &rows, page);
-    page_box_end(page);
-    free(rows.rankings);
-    return status;
 }

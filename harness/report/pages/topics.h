@@ -1,23 +1,47 @@
 /* The sweeps that each answer one question of a user's, and are told in one picture. */
 #pragma once
 
-#include "harness/results/run.h"
+#include "harness/analysis/ranking.h"
 #include "page.h"
+
+enum measure { AS_SHARE /* of the ceiling */, AS_TIME, AS_RATE };
 
 struct topic {
     const char *sweep, *heading, *title, *how_to_read;
-    enum axis rows; /* the other axes make groups of rows */
-    bool times;     /* it is told in microseconds and against plain atomics, not as shares of the ceiling */
+    enum axis inner; /* what differs within a group of workloads; the other axes make the groups */
+    enum measure measure;
+    unsigned apart;      /* workloads that differ on these axes get pictures of their own, which are folded away */
+    const char *subject; /* the strategy that it is about; NULL is `auto` */
+    bool versus_atomics; /* the subject is held against global atomics, not against the ceiling */
     bool logarithmic;
+    bool minor; /* it is folded away, unless it is the first on its page. These stand last. */
 };
 
-/* Ends with a topic that has no sweep. */
+/* Ends with a topic that has no sweep. The first is counting inside a kernel. */
 extern const struct topic topics[];
 
 bool topic_covers(const char *sweep);
 
-/* "auto reaches 45 to 98% of the ceiling (least: hot, 65536 counters)"; empty if the run cannot say. */
+/* A topic's workloads, in the order of its pictures. */
+struct topic_rows {
+    struct ranking *rankings;
+    size_t count;
+    unsigned constant; /* the axes on which they all agree */
+};
+
+/* The caller frees the rankings, which are NULL if the run has none. */
+struct topic_rows topic_rows(const struct topic *topic, const struct run *run);
+
+/* Those of the picture that starts at `first`. */
+struct topic_rows topic_picture_rows(const struct topic *topic, const struct topic_rows *all, size_t first);
+
+/* These axes of the case's workload, in words. */
+struct label topic_describe(const struct record *record, unsigned axes);
+
+/* "45%" of the ceiling, or "auto reaches 45 to 98% of the ceiling (least: hot, 65536 counters)". Each is empty if
+ * the run cannot say. */
+struct label topic_least_share(const struct topic *topic, const struct run *run);
 struct label topic_sentence(const struct topic *topic, const struct run *run, bool names_least);
 
-/* Adds the topic's section, if the run has its sweep. */
-enum status topic_write(const struct topic *topic, const struct run *run, struct page *page);
+/* Adds the section of each topic whose sweep the run has. `in_kernel` gets that topic's picture, if there is one. */
+enum status topics_write(const struct run *run, struct page *page, struct picture *in_kernel);
