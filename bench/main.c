@@ -16,32 +16,35 @@ static const struct command {
     enum status (*function)(const struct options *options);
     const char *summary, *examples;
 } commands[] = {
-    {"list", "", 0, 0, FOR_LIST, command_list, "Name the strategies and the sweeps.", "  countbench list\n"},
-    {"run", "", 0, 0, FOR_RUN, command_run, "Measure. The last line of the output is the run's folder.",
+    {"list", "", 0, 0, FOR_LIST, command_list,
+     "List the strategies (ways to count) and the sweeps (sets of workloads).", "  countbench list\n"},
+    {"run", "", 0, 0, FOR_RUN, command_run,
+     "Time the strategies and save the run. The last line printed is its folder.",
      "  countbench run --quick\n"
-     "  countbench run --source memory                      # the headline grid\n"
+     "  countbench run --source memory                      # stored keys, by counters and distribution\n"
      "  countbench run --counters 60000 --distribution zipf --strategy global_atomic,cub\n"
      "  countbench run --baseline results/GPU/RUN --expect-driver 595.45.04\n"
      "  countbench run --keys book.txt --key-format u8\n"},
-    {"verify", "", 0, 0, FOR_VERIFY, command_verify, "Check every exact strategy on the edge cases; no timing.",
+    {"verify", "", 0, 0, FOR_VERIFY, command_verify,
+     "Check that every exact strategy counts awkward inputs right. Nothing is timed.",
      "  countbench verify\n"
      "  countbench verify --kind rows,dimensions --key-type i64 --strategy auto\n"
      "  compute-sanitizer --tool racecheck countbench verify --quick\n"},
     {"plot", " RUN...", 1, INT_MAX, FOR_PLOT, command_plot,
-     "Draw runs, or folders of runs, as SVG plots and an index.html.", "  countbench plot results --out plots\n"},
+     "Make an HTML report with plots, from runs or folders of runs.", "  countbench plot results --out plots\n"},
     {"compare", " OLD NEW", 2, 2, FOR_COMPARE, command_compare,
-     "Judge NEW against OLD: two runs, or two folders paired by GPU.",
+     "Say whether NEW is slower than OLD: two runs, or two folders paired by GPU.",
      "  countbench compare results/GPU/RUN1 results/GPU/RUN2\n"
      "  countbench compare before/ after/ --threshold 5 --format markdown --out plots/rollout\n"},
-    {"history", " DIR", 1, 1, FOR_HISTORY, command_history, "Follow each GPU model along driver versions.",
-     "  countbench history results\n"},
+    {"history", " DIR", 1, 1, FOR_HISTORY, command_history,
+     "Show how each GPU model's times changed from driver to driver.", "  countbench history results\n"},
     {"fleet", " DIR", 1, 1, FOR_FLEET, command_fleet,
      "Find GPUs that miscount, or are slower than others of the same model.", "  countbench fleet /shared/results\n"},
     {"keys", " FILE", 1, 1, FOR_KEYS, command_keys, "Describe the keys in a file; - is standard input.",
      "  countbench keys pixels.npy\n"
      "  countbench keys visits.csv --column page_id\n"},
     {"advise", "", 0, 0, FOR_ADVISE, command_advise,
-     "Measure one workload at its own size, and name the strategy to use.",
+     "Find the fastest way to count your own workload, and print code to paste.",
      "  countbench advise --keys pixels.npy\n"
      "  countbench advise --counters 60000 --distribution zipf --events 1e7\n"
      "  countbench advise --in-kernel --counters 60000 --distribution walk --shared-bytes 8KiB --threads 1e7\n"},
@@ -49,12 +52,15 @@ static const struct command {
 
 static void print_overview(FILE *out)
 {
-    fputs("countbench finds the fastest correct way to count on a GPU.\n\nUsage: countbench COMMAND [OPTION]...\n\n",
+    fputs("countbench finds the fastest correct way to count on a GPU: histograms, bincounts and tallies.\n\nUsage: "
+          "countbench COMMAND [OPTION]...\n\n",
           out);
     for (const struct command *command = commands; command < commands + LENGTH(commands); command++)
         fprintf(out, "  %-9s%s\n", command->name, command->summary);
-    fputs("\n`countbench COMMAND --help` gives options and examples; `countbench --version` the version.\n"
-          "Exit status: 0 fine, 1 a regression or a miscount, 2 bad usage or input, 3 cannot be judged,\n"
+    fputs("\nTo start, try `countbench run --quick` and then `countbench plot results`.\n"
+          "`countbench COMMAND --help` gives options and examples; `countbench --version` the version.\n"
+          "A LIST has commas between its items. Numbers may be written as 1e7, 2^28 or 8KiB.\n"
+          "Exit status: 0 fine, 1 a regression or a miscount, 2 bad usage or input, 3 the results allow no verdict,\n"
           "4 the device or the machine failed.\n",
           out);
 }

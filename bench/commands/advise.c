@@ -95,7 +95,7 @@ static enum status advise(const struct options *options, const char *parent, str
         return FAIL(STATUS_USAGE, "these options leave no exact strategy to rank");
     if (cases_check(&(struct filter){.strategies = one.strategies, .axes = one.axes}, &recording->list) != STATUS_OK)
         return FAIL(STATUS_USAGE, "advise ranks only exact strategies%s: %s",
-                    one.in_kernel ? " that can live in a kernel" : "", failure_text());
+                    one.in_kernel ? " that can count inside a kernel" : "", failure_text());
     const struct workload workload = recording->list.cases->workload;
     for (size_t i = 0; one.in_kernel && i < recording->list.count; i++)
         in_kernel_free_library(&recording->list.cases[i]);
