@@ -60,9 +60,10 @@ TEST(the_keys_are_summed_up_in_the_jobs_own_terms)
 
 TEST(inside_a_kernel_events_are_simulated_and_a_file_gives_only_its_counters)
 {
-    const char *output = shell(0, ADVISE "--in-kernel --counters 99 --events 999 --distribution walk --weights f32 "
+    const char *output = shell(0, ADVISE "--in-kernel --counters 99 --events 999 --distribution walk --weights f64 "
                                          "--shared-bytes 8KiB --threads 2");
     assert_has(output, "999 events, simulated");
+    assert_has(output, "weights are timed as 32-bit ones");
     assert_has(output, "counter_ref<double> ref(totals, 99, 8192);");
     assert_lacks(output, "countbench_count");
     assert_has(shell(0, ADVISE "--source simulated --counters 9 --events 99"), "fit_to_launch(");

@@ -88,6 +88,9 @@ static enum status advise(const struct options *options, const char *parent, str
     TRY(prepare_recording(recording, &one));
     if (one.in_kernel && one.keys.path && !one.axes[AXIS_RANKS])
         in_kernel_take_file(&recording->file, &one);
+    const char *note = one.in_kernel ? in_kernel_narrow_weights(&one) : NULL;
+    if (note)
+        fprintf(stderr, "%s\n", note);
     make_one_workload(&one, recording, lists);
     TRY(cases_choose(&one, &recording->target, one.keys.path ? &recording->file : NULL, &recording->list));
     keep_relevant(&recording->list, one.in_kernel);

@@ -3,6 +3,9 @@
 #include "harness/base/memory.h"
 #include "harness/keys/key_cells.h"
 
+/* The strategies widen each weight to its total's type before they add it, so the adds are the same. */
+static const char NARROWED[] = "The weights are timed as 32-bit ones, which are summed in 64 bits too.";
+
 static uint32_t *counter_numbers(const struct key_array *file, uint64_t rows)
 {
     uint32_t *keys = memory_zeroed(file->count, sizeof *keys);
@@ -15,7 +18,6 @@ static uint32_t *counter_numbers(const struct key_array *file, uint64_t rows)
     return keys;
 }
 
-/* They are summed in the same type of total, so the time is the same. */
 static void narrow_weights(const struct key_array *file, struct key_array *plain)
 {
     bool floats = sum_type(file->weight_type, COUNTER_U64) == COUNTER_F64;
@@ -27,7 +29,7 @@ static void narrow_weights(const struct key_array *file, struct key_array *plain
                     floats ? weight : (uint32_t)(int64_t)weight);
     }
     if (plain->weight_type != file->weight_type)
-        TEXT_JOIN(plain->type_notes, " ", "The weights are cut to 32 bits, and summed in 64.");
+        TEXT_JOIN(plain->type_notes, " ", "%s", NARROWED);
 }
 
 void in_kernel_take_file(struct key_array *file, struct options *options)
@@ -49,6 +51,15 @@ void in_kernel_take_file(struct key_array *file, struct options *options)
                                           AXIS_ROWS,     AXIS_DIMENSIONS, AXIS_LAYOUT};
     for (size_t i = 0; i < LENGTH(described); i++)
         options->axes[described[i]] = NULL;
+}
+
+const char *in_kernel_narrow_weights(struct options *options)
+{
+    const char **asked = &options->axes[AXIS_WEIGHTS];
+    if (!*asked || !text_listed("i64,f64", *asked))
+        return NULL;
+    *asked = text_equal(*asked, "f64") ? "f32" : "u32";
+    return NARROWED;
 }
 
 const char *in_kernel_source(const struct options *options)

@@ -8,6 +8,9 @@
  * u32 numbers of counters, with 32-bit weights, and the options that described it go. */
 void in_kernel_take_file(struct key_array *file, struct options *options);
 
+/* The same for generated weights. Returns a note for the user, or NULL if they need no change. */
+const char *in_kernel_narrow_weights(struct options *options);
+
 /* Simulated events where the workload can be, and otherwise keys in memory. */
 const char *in_kernel_source(const struct options *options);
 
