@@ -37,7 +37,7 @@ static bool spoilt(void *context)
 
 static struct series series_of(struct recording *r)
 {
-    return (struct series){r->list.count, r->gates, r->log_times, r->noise, r, measure_chosen, now_ns, spoilt};
+    return (struct series){r->list.count, r->gates, NULL, r->log_times, r->noise, r, measure_chosen, now_ns, spoilt};
 }
 
 enum status repetition_measure_all(struct recording *recording, unsigned asked, bool quick)
@@ -45,7 +45,16 @@ enum status repetition_measure_all(struct recording *recording, unsigned asked, 
     if (asked || quick || !target_is_gpu(&recording->target))
         return measure_chosen(recording, NULL, asked ? asked : quick ? QUICK_PROCESSES : STOPPING_PROCESSES);
     struct series series = series_of(recording);
-    return stopping_settle(&series);
+    const struct bench_case *cases = recording->list.cases;
+    size_t *kin = memory_zeroed(series.count, sizeof *kin);
+    for (size_t i = 0; i < series.count; i++)
+        while (cases[kin[i]].strategy != cases[i].strategy ||
+               !text_equal(cases[kin[i]].sweep.text, cases[i].sweep.text))
+            kin[i]++;
+    series.kin = kin;
+    enum status status = stopping_settle(&series);
+    free(kin);
+    return status;
 }
 
 enum status repetition_measure_contenders(struct recording *recording, unsigned asked,

@@ -29,6 +29,16 @@ static double reducible_error(const struct series *series, size_t position, doub
     return sqrt(variance / times->count) / fmax(1, noise_resolution(&noise, times) / 0.02);
 }
 
+/* A case that has two modes can show only one in five processes, but its kin then show both. The caller frees these. */
+static struct moments *variances_of_kin(const struct series *series)
+{
+    struct moments *variances = memory_zeroed(series->count, sizeof *variances);
+    for (size_t i = 0; i < series->count; i++)
+        if (series->log_times[i].count >= 2)
+            moments_add(&variances[series->kin[i]], moments_variance(&series->log_times[i]));
+    return variances;
+}
+
 /* The time goes to the worst first, since one noisy case is enough to leave a comparison open. But a hopeless one
  * must not take it all. */
 static bool choose_uncertain(const struct series *series, bool *chosen)
@@ -37,12 +47,14 @@ static bool choose_uncertain(const struct series *series, bool *chosen)
     for (size_t i = 0; i < series->count; i++)
         noise_survey_add(&survey, &series->log_times[i]);
     double typical_variance = noise_survey_finish(&survey), worst = 0;
+    struct moments *kin = variances_of_kin(series);
     double *errors = memory_zeroed(series->count, sizeof *errors);
     for (size_t i = 0; i < series->count; i++)
-        worst = fmax(worst, errors[i] = reducible_error(series, i, typical_variance));
+        worst = fmax(worst, errors[i] = reducible_error(series, i, fmax(typical_variance, kin[series->kin[i]].mean)));
     for (size_t i = 0; i < series->count; i++)
         chosen[i] = errors[i] > fmax(SETTLED_ERROR, fmin(worst / 2, 2 * SETTLED_ERROR));
     free(errors);
+    free(kin);
     return worst > SETTLED_ERROR;
 }
 

@@ -13,6 +13,7 @@ enum { STOPPING_PROCESSES = 5 }; /* that every case gets */
 struct series {
     size_t count;
     const bool *gates; /* whether its time can decide a verdict */
+    const size_t *kin; /* for settling: the position of the first case of the same strategy and sweep */
     const struct moments *log_times;
     const struct noise *noise;
 

@@ -31,6 +31,11 @@ static bool is_in_every_run(const struct pool *pool, const char *name)
     return true;
 }
 
+static bool are_kin(const struct record *a, const struct record *b)
+{
+    return text_equal(a->strategy, b->strategy) && text_equal(a->sweep, b->sweep);
+}
+
 struct reading {
     struct pool *pool;
     size_t run;
@@ -77,6 +82,10 @@ enum status pool_make(struct pool *pool, const struct collection *runs, const ch
             for (size_t run = 0; run < pool->run_count; run++)
                 reading.by_record[i]->card_means[run] = card_mean(pool, pool->count - 1, run);
         }
+    pool->kin = memory_zeroed(pool->count, sizeof *pool->kin);
+    for (size_t i = 0; i < pool->count; i++)
+        while (!are_kin(pool->cases[pool->kin[i]].record, pool->cases[i].record))
+            pool->kin[i]++;
     enum status status = pool->count ? STATUS_OK
                                      : FAIL(STATUS_USAGE, "the runs of the %s share no case that had %d processes", gpu,
                                             STOPPING_PROCESSES);
@@ -95,5 +104,6 @@ void pool_free(struct pool *pool)
         free(pool->cases[i].card_means);
     }
     free(pool->cases);
+    free(pool->kin);
     free(pool->runs);
 }

@@ -22,6 +22,7 @@ struct pool {
     size_t run_count;
     struct pooled_case *cases; /* those that gate, and that every run timed in its first processes */
     size_t count;
+    size_t *kin;   /* for each, as the stopping rule takes it */
     size_t passes; /* the processes that measured every case */
 };
 

@@ -119,7 +119,7 @@ enum status replay_run(const struct pool *pool, struct replay_request request, u
         memory_zeroed(count, sizeof(struct noise)),
     };
     bool *gates = memset(memory_zeroed(count, sizeof *gates), true, count);
-    struct series series = {count, gates, replay.log_times, replay.noise, &replay, measure, now_ns, spoilt};
+    struct series series = {count, gates, pool->kin, replay.log_times, replay.noise, &replay, measure, now_ns, spoilt};
     start_run(pool, request, run, replay.means);
     stopping_settle(&series);
     run_summarise(run);
