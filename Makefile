@@ -95,7 +95,7 @@ dist: ## pack the sources as build/countbench-VERSION.tar.gz
 	tar -czf $(BUILD)/countbench-$(VERSION).tar.gz --transform 's,^,countbench-$(VERSION)/,' --sort=name \
 	    --owner=0 --group=0 --exclude=__pycache__ $(DISTRIBUTED)
 
-reference: bench ## draw results/reference in plots/reference, and renew the README's headline and plots/recorded
+reference: bench ## draw results/reference in plots/reference, and renew the README's headline, docs/figures.md and plots/recorded
 	@scripts/reference.sh $(BUILD)/countbench '$(KERNEL_FILES)'
 
 clean: ## remove what was built; results and plots stay

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Draws results/reference in plots/reference, and from that renews the README's headline and plots/recorded.
+# Draws results/reference in plots/reference, and from that renews the README's headline, docs/figures.md and
+# plots/recorded.
 # Usage, from the root of the tree: reference.sh BINARY 'KERNEL FILES'
 set -euo pipefail
 report=plots/reference
@@ -21,13 +22,15 @@ page_of() {
     echo "$report/${1#results/reference/}"
 }
 
+# The second argument leads from the page to the root of the tree.
 provenance() {
     local hash age="**earlier than this tree's**"
     hash=$(setting "$1" kernel_hash)
     [[ $(scripts/embed.sh '' "$(setting "$1" kernel_flags)" "$kernel_files") != *"${hash#sha256:}"* ]] ||
         age="this tree's when \`make reference\` last ran"
-    echo "[Recorded]($1) on $(setting "$1" started | cut -c1-10) under driver $(setting "$1" driver_version)." \
+    echo "[Recorded]($2$1) on $(setting "$1" started | cut -c1-10) under driver $(setting "$1" driver_version)." \
         "Its kernels (\`$hash\`) are $age."
+    grep -q '^raft/' "$1/measurements.csv" || echo "It was made without [the RAFT plug-in]($2docs/plugins.md#raft)."
 }
 
 kernel_files=$2
@@ -36,14 +39,22 @@ rm -rf $report
 chief=$(chief_run results/reference/NVIDIA-H100*)
 {
     cat "$(page_of "$chief")/headline.md"
-    provenance "$chief"
-    grep -q '^raft/' "$chief/measurements.csv" || echo "It was made without [the RAFT plug-in](docs/plugins.md#raft)."
-    for model in results/reference/*; do
-        [ "$model" != "$(dirname "$chief")" ] || continue
-        run=$(chief_run "$model")
-        printf '\n%s\n%s\n' "$(head -n 1 "$(page_of "$run")/headline.md")" "$(provenance "$run")"
-    done
+    provenance "$chief" ''
 } >$report/headline.md
+{
+    cat <<'END'
+# Figures
+
+`make reference` writes this page from the runs in `results/reference/`, and draws their full report in `plots/reference/`.
+Each is a default run, `./run_all.sh`. A figure is the median over five or more fresh processes. It includes zeroing the
+totals and every pass, and the totals of every sample were checked. A rival gets its best form on the same keys. Means
+over workloads are geometric. [The method](method.md) has the rest, and describes the distributions.
+END
+    for model in results/reference/*; do
+        run=$(chief_run "$model")
+        printf '\n## %s\n\n%s\n\n%s\n' "$(setting "$run" gpu)" "$(provenance "$run" ../)" "$(cat "$(page_of "$run")/figures.md")"
+    done
+} >docs/figures.md
 sed -i -e '/<!-- headline -->/,/<!-- end -->/{/<!--/!d}' README.md
 sed -i "/<!-- headline -->/r $report/headline.md" README.md
 

@@ -76,7 +76,7 @@ rm -r "$(dirname "$(grep -l '^host,node2' after/*/*/environment.csv)")"
 status=0
 "$COUNTBENCH" compare before after --threshold 1000 >compare.out 2>&1 || status=$?
 [ "$status" = 3 ] || fail "a lost node gave status $status"
-grep -A1 'on node2' compare.out | grep -q 'missing from the new results' || fail "the lost node is not named"
+grep -B1 'on node2' compare.out | grep -q 'missing from the new results' || fail "the lost node is not named"
 
 if ! nvidia-smi -L >/dev/null 2>&1; then
     submit 4 unasked

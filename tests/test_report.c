@@ -61,20 +61,23 @@ TEST(the_headline_has_each_peer_its_ties_and_the_worst_stream)
 {
     make_run("peers", "gpu,Card");
     const char *headline = shell(0, "countbench plot peers --out a >/dev/null && cat a/Card/peers/headline.md");
-    assert_has(headline, "auto reaches 63.0% of the ceiling (800 G events/s) over 3 workloads");
+    assert_has(headline, "Over 3 such workloads it reaches 63.0% of the ceiling");
     assert_has(headline, "25% on the worst (uniform, 2^20 counters)");
     assert_has(headline, "worst of 2 harder streams it reaches 12% (padded, 2^18 counters)");
-    assert_has(headline, "4.00 times as fast as CUB over the 2 workloads that CUB can run. ");
-    assert_has(headline,
-               "1.48 times as fast as RAFT over the 3 workloads that RAFT can run; RAFT ties (within 5%) on 1 "
-               "of them; RAFT is faster on 1, by up to 1.25 times.");
-    assert_has(headline, "| 256 | 100%, 2.0x, tie |  | 100%, 8.0x, 4.0x |  |");
-    assert_has(headline, "| 2^20 | 25%, -, 0.80x |");
+    assert_has(headline, "4.00 times as fast as CUB on the 2 workloads that both ran. ");
+    assert_has(headline, "1.48 times as fast as RAFT on the 3 workloads that both ran; RAFT ties (within 5%) on 1; "
+                         "RAFT wins on 1, by up to 1.25 times.");
+    assert_has(headline, "| ceiling | countbench | CUB | RAFT | note |");
+    assert_has(headline, "| 256 | uniform | 800 | 800 | 400 | 790 | RAFT ties |");
+    assert_has(headline, "| 2^20 | uniform | 800 | 200 | - | 250 | RAFT wins |");
+    assert_lacks(headline, "| hot |");
+    assert_lacks(headline, "inside a kernel");
+    assert_has(shell(0, "cat a/Card/peers/figures.md"), "| 256 | hot | 800 | 800 | 100 | 200 |  |");
 
     headline = shell(0, "sed -i '/,raft,/d; /,streams,/d' peers/measurements.csv && "
                         "countbench plot peers --out a >/dev/null && cat a/Card/peers/headline.md");
     assert_has(headline, "did not measure the harder streams");
-    assert_has(headline, "| 256 | 100%, 2.0x |");
+    assert_has(headline, "| 256 | uniform | 800 | 800 | 400 |  |");
     assert_lacks(headline, "RAFT");
 }
 
@@ -215,6 +218,9 @@ TEST(counting_in_a_kernel_is_on_the_first_page_against_the_better_atomics)
     assert_has(page, "auto needs stored keys");
     assert_has(page, "block_counter is 2.0 to 2.5 times as fast as global atomics");
     assert_ptr_equal(strstr(page, "ceiling"), strstr(page, "ceiling is the speed of only reading"));
+    const char *headline = strstr(shell(0, "cat k/Card/own/headline.md"), "Counting inside a kernel");
+    assert_has(headline, "| countbench | warp_aggregated | global_atomic | note |");
+    assert_has(headline, "| 256 | uniform | 800 | 800 | 400 | 8.0 |  |");
     /* The ceiling's line breaks between the panels of uniform and of hot keys. */
     assert_string_equal(shell(0, "head -4 k/Card/own/in_kernel.dat | cut -d' ' -f1,2"), "2 800\n3 800\n\n5 800\n");
 }
@@ -253,6 +259,7 @@ TEST(the_readme_and_its_pictures_are_what_the_recorded_runs_give)
 {
     shell(0, "mkdir tree && cd tree && cp -R $ROOT/README.md $ROOT/docs . && ln -s $ROOT/scripts $ROOT/results . && "
              "scripts/reference.sh countbench /dev/null && diff -I '^.Recorded]' $ROOT/README.md README.md && "
+             "diff -I '^.Recorded]' $ROOT/docs/figures.md docs/figures.md && "
              "ls plots/recorded >drawn && ls $ROOT/plots/recorded | diff - drawn");
     const char *pages = shell(0, "cat tree/plots/reference/*/*/index.html | grep -vE '^<tr><td>[a-z_]+/'");
     assert_has(pages, "not observed, not guaranteed");

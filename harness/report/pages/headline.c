@@ -1,24 +1,13 @@
 #include "headline.h"
 
+#include "contest.h"
 #include "harness/analysis/ranking_grid.h"
+#include "harness/base/memory.h"
 #include "harness/report/advice/speedup.h"
-#include "harness/report/formats/palette.h"
 #include "harness/workload/headline_grid.h"
+#include "topics.h"
 
-enum { PEERS_MAX = 4 };
-
-struct headline {
-    struct grid grid;
-    struct axis_values counters, distributions; /* the grid of a run may have more than these */
-    struct speedup shares;
-    struct moments ceilings;
-    struct peer {
-        const char *name;
-        struct label title;
-        struct speedup leads;
-    } peers[PEERS_MAX];
-    size_t peer_count;
-};
+#include <stdlib.h>
 
 static struct workload headline_workload(double counters, double distribution)
 {
@@ -29,62 +18,30 @@ static struct workload headline_workload(double counters, double distribution)
     return workload;
 }
 
-/* NULL unless the run has both `auto` and the ceiling there. */
-static const struct ranking *find_cell(const struct headline *headline, size_t row, size_t column)
+/* The workloads of the grid on which the run has both `auto` and the ceiling. The caller frees the rankings. */
+static struct topic_rows grid_rows(const struct run *run)
 {
-    struct workload workload =
-        headline_workload(headline->counters.values[row], headline->distributions.values[column]);
-    const struct grid *grid = &headline->grid;
-    for (const struct ranking *cell = grid->cells; cell < grid->cells + grid->count; cell++)
-        if (workload_order(&cell->first->workload, &workload, 0) == 0 && cell->ceiling && cell->automatic)
-            return cell;
-    return NULL;
-}
-
-static void add_cell(struct headline *headline, const struct ranking *cell)
-{
-    const struct record *automatic = cell->automatic;
-    speedup_add(&headline->shares, automatic, cell->ceiling);
-    moments_add(&headline->ceilings, record_rate(cell->ceiling));
-    for (const struct record *r = cell->first; r < cell->end; r++) {
-        size_t i = 0;
-        if (!text_equal(r->family, "peer") || !ranking_find(cell, r->strategy))
-            continue;
-        while (i < headline->peer_count && !text_equal(headline->peers[i].name, r->strategy))
-            i++;
-        struct look look = palette_look(r->strategy);
-        if (i == headline->peer_count && i < PEERS_MAX)
-            headline->peers[headline->peer_count++] =
-                (struct peer){r->strategy, look.role == ROLE_PEER ? look.words : text_f("%s", r->strategy)};
-        if (i < PEERS_MAX)
-            speedup_add(&headline->peers[i].leads, automatic, r);
+    struct grid grid = grid_around(run, &(struct record){.sweep = "counters", .workload = headline_workload(1, 0)});
+    struct axis_values counters, distributions;
+    struct topic_rows rows = {0};
+    axis_parse(AXIS_COUNTERS, HEADLINE_COUNTERS, &counters);
+    axis_parse(AXIS_DISTRIBUTION, HEADLINE_DISTRIBUTIONS, &distributions);
+    for (size_t i = 0; i < counters.count * distributions.count; i++) {
+        struct workload workload =
+            headline_workload(counters.values[i / distributions.count], distributions.values[i % distributions.count]);
+        for (const struct ranking *cell = grid.cells; cell < grid.cells + grid.count; cell++)
+            if (workload_order(&cell->first->workload, &workload, 0) == 0 && cell->ceiling && cell->automatic)
+                *APPEND(rows.rankings, rows.count) = *cell;
     }
+    grid_free(&grid);
+    return rows;
 }
 
-/* The caller frees the grid. */
-static struct headline make_headline(const struct run *run)
+static void print_shares(const struct run *run, const struct topic_rows *grid, FILE *out, enum format format)
 {
-    struct headline headline = {
-        .grid = grid_around(run, &(struct record){.sweep = "counters", .workload = headline_workload(1, 0)})};
-    axis_parse(AXIS_COUNTERS, HEADLINE_COUNTERS, &headline.counters);
-    axis_parse(AXIS_DISTRIBUTION, HEADLINE_DISTRIBUTIONS, &headline.distributions);
-    for (size_t row = 0; row < headline.counters.count; row++)
-        for (size_t column = 0; column < headline.distributions.count; column++)
-            if (find_cell(&headline, row, column))
-                add_cell(&headline, find_cell(&headline, row, column));
-    return headline;
-}
-
-bool headline_exists(const struct run *run)
-{
-    struct headline headline = make_headline(run);
-    grid_free(&headline.grid);
-    return headline.shares.worst;
-}
-
-static void print_shares(const struct headline *headline, const struct run *run, FILE *out, enum format format)
-{
-    struct speedup streams = {0};
+    struct speedup shares = {0}, streams = {0};
+    for (const struct ranking *cell = grid->rankings; cell < grid->rankings + grid->count; cell++)
+        speedup_add(&shares, cell->automatic, cell->ceiling);
     for (struct ranking ranking = {0}; ranking_next(run, &ranking);)
         if (text_equal(ranking.first->sweep, "streams"))
             speedup_add(&streams, ranking.automatic, ranking.ceiling);
@@ -94,76 +51,84 @@ static void print_shares(const struct headline *headline, const struct run *run,
                         speedup_figure(100 * streams.least).text,
                         workload_caption(&streams.worst->workload, ~GRID_AXES).text);
     print_paragraph(out, format,
-                    "On %s, auto reaches %.1f%% of the ceiling (%.0f G events/s) over %.0f workloads of %s keys, and "
-                    "%s%% on the worst (%s). %s.",
-                    run_setting(run, "gpu"), 100 * speedup_mean(&headline->shares), headline->ceilings.mean,
-                    headline->ceilings.count, text_count(HEADLINE_EVENTS).text,
-                    speedup_figure(100 * headline->shares.least).text,
-                    workload_caption(&headline->shares.worst->workload, ~GRID_AXES).text, stream.text);
+                    "Over %zu such workloads it reaches %.1f%% of the ceiling, and %s%% on the worst (%s). %s.",
+                    grid->count, 100 * speedup_mean(&shares), speedup_figure(100 * shares.least).text,
+                    workload_caption(&shares.worst->workload, ~GRID_AXES).text, stream.text);
 }
 
-static void print_peers(const struct headline *headline, FILE *out, enum format format)
+static void print_stored(const struct run *run, const struct topic_rows *grid, bool whole, FILE *out,
+                         enum format format)
 {
-    char text[PEERS_MAX * sizeof(struct label)] = "";
-    for (const struct peer *peer = headline->peers; peer < headline->peers + headline->peer_count; peer++) {
-        const struct speedup *leads = &peer->leads;
-        TEXT_JOIN(text, " ", "%s is %.2f times as fast as %s over the %.0f workloads that %s can run",
-                  peer == headline->peers ? leads->worst->strategy : "It", speedup_mean(leads), peer->title.text,
-                  leads->log_ratios.count, peer->title.text);
-        if (leads->level)
-            TEXT_APPEND(text, "; %s ties (within %d%%) on %zu of them", peer->title.text, LEVEL_PERCENT, leads->level);
-        if (leads->behind)
-            TEXT_APPEND(text, "; %s is faster on %zu, by up to %.2f times", peer->title.text, leads->behind,
-                        1 / leads->least);
-        TEXT_APPEND(text, ".");
+    struct contest contest = contest_make(grid->rankings, grid->count, grid->rankings->automatic->strategy, "peer");
+    print_paragraph(out, format,
+                    "Counting %s stored keys on %s, in G events/s. countbench is the strategy %s, and the ceiling only "
+                    "reads the keys.%s",
+                    text_count(HEADLINE_EVENTS).text, run_setting(run, "gpu"), contest.own,
+                    contest.rival_count ? " A dash is a workload that a rival cannot run." : "");
+    contest_print_table(&contest, whole, out, format);
+    print_shares(run, grid, out, format);
+    contest_print_leads(&contest, out, format);
+}
+
+static int compare_by_counters(const void *left, const void *right)
+{
+    const struct workload *a = &((const struct ranking *)left)->first->workload;
+    const struct workload *b = &((const struct ranking *)right)->first->workload;
+    int order = workload_order(a, b, AXIS_BIT(AXIS_DISTRIBUTION));
+    return order ? order : workload_order(a, b, 0);
+}
+
+/* The workloads of that topic's first picture. */
+static void print_in_kernel(const struct run *run, bool whole, FILE *out, enum format format)
+{
+    const struct topic *topic = topics;
+    struct topic_rows all = topic_rows(topic, run), rows = all.count ? topic_picture_rows(topic, &all, 0) : all;
+    size_t count = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        if (ranking_find(&rows.rankings[i], topic->subject))
+            rows.rankings[count++] = rows.rankings[i];
+    if (count) {
+        qsort(rows.rankings, count, sizeof *rows.rankings, compare_by_counters);
+        struct contest contest = contest_make(rows.rankings, count, topic->subject, whole ? NULL : "global,peer");
+        print_paragraph(out, format,
+                        "Counting inside a kernel (%s), in G events/s. countbench is %s, and the ceiling only makes "
+                        "the events.",
+                        topic_describe(rows.rankings->first, ~GRID_AXES).text, contest.own);
+        contest_print_table(&contest, whole, out, format);
+        contest_print_leads(&contest, out, format);
     }
-    if (*text)
-        print_paragraph(out, format, "%s", text);
+    free(all.rankings);
 }
 
-static struct label cell_text(const struct headline *headline, const struct ranking *cell)
+static enum status write_markdown(const struct page *page, const struct run *run, const struct topic_rows *grid,
+                                  bool whole)
 {
-    const struct record *automatic = cell->automatic;
-    struct label text = speedup_share(automatic, cell->ceiling);
-    for (const struct peer *peer = headline->peers; peer < headline->peers + headline->peer_count; peer++) {
-        struct speedup lead = {0};
-        speedup_add(&lead, automatic, ranking_find(cell, peer->name));
-        TEXT_APPEND(text.text, ", %s",
-                    !lead.worst  ? "-"
-                    : lead.level ? "tie"
-                                 : text_f("%sx", speedup_figure(lead.least).text).text);
-    }
-    return text;
-}
-
-static void print_grid(const struct headline *headline, FILE *out, enum format format)
-{
+    struct path path = path_join(page->folder.text, whole ? "figures.md" : "headline.md");
     struct sheet sheet;
-    char peers[PEERS_MAX * sizeof(struct label)] = "";
-    sheet_start(&sheet, ">counters");
-    for (size_t column = 0; column < headline->distributions.count; column++)
-        sheet_add_heading(&sheet, axis_table[AXIS_DISTRIBUTION].names[(int)headline->distributions.values[column]],
-                          true);
-    for (size_t row = 0; row < headline->counters.count; row++) {
-        sheet_add(&sheet, "%s", text_count(headline->counters.values[row]).text);
-        for (size_t column = 0; column < headline->distributions.count; column++) {
-            const struct ranking *cell = find_cell(headline, row, column);
-            sheet_add(&sheet, "%s", cell ? cell_text(headline, cell).text : "");
+    FILE *file;
+    TRY(file_create(path.text, &file));
+    print_stored(run, grid, whole, file, FORMAT_MARKDOWN);
+    print_in_kernel(run, whole, file, FORMAT_MARKDOWN);
+    sheet_start(&sheet, "sweep|result");
+    for (const struct topic *topic = topics; whole && topic->sweep; topic++)
+        if (*topic_sentence(topic, run, true).text) {
+            sheet_add(&sheet, "%s", topic->sweep);
+            sheet_add(&sheet, "%s", topic_sentence(topic, run, true).text);
         }
-    }
-    sheet_finish(&sheet, out, format);
-    for (size_t i = 0; i < headline->peer_count; i++)
-        TEXT_APPEND(peers, ", then %sover %s", i ? "" : "the lead ", headline->peers[i].title.text);
-    print_paragraph(out, format, "Each cell has the share of the ceiling%s. Means are geometric.", peers);
+    sheet_finish(&sheet, file, FORMAT_MARKDOWN);
+    return file_finish(path.text, file);
 }
 
-void headline_print(const struct run *run, FILE *out, enum format format)
+enum status headline_write(struct page *page, const struct run *run)
 {
-    struct headline headline = make_headline(run);
-    if (headline.shares.worst) {
-        print_shares(&headline, run, out, format);
-        print_peers(&headline, out, format);
-        print_grid(&headline, out, format);
-    }
-    grid_free(&headline.grid);
+    struct topic_rows grid = grid_rows(run);
+    if (!grid.rankings)
+        return STATUS_OK;
+    page_heading(page, 2, "Against its peers");
+    print_stored(run, &grid, false, page->out, FORMAT_HTML);
+    enum status status = write_markdown(page, run, &grid, false);
+    if (status == STATUS_OK)
+        status = write_markdown(page, run, &grid, true);
+    free(grid.rankings);
+    return status;
 }

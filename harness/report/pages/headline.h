@@ -1,10 +1,9 @@
-/* The automatic strategy on the headline grid, against the ceiling and the peers. */
+/* What users call, against the ceiling and its rivals: on the headline grid, and inside a kernel. */
 #pragma once
 
-#include "harness/report/formats/sheet.h"
 #include "harness/results/run.h"
+#include "page.h"
 
-/* Whether the run has any of it. */
-bool headline_exists(const struct run *run);
-
-void headline_print(const struct run *run, FILE *out, enum format format);
+/* Adds a section if the run has any of the grid. Beside the page it writes the same as Markdown: in short as
+ * headline.md, and with every topic as figures.md. scripts/reference.sh puts those into the manual. */
+enum status headline_write(struct page *page, const struct run *run);

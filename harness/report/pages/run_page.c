@@ -87,17 +87,6 @@ static enum status write_winners(struct page *page, struct run_page *own, const 
     return STATUS_OK;
 }
 
-static enum status write_headline(struct page *page, const struct run *run)
-{
-    struct path path = path_join(page->folder.text, "headline.md");
-    FILE *file;
-    page_heading(page, 2, "auto against its peers");
-    headline_print(run, page->out, FORMAT_HTML);
-    TRY(file_create(path.text, &file));
-    headline_print(run, file, FORMAT_MARKDOWN);
-    return file_finish(path.text, file);
-}
-
 static enum status write_sweep(struct page *page, const struct run *run, const struct record *first)
 {
     enum axis axis = along_sweep(run, first);
@@ -181,8 +170,7 @@ static enum status write_counting(struct page *page, struct run_page *own, const
 {
     if (grid->count)
         TRY(write_winners(page, own, grid));
-    if (headline_exists(own->run))
-        TRY(write_headline(page, own->run));
+    TRY(headline_write(page, own->run));
     TRY(topics_write(own->run, page, &own->in_kernel));
     TRY(write_every_winner(page, own->run, grid));
     TRY(write_sweeps(page, own->run, *page->first.file.text));
