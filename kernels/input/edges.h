@@ -118,9 +118,15 @@ static inline bool even_edges_rise(const struct even_edges *edges)
     if (isfinite(edges->step) && edges->step > gap * (rounds_once ? 1.01 : 8) &&
         even_edge(edges, edges->bins - 1) < even_edge(edges, edges->bins))
         return true;
+    /* One count asks several times, and a program often counts in the same bins again. */
+    static __thread struct even_edges passed;
+    if (passed.low == edges->low && passed.high == edges->high && passed.bins == edges->bins &&
+        passed.type == edges->type && passed.arithmetic == edges->arithmetic)
+        return true;
     for (uint32_t i = 0, j = edges->bins; i < j; i++, j--)
         if (!(even_edge(edges, i) < even_edge(edges, i + 1) && even_edge(edges, j - 1) < even_edge(edges, j)))
             return false;
+    passed = *edges;
     return true;
 }
 
