@@ -52,7 +52,10 @@ static void install_with_cuda(void)
 TEST(the_installed_library_exports_only_its_prefix_and_its_header_is_plain_c)
 {
     install_with_cuda();
-    const char *exported = "countbench_count countbench_message countbench_scratch_bytes countbench_version ";
+    const char *exported =
+        "countbench_check_edges countbench_convert countbench_count countbench_density "
+        "countbench_find_extents countbench_log_count countbench_log_scratch_bytes countbench_log_start "
+        "countbench_message countbench_scratch_bytes countbench_version ";
     assert_string_equal(shell(0, "nm -Dj --defined-only moved/lib/libcountbench.so | tr '\\n' ' '"), exported);
     assert_string_equal(shell(0, "nm -gj --defined-only moved/lib/libcountbench.a | tr '\\n' ' '"), exported);
     shell(0, "cc -std=c99 -pedantic-errors -fsyntax-only moved/include/countbench.h && "
