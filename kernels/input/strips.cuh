@@ -40,7 +40,7 @@ class strip_loader
     // data.
     __device__ void load(strip_keys &keys, uint32_t i) const
     {
-        if constexpr (requires { source.prefetch(first, 0u); })
+        if constexpr (prefetches<Source>)
             if (i == 0)
                 source.prefetch(first - lane_rank(), STRIP_QUADS);
         uint4 quad = read_quad(source, first + after_earlier_quads(keys, i) + i * WARP);
