@@ -3,7 +3,8 @@
 static bool varies(const struct run *run, const struct record *record, enum axis axis)
 {
     for (const struct record *other = run->records; other < run->records + run->count; other++)
-        if (text_equal(other->sweep, record->sweep) && other->workload.source == record->workload.source &&
+        if (record_is_counting(other) && text_equal(other->sweep, record->sweep) &&
+            other->workload.source == record->workload.source &&
             axis_get(&other->workload, axis) != axis_get(&record->workload, axis))
             return true;
     return false;
