@@ -54,7 +54,9 @@ def _even(values: str, number: int, span: Range, dtype: str, like_histogramdd: b
     if not bins.rise():
         if like_histogramdd:  # which lets a bin have no width
             return _packed([bins.edge(i) for i in range(number + 1)], dtype)
-        raise ValueError(f"Too many bins for data range. Cannot create {number} finite-sized bins")
+        wider = {"float16": "float32", "float32": "float64"}.get(dtype)
+        remedy = f" with {dtype} edges; use fewer, or give `range` as a NumPy array of {wider}" if wider else ""
+        raise ValueError(f"Too many bins for data range. Cannot create {number} finite-sized bins{remedy}")
     if not like_histogramdd and (kept := kept_integers(values, span)):
         bins.keep(kept[0] % 2**64, kept[1] % 2**64)
     return bins
@@ -106,7 +108,7 @@ def _given_edges(edges: Any) -> Any:
     if CALLERS[type(edges)]:
         if getattr(edges, "is_cuda", True):
             return edges
-        return _packed(edges.tolist(), dtype_name(edges.dtype))
+        return _packed(edges.tolist(), dtype_name(edges.dtype).replace("bfloat16", "float32"))
     if getattr(edges, "ndim", 1) != 1:
         raise ValueError(_NOT_1D)
     if hasattr(edges, "tobytes") and (dtype := dtype_name(getattr(edges, "dtype", ""))) in _CODES:

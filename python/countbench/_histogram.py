@@ -9,6 +9,7 @@ from ._dtypes import dtype_name, promoted
 from ._edges import native_bins
 from ._frameworks import refuse_kind
 from ._keys import SEQUENCES, ArrayT
+from ._native import DIMENSIONS_MAX
 from ._tracing import eager_caller
 
 
@@ -43,7 +44,7 @@ def histogram(
         if dtype == "bool":
             warnings.warn("Converting input from bool to uint8 for compatibility.", RuntimeWarning, stacklevel=2)
         each = (native_bins(dtype, read, False),)
-        results = caller.histogram(a, each, False, weights, axis, bool(density), bool(reproducible), out)
+        results = caller.histogram(a, each, False, weights, axis, bool(density), bool(reproducible), out, True)
     return results[0], results[1]
 
 
@@ -62,7 +63,10 @@ def _count_dimensions(sample: Any, arrays: Sequence[Any]) -> int:
             refuse_kind(array, "sample")
         if array.ndim != 1 and (array is not sample or array.ndim != 2):
             raise ValueError("`sample` must have shape (N, D), or be D arrays of one dimension; .ravel() flattens one")
-    return int(sample.shape[1]) if arrays[0] is sample and sample.ndim == 2 else len(arrays)
+    dimensions = int(sample.shape[1]) if arrays[0] is sample and sample.ndim == 2 else len(arrays)
+    if not 1 <= dimensions <= DIMENSIONS_MAX:
+        raise ValueError(f"`sample` must be (N, D) or D arrays, for D from 1 to {DIMENSIONS_MAX}, not {dimensions}")
+    return dimensions
 
 
 def histogramdd(
@@ -91,7 +95,7 @@ def histogramdd(
     else:
         dtype = common_dtype(arrays)
         native = tuple([native_bins(dtype, each, True) for each in read])
-        results = caller.histogram(sample, native, True, weights, None, bool(density), bool(reproducible), out)
+        results = caller.histogram(sample, native, True, weights, None, bool(density), bool(reproducible), out, True)
     return results[0], results[1:]
 
 

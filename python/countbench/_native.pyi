@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 VERSION: str
+DIMENSIONS_MAX: int
 
 def check_size(totals: float) -> None: ...
 
@@ -37,5 +38,6 @@ class Caller:
         density: bool,
         reproducible: bool,
         out: Any,
+        with_edges: bool,
     ) -> list[Any]:
-        """Returns the totals, and then the edges of each dimension. Other `bins` are edges on the device."""
+        """Returns the totals, and then any edges of each dimension. Other `bins` are edges on the device."""

@@ -4,6 +4,7 @@ Their kernels are the eager calls, which also do the checking. Each call has thr
 waits for the device and so must stay out of CUDA graphs, and one that adds to `out`.
 """
 
+import functools
 from collections.abc import Callable, Sequence
 from operator import index
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ import torch
 
 from . import _batching
 from ._bins import Bins, list_edges
+from ._dtypes import dtype_name
 from ._edges import even_dtype, native_bins
 from ._frameworks import CALLERS, refuse_kind
 from ._histogram import common_dtype
@@ -153,34 +155,60 @@ def call_rank(x: Any, length: Any, stable: bool, out: Any) -> tuple[Any, Any]:
 _BINS = "SymInt[] bins, float[] ranges, str kinds, int? low_rest, int? high_rest"
 
 
-def _gathered(edges: list[Any], numbers: list[Any], ranges: list[float], kinds: str, *rests: Any) -> list[Bins]:
-    given, bins = iter(edges), list[Bins]()
+def _gathered(numbers: Sequence[Any], ranges: Sequence[float], kinds: str, *rests: Any) -> list[Bins | None]:
+    """None stands for given edges."""
+    bins: list[Bins | None] = []
     for i, kind in enumerate(kinds.split(",")):
         span = None if kind == "found" else (ranges[2 * i], ranges[2 * i + 1], kind, rests[0], rests[1])
-        bins.append((None, None, next(given)) if kind == "edges" else (numbers[i], span, None))
+        bins.append(None if kind == "edges" else (numbers[i], span, None))
     return bins
 
 
-def _histogram_kernel(values: list[Any], weights: Any, axis: Any, edges: list[Any], *rest: Any) -> list[Any]:
-    """Returns the totals, and the edges that were not given."""
-    bins, (like_histogramdd, density, reproducible) = _gathered(edges, *rest[:5]), rest[5:8]
-    out = rest[8] if len(rest) > 8 else None
-    dtype = common_dtype(values)
-    native = tuple([native_bins(dtype, each, like_histogramdd) for each in bins])
-    results = _CALLER.histogram(values, native, like_histogramdd, weights, axis, density, reproducible, out)
-    return [results[0], *[made for made, each in zip(results[1:], bins, strict=True) if each[2] is None]]
+@functools.lru_cache(maxsize=1024)
+def _native_even(dtype: str, like_histogramdd: bool, *spread: Any) -> tuple[Any, ...]:
+    return tuple(bins and native_bins(dtype, bins, like_histogramdd) for bins in _gathered(*spread))
+
+
+def _histogram_kernel(
+    values: list[Any],
+    weights: Any,
+    axis: Any,
+    edges: list[Any],
+    numbers: list[int],
+    ranges: list[float],
+    kinds: str,
+    low_rest: int | None,
+    high_rest: int | None,
+    like_histogramdd: bool,
+    density: bool,
+    reproducible: bool,
+    out: Any = None,
+) -> list[Any]:
+    """Returns the totals; and if it had to find a range, also the edges that were not given."""
+    dtype, finds = common_dtype(values), "found" in kinds
+    bins = even = _native_even(dtype, like_histogramdd, tuple(numbers), tuple(ranges), kinds, low_rest, high_rest)
+    if edges:
+        bins = tuple(_filled(even, edges))
+    results: list[Any] = _CALLER.histogram(
+        values, bins, like_histogramdd, weights, axis, density, reproducible, out, finds
+    )
+    return results[:1] + [made for made, each in zip(results[1:], even, strict=True) if each] if finds else results
+
+
+def _filled(gapped: Sequence[Any], fillings: Sequence[Any]) -> list[Any]:
+    rest = iter(fillings)
+    return [next(rest) if each is None else each for each in gapped]
 
 
 def _histogram_shapes(values: list[Any], weights: Any, axis: Any, edges: list[Any], *rest: Any) -> list[Any]:
-    bins, (like_histogramdd, density, _) = _gathered(edges, *rest[:5]), rest[5:]
+    bins, (like_histogramdd, density, _) = _gathered(*rest[:5]), rest[5:]
     first, common = values[0], common_dtype(values)
-    sizes = [number if given is None else given.numel() - 1 for number, _, given in bins]
+    sizes = _filled([each and each[0] for each in bins], [given.numel() - 1 for given in edges])
     dtype = torch.float64 if like_histogramdd or density else torch.int64 if weights is None else weights.dtype
-    return [first.new_empty([*_row_shape(first, axis), *sizes], dtype=dtype)] + [
-        first.new_empty(number + 1, dtype=getattr(torch, even_dtype(common, span, like_histogramdd)))
-        for number, span, given in bins
-        if given is None
-    ]
+    results = [first.new_empty([*_row_shape(first, axis), *sizes], dtype=dtype)]
+    for number, span, _ in filter(None, bins if "found" in rest[2] else ()):
+        results.append(first.new_empty(number + 1, dtype=getattr(torch, even_dtype(common, span, like_histogramdd))))
+    return results
 
 
 _histogram = _define_all(
@@ -190,6 +218,24 @@ _histogram = _define_all(
     "Tensor[]",
     _histogram_kernel,
     _histogram_shapes,
+)
+
+
+def _even_edges_kernel(like: Any, number: int, low: float, high: float, bounds: str, like_histogramdd: bool) -> Any:
+    bins = native_bins(dtype_name(like.dtype), (number, (low, high, bounds, None, None), None), like_histogramdd)
+    return _CALLER.histogram(like, (bins,), False, None, None, False, False, None, True)[1]
+
+
+def _even_edges_shapes(like: Any, number: Any, low: float, high: float, bounds: str, like_histogramdd: bool) -> Any:
+    dtype = even_dtype(dtype_name(like.dtype), (low, high, bounds, None, None), like_histogramdd)
+    return like.new_empty(number + 1, dtype=getattr(torch, dtype))
+
+
+# Apart from the count, so that a compiler drops it unless the edges are used.
+_even_edges = _define(
+    "even_edges(Tensor like, SymInt bins, float low, float high, str bounds, bool like_histogramdd) -> Tensor",
+    _even_edges_kernel,
+    _even_edges_shapes,
 )
 
 
@@ -228,13 +274,13 @@ def call_histogram(
         density,
         reproducible,
     )
+    if "found" in kinds:
+        totals, *found = _histogram.waiting(list(values), weights, _integers(axis), *options)
+        return [totals, *_filled(edges, found)]
     if out is None:
-        operator = _histogram.waiting if "found" in kinds else _histogram.fixed
-        totals, *even = operator(list(values), weights, _integers(axis), *options)
+        out = _histogram.fixed(list(values), weights, _integers(axis), *options)[0]
     else:
         _histogram.into(list(values), weights, _integers(axis), *options, out)
-        totals, even = out, []
-        if len(options[0]) < len(bins):  # a compiler drops this call unless the edges are used
-            _, *even = _histogram.fixed([each.new_empty(0) for each in values], None, None, *options)
-    made = iter(even)
-    return [totals, *[next(made) if each is None else each for each in edges]]
+    like = torch.empty(0, dtype=values[0].dtype, device=values[0].device)
+    even = [_even_edges(like, _integer(number), *span[:3], like_histogramdd) for number, span, _ in bins if span]
+    return [out, *_filled(edges, even)]

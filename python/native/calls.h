@@ -20,4 +20,4 @@ nb::object bincount(framework &owner, nb::handle x, nb::handle weights, nb::hand
 nb::tuple rank(framework &owner, nb::handle x, nb::handle length, bool stable, nb::handle out);
 
 nb::list histogram(framework &owner, nb::handle values, nb::tuple bins, bool like_histogramdd, nb::handle weights,
-                   nb::handle axis, bool density, bool reproducible, nb::handle out);
+                   nb::handle axis, bool density, bool reproducible, nb::handle out, bool with_edges);

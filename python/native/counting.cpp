@@ -1,11 +1,5 @@
 #include "counting.h"
 
-void check_dimension_count(size_t dimensions)
-{
-    if (dimensions < 1 || dimensions > COUNTBENCH_DIMENSIONS_MAX)
-        raise(PyExc_ValueError, "there can be 1 to %d dimensions, not %zu", COUNTBENCH_DIMENSIONS_MAX, dimensions);
-}
-
 void check_size(double totals)
 {
     if (totals > COUNTBENCH_COUNTERS_MAX)
@@ -20,7 +14,8 @@ std::vector<array> read_dimensions(const framework &owner, nb::handle given, con
         arrays.push_back(owner.read(given, name));
         return arrays;
     }
-    check_dimension_count(nb::len(given));
+    if (size_t count = nb::len(given); count < 1 || count > COUNTBENCH_DIMENSIONS_MAX)
+        raise(PyExc_ValueError, "`%s` can have 1 to %d arrays, not %zu", name, COUNTBENCH_DIMENSIONS_MAX, count);
     for (nb::handle each : given) {
         arrays.push_back(owner.read(each, name));
         const array &first = arrays.front(), &last = arrays.back();

@@ -31,7 +31,6 @@ class counting : public session
 // An array, or a tuple or list of them.
 std::vector<array> read_dimensions(const framework &owner, nb::handle given, const char *name);
 
-void check_dimension_count(size_t dimensions);
 void check_size(double totals);
 
 // Reads `out`, which may be None.

@@ -27,7 +27,6 @@ namespace
 // The columns of NumPy's (N, D) sample, where they lie.
 std::vector<array> columns_of(const array &sample)
 {
-    check_dimension_count(sample.shape[1]);
     std::vector<array> columns;
     for (int64_t i = 0; i < sample.shape[1]; i++)
         columns.push_back({sample.native, sample.data + i * sample.strides[1] * DTYPES[sample.type].bytes, sample.type,
@@ -48,14 +47,14 @@ class binned : public counting
   public:
     using counting::counting;
 
-    void read_bins(size_t which, nb::object bins)
+    void read_bins(size_t which, nb::object bins, bool with_edges)
     {
         if (PyCallable_Check(bins.ptr())) {
             std::optional<countbench_extent> ends = find_extent(*this, values[which]);
             bins = ends ? bins(nb::make_tuple(ends->least, ends->greatest)) : bins(nb::none());
         }
         if (const even_bins * even; nb::try_cast(bins, even, false))
-            use_even(which, *even);
+            use_even(which, *even, with_edges);
         else if (nb::isinstance<nb::tuple>(bins))
             use_given(which, uploaded(nb::cast<nb::bytes>(bins[0]), dtype_named(nb::cast<const char *>(bins[1]))));
         else
@@ -72,7 +71,8 @@ class binned : public counting
     void finish_edges()
     {
         for (size_t i = 0; i < values.size(); i++)
-            edges[i] = converted(std::move(edges[i]), edge_dtypes[i]);
+            if (edges[i])
+                edges[i] = converted(std::move(edges[i]), edge_dtypes[i]);
     }
 
     array densities(array totals) const
@@ -94,9 +94,11 @@ class binned : public counting
     array edges[COUNTBENCH_DIMENSIONS_MAX];
 
   private:
-    void use_even(size_t which, const even_bins &bins)
+    void use_even(size_t which, const even_bins &bins, bool with_edges)
     {
         countbench_dimension &dimension = job.dimensions[which] = bins.dimension;
+        if (!with_edges)
+            return;
         edges[which] = empty({int64_t(dimension.counters + 1)}, countbench_type(dimension.edge_type));
         edge_dtypes[which] = bins.dtype;
         dimension.edges_out = edges[which].data;
@@ -141,7 +143,7 @@ class binned : public counting
 } // namespace
 
 nb::list histogram(framework &owner, nb::handle given, nb::tuple bins, bool like_histogramdd, nb::handle weights,
-                   nb::handle axis, bool density, bool reproducible, nb::handle out)
+                   nb::handle axis, bool density, bool reproducible, nb::handle out, bool with_edges)
 {
     const char *name = like_histogramdd ? "sample" : "a";
     std::vector<array> values = read_dimensions(owner, given, name);
@@ -150,12 +152,14 @@ nb::list histogram(framework &owner, nb::handle given, nb::tuple bins, bool like
             owner.refuse_dtype(each, name, "hold real numbers");
     if (like_histogramdd && !is_sequence(given) && values[0].shape.size() == 2)
         values = columns_of(values[0]);
+    if (values.size() != bins.size())
+        raise(PyExc_ValueError, "there are bins for %zu dimensions, and values for %zu", bins.size(), values.size());
 
     binned call(owner, std::move(values), weights, axis, out);
     if (call.out && density)
         raise(PyExc_ValueError, "densities cannot be added to `out`; divide the counts at the end");
     for (size_t i = 0; i < call.values.size(); i++)
-        call.read_bins(i, bins[i]);
+        call.read_bins(i, bins[i], with_edges || density);
     if (call.out) // a refusal must leave it as it was
         call.finish_checks();
 
@@ -164,7 +168,7 @@ nb::list histogram(framework &owner, nb::handle given, nb::tuple bins, bool like
     call.finish_edges();
     nb::list results;
     results.append(density ? call.densities(std::move(totals)).native : totals.native);
-    for (size_t i = 0; i < call.values.size(); i++)
+    for (size_t i = 0; with_edges && i < call.values.size(); i++)
         results.append(call.edges[i].native);
     call.finish_checks();
     return results;

@@ -9,6 +9,7 @@ NB_MODULE(_native, module)
 {
     nb::set_leak_warnings(false); // the frameworks and the caches of bins live as long as the process
     module.attr("VERSION") = countbench_version();
+    module.attr("DIMENSIONS_MAX") = COUNTBENCH_DIMENSIONS_MAX;
     module.def("check_size", check_size);
 
     nb::class_<even_bins>(module, "EvenBins")
@@ -28,5 +29,5 @@ NB_MODULE(_native, module)
              "reproducible"_a, any("out"))
         .def("rank", rank, "x"_a, any("length"), "stable"_a, any("out"))
         .def("histogram", histogram, "values"_a, "bins"_a, "like_histogramdd"_a, any("weights"), any("axis"),
-             "density"_a, "reproducible"_a, any("out"));
+             "density"_a, "reproducible"_a, any("out"), "with_edges"_a);
 }

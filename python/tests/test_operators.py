@@ -82,7 +82,7 @@ def test_the_first_call_of_a_process_can_be_traced_by_dynamo(any_torch, modules)
         with torch._subclasses.FakeTensorMode():
             inputs = tuple(torch.empty(size, dtype=torch.int64, device="cuda") for size in (9, 3))
         graph = torch.export.export(Model(), inputs, strict=True).graph
-        print(*(node.target for node in graph.nodes if "countbench" in str(node.target)))
+        print(*(str(node.target).split(".")[1] for node in graph.nodes if "countbench" in str(node.target)))
     """
     called = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert called == "countbench.bincount_into.default countbench.histogram.default\n"
+    assert called == "bincount_into histogram even_edges\n"

@@ -200,6 +200,7 @@ def test_the_operators_pass_pytorchs_own_checks(torch):
         (ops.histogram, ([values], values, None, [edges], [0], [0.0, 0.0], "edges", *flags)),
         (ops.histogram_waiting, ([ids], None, None, [], [7], [0.0, 0.0], "found", *flags)),
         (ops.histogram_into, ([values], None, None, [], [40], [0.0, 1.0], "float32", *flags, totals)),
+        (ops.even_edges, (values[:0], 7, 0.0, 1.0, "", False)),
         (ops.rank, (ids, 9, True)),
         (ops.rank_into, (ids, None, True, totals)),
     ]:
