@@ -18,7 +18,7 @@ enum pattern {
     KNOWN_WORD,   // the same, at an address that it can see is uniform
     SPACED_WORDS, // 32 words, each used by every 32nd warp
     BLOCK_WORDS,  // a word for each block, so that no count outgrows a half
-    SCATTERED     // a different word for every operation, in a scrambled order
+    SCATTERED     // each of `scattered` words in turn, in a scrambled order
 };
 
 enum result { UNUSED, USED, CHAINED }; // CHAINED: one thread, whose next address depends on the result
@@ -38,6 +38,7 @@ struct experiment {
     result use = UNUSED;
     uint32_t spacing_bytes = 0;
     uint32_t grid = 1024;
+    uint32_t scattered = 0;
 
     __host__ __device__ constexpr uint32_t block() const { return use == CHAINED ? 1 : 256; }
     __host__ __device__ constexpr uint32_t blocks() const { return use != CHAINED ? grid : memory == CLUSTER ? 2 : 1; }
@@ -94,7 +95,8 @@ __device__ __forceinline__ uint32_t low_bits_of(Value value)
 }
 
 template <class Value, space MEMORY, operation OP, pattern WORDS, result USE, compiler>
-__global__ void primitive(long long *cycles, Value *counters, uint32_t rounds, uint32_t spacing, uint32_t zero)
+__global__ void primitive(long long *cycles, Value *counters, uint32_t rounds, uint32_t spacing, uint32_t zero,
+                          uint32_t scattered)
 {
     __shared__ Value local[256];
     uint32_t rank = whole_grid().rank, seen = 0;
@@ -126,7 +128,7 @@ __global__ void primitive(long long *cycles, Value *counters, uint32_t rounds, u
 #pragma unroll 4
         for (uint32_t round = 0; round < rounds; round++) {
             uint32_t threads = gridDim.x * blockDim.x;
-            uint32_t offset = WORDS == SCATTERED ? scrambled(round * threads + rank, rounds * threads) * spacing
+            uint32_t offset = WORDS == SCATTERED ? scrambled(round * threads + rank, scattered) * spacing
                               : USE == CHAINED   ? seen & zero
                                                  : 0;
             Value before = apply<OP>(word + offset, round, zero + 1);
@@ -146,7 +148,7 @@ __global__ void primitive(long long *cycles, Value *counters, uint32_t rounds, u
 template <experiment E>
 constexpr size_t counter_words = E.words == SPACED_WORDS                    ? 32
                                  : E.words == BLOCK_WORDS                   ? E.blocks()
-                                 : E.words == SCATTERED                     ? E.operations()
+                                 : E.words == SCATTERED                     ? E.scattered
                                  : E.memory == GLOBAL &&E.words != OWN_WORD ? 1
                                                                             : E.blocks() * E.block();
 template <class Value, experiment E>
@@ -158,9 +160,10 @@ int launch_primitive(void *memory)
     cudaLaunchAttribute pairs = {cudaLaunchAttributeClusterDimension};
     pairs.val.clusterDim = {2, 1, 1};
     cudaLaunchConfig_t configuration = {E.blocks(), E.block(), 0, nullptr, &pairs, E.memory == CLUSTER};
-    return cudaLaunchKernelEx(
-        &configuration, primitive<Value, E.memory, E.op, E.words, E.use, BY>, static_cast<long long *>(memory),
-        reinterpret_cast<Value *>(static_cast<char *>(memory) + CYCLES_BYTES), E.rounds, counter_spacing<Value, E>, 0u);
+    return cudaLaunchKernelEx(&configuration, primitive<Value, E.memory, E.op, E.words, E.use, BY>,
+                              static_cast<long long *>(memory),
+                              reinterpret_cast<Value *>(static_cast<char *>(memory) + CYCLES_BYTES), E.rounds,
+                              counter_spacing<Value, E>, 0u, E.scattered);
 }
 
 template <class Value, experiment E>
