@@ -61,8 +61,10 @@ class row_costs
     {
         bool fit = job->counters <= of.slots_of_one_in(1);
         float key_ns = fit ? 0.6f * event_ns : has_scratch && !job->weight_type ? 0.4f + event_ns : 1.1f * ATOMIC_NS;
-        float time_ns =
-            of.rows * (fit ? 5000.f : 17000.f) + std::max(key_ns * job->events / sms, input_ns) + writing_ns;
+        float time_ns = of.rows * (!fit               ? 17000.f
+                                   : job->weight_type ? 10000.f
+                                                      : 6000.f) +
+                        std::max(key_ns * job->events / sms, input_ns) + writing_ns;
         return of.across ? std::min(of.rows, 8u) * time_ns : time_ns;
     }
 
