@@ -110,6 +110,9 @@ static enum countbench_status add_dimension(const struct countbench_dimension *g
     if (read->range.exact_ends &&
         (read->range.binning != BINS_EVEN || (read->type != KEY_I64 && read->type != KEY_U64)))
         return library_refuse("COUNTBENCH_EXACT_ENDS is for 64-bit integers in even bins");
+    uint64_t sign = read->type == KEY_I64 ? UINT64_C(1) << 63 : 0;
+    if (read->range.exact_ends && (given->first ^ sign) > (given->last ^ sign))
+        return library_refuse("a dimension's `first` must not be above its `last`");
     if (given->edges_out)
         outputs->of[outputs->count++] =
             (struct edge_output){given->edges_out, even_edges_of(&read->range, read->type, read->counters)};

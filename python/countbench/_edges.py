@@ -37,7 +37,9 @@ def kept_integers(values: str, span: Range) -> tuple[int, int] | None:
     least, most = _LIMITS[values]
     first = least if low_rest is None else max(int(low) + low_rest, least)
     last = most if high_rest is None else min(int(high) + high_rest, most)
-    return (first, last) if first <= last else (1, 0)
+    if first > last:  # none is in the range, so keep only one that its edges leave out
+        return (least, least) if low > 0 else (most, most)
+    return first, last
 
 
 def _even(values: str, number: int, span: Range, dtype: str, like_histogramdd: bool, origin: str) -> Any:

@@ -50,6 +50,9 @@ TEST(a_job_that_contradicts_itself_or_a_limit_is_refused)
     ASSERT_REFUSED("ranks are for integer keys", job.rank_order = COUNTBENCH_RANKS_ANY, job.rows = 2);
     ASSERT_REFUSED("leave the job's 0", job.dimensions[0] = column);
     ASSERT_REFUSED("the product", job.keys = NULL, job.key_type = 0, job.dimensions[0] = column);
+    ASSERT_REFUSED("above its `last`", job.dimensions[0] = column, job.dimensions[0].type = COUNTBENCH_I64,
+                   job.dimensions[0].high = 1, job.dimensions[0].flags = COUNTBENCH_EXACT_ENDS,
+                   job.dimensions[0].last = UINT64_MAX);
     ASSERT_REFUSED("shorter than a row", job.rows = 2, job.weight_type = COUNTBENCH_U32, job.weight_row_stride = 49);
     ASSERT_REFUSED("two finite floats", job.key_type = COUNTBENCH_F32);
     ASSERT_REFUSED("two finite floats", job.key_type = COUNTBENCH_F32, job.high = NAN);
