@@ -204,34 +204,51 @@ static bool same_totals(const struct reference *a, const struct reference *b)
 
 static bool follows_its_like(const struct case_list *list, const struct bench_case *c)
 {
-    return c > list->cases && c[-1].reference && stream_equal(&c[-1].workload.stream, &c->workload.stream) &&
+    return c > list->cases && !c->probe && !c[-1].probe && stream_equal(&c[-1].workload.stream, &c->workload.stream) &&
            workload_order(&c[-1].workload, &c->workload, AXIS_BIT(AXIS_ROUTE)) == 0;
+}
+
+/* What each case would need counted, before those with the same totals are merged. Its `rows` stay 0 if nothing. */
+struct drafts {
+    const struct case_list *list;
+    uint64_t memory_bytes;
+    struct reference *references;
+};
+
+static void draft_reference(void *context, size_t index)
+{
+    const struct drafts *drafts = context;
+    const struct bench_case *c = &drafts->list->cases[index];
+    const struct workload *w = &c->workload;
+    if (!c->probe && !follows_its_like(drafts->list, c) && !workload_obstacle(w, drafts->memory_bytes))
+        drafts->references[index] = (struct reference){w->stream,
+                                                       workload_generator(w),
+                                                       w->weight_type,
+                                                       workload_rows(w),
+                                                       w->weight_type && w->source == SOURCE_SIMULATED,
+                                                       decoder_make(w)};
 }
 
 enum status references_make(struct reference_set *set, struct case_list *list, uint64_t memory_bytes)
 {
     *set = (struct reference_set){memory_zeroed(list->count, sizeof *set->references), 0};
     struct tally *tallies = memory_zeroed(list->count, sizeof *tallies);
+    parallel_for(list->count, draft_reference, &(struct drafts){list, memory_bytes, set->references});
     bool fit = true;
-    for (struct bench_case *c = list->cases; fit && c < list->cases + list->count; c++) {
-        const struct workload *w = &c->workload;
-        c->reference = !c->probe && follows_its_like(list, c) ? c[-1].reference : NULL;
-        if (c->probe || c->reference || workload_obstacle(w, memory_bytes))
+    for (struct bench_case *c = list->cases; c < list->cases + list->count; c++) {
+        struct reference draft = set->references[c - list->cases], *reference = set->references;
+        c->reference = follows_its_like(list, c) ? c[-1].reference : NULL;
+        if (!draft.rows)
             continue;
-        struct reference *reference = set->references, *end = set->references + set->count;
-        *end = (struct reference){w->stream,
-                                  workload_generator(w),
-                                  w->weight_type,
-                                  workload_rows(w),
-                                  w->weight_type && w->source == SOURCE_SIMULATED,
-                                  decoder_make(w)};
-        while (reference < end && !same_totals(reference, end))
+        while (reference < set->references + set->count && !same_totals(reference, &draft))
             reference++;
-        if (reference == end)
-            fit = start_tally(&tallies[set->count++], reference);
-        else
-            decoder_free(&end->decoder);
         c->reference = reference;
+        if (reference < set->references + set->count) {
+            decoder_free(&draft.decoder);
+            continue;
+        }
+        *reference = draft;
+        fit &= start_tally(&tallies[set->count++], reference);
     }
     if (fit)
         count_all(set, tallies);
