@@ -31,6 +31,7 @@ static enum status count_outcome(void *context, const struct bench_case *c, cons
         progress_clear();
         printf("%s: %s (%s): %s\n", case_status_names[outcome->status], case_name(c).text, c->sweep.text,
                outcome->note);
+        fflush(stdout);
     }
     progress_step(&tally->progress);
     return STATUS_OK;

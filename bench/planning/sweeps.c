@@ -91,8 +91,8 @@ const struct sweep gpu_sweeps[] = {
     {"bins", DEFAULT | FULL, {VALUES("f32,f64", "100,1000"), [AXIS_EDGES] = "uneven"}, .strategies = "auto,cub"},
     {"bins", FULL, {VALUES("f16,bf16,f32,f64", "16,256,60000"), [AXIS_EDGES] = "even,uneven"}, ANY_TYPE, .shortened = true},
     {"in_kernel", DEFAULT | FULL, {IN_KERNEL_GRID, RESIDENT}, IN_KERNEL ",stored_keys", .shortened = true},
-    {"in_kernel", DEFAULT | FULL, {SIMULATED("uniform,zipf,hot,walk", "4096"), RESIDENT}, "cub_block", .shortened = true},
-    {"in_kernel", DEFAULT | FULL, {SIMULATED("uniform,zipf,hot,walk", "4096,60000"), RESIDENT}, "sm_slots,two_pass", .shortened = true},
+    {"in_kernel", DEFAULT | FULL, {SIMULATED("uniform,zipf,hot,walk", "4096"), RESIDENT}, "cub_block,two_pass", .shortened = true},
+    {"in_kernel", DEFAULT | FULL, {SIMULATED("uniform,zipf,hot,walk", "4096,60000"), RESIDENT}, "sm_slots", .shortened = true},
     {"in_kernel", DEFAULT | FULL, {IN_KERNEL_GRID, SHORT_BLOCKS}, IN_KERNEL, .shortened = true},
     {"in_kernel", DEFAULT | FULL, {TALLIES, RESIDENT}, IN_KERNEL, .shortened = true},
     {"in_kernel", DEFAULT | FULL, {TALLIES, SHORT_BLOCKS}, IN_KERNEL, .shortened = true},
@@ -151,6 +151,9 @@ uint64_t sweep_default_events(bool on_gpu, enum effort effort, const struct work
     return effort == QUICK || workload->source == SOURCE_GENERATED ? 1 << 26 : HEADLINE_EVENTS;
 }
 
+/* Enough that zeroing and idle threads add little to the time of global atomics. */
+enum { SIMULATED_BASELINE_EVENTS = 1 << 26 };
+
 uint64_t sweep_shortened_events(const struct strategy *strategy, const struct workload *workload)
 {
     const struct stream *stream = &workload->stream;
@@ -161,12 +164,15 @@ uint64_t sweep_shortened_events(const struct strategy *strategy, const struct wo
     const struct short_stream *row = contended ? strategy->short_streams : NULL;
     while (row && row->distributions && !(row->distributions & kinds && stream->counters <= row->counters_max))
         row++;
-    if (!row || !row->distributions)
-        return stream->events;
+    bool listed = row && row->distributions, simulated = workload->source == SOURCE_SIMULATED;
+    if (listed && !row->events)
+        return 0;
     /* Every thread should have some events, but a simulation may leave threads without a particle. */
-    uint64_t threads = workload->source == SOURCE_SIMULATED ? MIN(workload->threads, row->events) : workload->threads;
-    uint64_t rows = workload_rows(workload), events = roundup(MAX(row->events, 4 * threads), rows);
-    return row->events ? MIN(stream->events, events) : 0;
+    uint64_t least = 4 * (uint64_t)(simulated ? MIN(workload->threads, 1 << 20) : workload->threads);
+    uint64_t events = listed ? MAX(row->events, least) : stream->events;
+    if (simulated && strategy->address_sensitive)
+        events = MIN(events, SIMULATED_BASELINE_EVENTS);
+    return MIN(stream->events, roundup(events, workload_rows(workload)));
 }
 
 bool sweep_is_main_case(const struct bench_case *c)

@@ -15,9 +15,9 @@ struct sampling_rule {
 
 enum { FEW_SAMPLES = 32 };
 
-static const struct sampling_rule for_median = {7, 3e6, 0.001, 8e6, 40e6, 20e6};
-static const struct sampling_rule for_mean = {128, 10e6, 0.004, 40e6, 40e6, 20e6, true};
-static const struct sampling_rule for_baseline = {128, 5e6, 0.004, 10e6, 10e6, 10e6, true};
+static const struct sampling_rule for_median = {7, 3e6, 0.001, 8e6, 25e6, 12e6};
+static const struct sampling_rule for_mean = {128, 10e6, 0.004, 25e6, 25e6, 12e6, true};
+static const struct sampling_rule for_baseline = {128, 3e6, 0.004, 6e6, 6e6, 6e6, true};
 static const struct sampling_rule briefly = {7, 3e6, 0.004, 4e6, 4e6, 4e6};
 
 void sampling_start(struct sampling *sampling, bool by_mean)
