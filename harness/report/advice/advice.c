@@ -100,6 +100,8 @@ static void print_stored(const struct advice *advice)
     else
         SAY(advice, "Once the keys are stored, the library counts them in %s. Writing them is not in that time.",
             time.text);
+    if (stored->time_ns < advice->choice->time_ns)
+        SAY(advice, "For the library's lines to paste, ask again without --in-kernel.");
 }
 
 /* Of the strategies that are built on the public header. */
@@ -143,13 +145,25 @@ static bool is_as_asked(const struct workload *timed, const struct workload *ask
            timed->shared_limit == asked->shared_limit;
 }
 
+static void find_stored(struct advice *advice, const struct ranking *ranking)
+{
+    bool by_wall = ranking->first->workload.timing == TIMING_WALL;
+    for (const struct record *r = ranking->first; r < ranking->end; r++) {
+        if (!text_equal(r->strategy, advice->question->stored))
+            continue;
+        if (by_wall && record_timed(r))
+            advice->stored_wall = r;
+        if (!by_wall || !advice->stored)
+            advice->stored = r;
+    }
+}
+
 static void work_out(struct advice *advice)
 {
     const struct question *question = advice->question;
     for (struct ranking ranking = {0}; ranking_next(question->run, &ranking);) {
-        for (const struct record *r = ranking.first; question->stored && r < ranking.end; r++)
-            if (text_equal(r->strategy, question->stored) && (!advice->stored || r->workload.timing != TIMING_WALL))
-                advice->stored = r;
+        if (question->stored)
+            find_stored(advice, &ranking);
         if (!is_as_asked(&ranking.first->workload, advice->workload))
             continue;
         if (ranking.first->workload.timing == TIMING_WALL)

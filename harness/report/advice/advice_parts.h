@@ -10,9 +10,10 @@ struct advice {
     bool on_cpu;
     struct ranking device, wall;
     const struct record *yardsticks[2];
-    const struct record *stored; /* the question's, timed or not; or NULL */
-    struct ranking choices;      /* those of `device` that qualify */
-    const struct record *choice; /* NULL if none does */
+    const struct record *stored;      /* the question's, timed or not; or NULL */
+    const struct record *stored_wall; /* its case by wall time, if that was timed */
+    struct ranking choices;           /* those of `device` that qualify */
+    const struct record *choice;      /* NULL if none does */
 };
 
 /* The case behind a record, if its strategy is one that the question allows; otherwise NULL. */

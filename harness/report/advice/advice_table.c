@@ -44,7 +44,7 @@ static struct label gain_text(double gain)
 
 static void add_row(const struct advice *advice, struct sheet *sheet, const struct record *r, const char *rank)
 {
-    const struct record *wall = ranking_find(&advice->wall, r->strategy);
+    const struct record *wall = r == advice->stored ? advice->stored_wall : ranking_find(&advice->wall, r->strategy);
     bool stored = r == advice->stored, timed = *rank || (stored && record_timed(r));
     bool shared_known = timed && !stored && !advice->on_cpu && !text_equal(r->family, "peer");
     sheet_add(sheet, "%s", rank);
