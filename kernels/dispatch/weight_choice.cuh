@@ -49,7 +49,7 @@ inline weight_route choose_weight_route(const count_job *job, bool has_scratch)
     // A table repays clearing and merging from about 16 events a counter.
     uint64_t windows = weight_windows(job);
     if (windows <= WEIGHT_WINDOWS_MAX && job->events >= 2048 + 16 * windows * job->counters)
-        return job->events <= 4 * TABLE_BLOCK ? weight_route::ONE_BLOCK : weight_route::WINDOWS;
+        return weight_route::WINDOWS;
     // So few are done before a sample would be.
     if (job->events <= 1 << 17)
         return weight_route::DIRECT;
@@ -68,8 +68,6 @@ inline bool weight_route_fits(const count_job *job, weight_route forced)
     case weight_route::CACHED_OR_PASSES:
     case weight_route::PASSES:
         return true;
-    case weight_route::ONE_BLOCK:
-        return weight_windows(job) == 1 && job->events <= 1 << 24;
     case weight_route::WINDOWS:
         return weight_windows(job) <= WEIGHT_WINDOWS_MAX;
     case weight_route::CACHED_OR_PARTITION:
@@ -112,13 +110,12 @@ inline weight_blocks_layout weight_windows_lay_out(const count_job *job, weight_
 {
     uint32_t windows = weight_windows(job);
     limb_shape table = table_of_slots(job, divide_up(job->counters, windows));
-    count_plan shape = chosen == weight_route::ONE_BLOCK ? count_plan{1, TABLE_BLOCK} : table_grid(job, table.slots);
+    count_plan shape = table_grid(job, table.slots);
     shape.blocks = std::max(shape.blocks / windows, 1u) * windows;
     weight_blocks_layout layout = weight_blocks_lay_out(job, shape, table, table.bytes());
     layout.windows = windows;
-    layout.alone = shape.blocks == 1 && !job->accumulate;
-    // Doubles are as fast as a cache that misses a quarter of the keys, unless some keys are very frequent.
-    layout.test = {0, 0.25f / windows};
+    // Doubles are slow on frequent keys, so they are only for where the cache would miss most.
+    layout.test = {0, 0.5f / windows};
     if (chosen == weight_route::SPANNING_WINDOWS)
         layout.spread = weight_spread::TOO_WIDE_FOR_TABLE, layout.test = NEVER_SCATTERED;
     if (chosen == weight_route::WINDOWS_OF_DOUBLES)
@@ -162,6 +159,7 @@ inline weight_sampled_layout weight_sampled_lay_out(const count_job *job)
     layout.shape = layout.partition.shape;
     layout.cached.test = test_for_partition(job, layout.partition);
     layout.cached.passes = 0, layout.cached.summed = layout.partition.summed;
+    layout.cached.first_verdict = layout.partition.first_verdict;
     return layout;
 }
 
@@ -172,7 +170,6 @@ int with_weight_layout(const count_job *job, weight_route chosen, Use use)
     switch (chosen) {
     case weight_route::DIRECT:
         return use(weight_direct_lay_out(job));
-    case weight_route::ONE_BLOCK:
     case weight_route::WINDOWS:
     case weight_route::SPANNING_WINDOWS:
     case weight_route::WINDOWS_OF_DOUBLES:

@@ -42,6 +42,7 @@ inline weight_partition_layout weight_partition_lay_out(const count_job *job, vo
     char *weights;
     carver.take(layout.bucket_pairs, layout.buckets);
     carver.take(layout.parts_taken, 1);
+    carver.take(layout.first_verdict, 1);
     carver.take(layout.summed, blocks);
     layout.zeroed_bytes = carver.bytes;
     carver.take(layout.starts, size_t(layout.tiles) * (layout.buckets + 1));

@@ -25,13 +25,27 @@ struct weight_blocks_layout {
     limb_shape table, spanning; // the second takes the first's place if the weights lie far apart
     uint32_t windows;
     bool cached;
-    bool alone; // the only block zeroes the totals itself, which saves a launch
     weight_spread spread;
     uint32_t seed;
     scatter_test test;
-    uint32_t passes; // for scattered keys, or 0 if the cache is to decline them
-    bool *summed;    // [blocks], at zero: of the partition that follows, if one does
+    uint32_t passes;         // for scattered keys, or 0 if the cache is to decline them
+    bool *summed;            // [blocks], at zero: of the partition that follows, if one does
+    uint32_t *first_verdict; // the same
 };
+
+// The two ways run one after the other, each as slowly for some blocks as for all. So blocks whose samples differ only
+// by chance all do what the first of them does. For the whole block.
+__device__ __forceinline__ bool leaves_to_partition(float scattered, const weight_blocks_layout &layout)
+{
+    constexpr float CHANCE = 0.05f; // five times the error of a share among some thousand keys
+    uint32_t mine = 1 + (scattered > layout.test.share), first = 0;
+    if (threadIdx.x == 0 && fabsf(scattered - layout.test.share) < CHANCE)
+        first = atomicCAS(layout.first_verdict, 0, mine);
+    bool leaves = __syncthreads_or(threadIdx.x == 0 && (first ? first : mine) == 2);
+    if (threadIdx.x == 0)
+        layout.summed[blockIdx.x] = !leaves;
+    return leaves;
+}
 
 // For the whole block. Returns false if it has declined the keys, and summed nothing.
 template <class Source>
@@ -49,14 +63,13 @@ __device__ __forceinline__ bool sum_behind_cache(const Source &source, team read
     sampled_slots slots(shape, layout.seed);
     table.clear();
     slots.claim(source, readers, window);
-    bool scattered = layout.passes != 1 && slots.finds_scattered(source, readers, window, layout.test);
+    float share = layout.passes != 1 ? slots.share_scattered(source, readers, window, layout.test.distance) : 0;
+    bool scattered = share > layout.test.share;
     await_earlier_kernel();
-    if (scattered && !layout.passes)
+    if (layout.summed ? leaves_to_partition(share, layout) : scattered && !layout.passes)
         return false;
-    if (layout.summed && threadIdx.x == 0)
-        layout.summed[blockIdx.x] = true;
 
-    for (uint32_t pass = 0, passes = scattered ? layout.passes : 1; pass < passes; pass++) {
+    for (uint32_t pass = 0, passes = scattered ? max(layout.passes, 1) : 1; pass < passes; pass++) {
         key_range range = part_of(window, pass, passes);
         pair_reader<Source, 1> reader(source, readers);
         run_sum<total_of<Source>> run;
@@ -81,8 +94,6 @@ __global__ void __launch_bounds__(TABLE_BLOCK, 1)
         let_next_kernel_start();
     team readers = layout.cached ? own_stretch(source.quads) : window_team(layout.windows);
     key_range window = part_of({0, counters}, blockIdx.x % layout.windows, layout.windows);
-    if (layout.alone)
-        zero_words(totals, counters * sizeof *totals / sizeof(uint32_t));
     limb_fit fit = fit_limbs(layout.table.limbs, source, readers);
     fit.poor |= limb_format<typename Source::weight>::FLOATS && layout.spread != weight_spread::AS_SAMPLED;
     if (layout.cached || fit.poor)
@@ -95,10 +106,8 @@ __global__ void __launch_bounds__(TABLE_BLOCK, 1)
 template <class Source>
 int sum_by(const count_job *job, const weight_blocks_layout &layout, const Source &source)
 {
-    auto *totals = totals_for(job, source);
-    if (layout.alone)
-        return launch_kernel(sum_by_block<Source>, job, layout.shape, source, job->counters, totals, layout);
-    return zero_and_overlap(sum_by_block<Source>, job, layout.shape, source, job->counters, totals, layout);
+    return zero_and_overlap(sum_by_block<Source>, job, layout.shape, source, job->counters, totals_for(job, source),
+                            layout);
 }
 
 // Both have the same number of blocks.

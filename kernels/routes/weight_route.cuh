@@ -12,7 +12,6 @@ namespace countbench
 // ROW(enum, the name by which a test can force it). The last six force what a sample on the device may choose.
 #define WEIGHT_ROUTE_TABLE(ROW)                                                                                        \
     ROW(DIRECT, "direct")                                                                                              \
-    ROW(ONE_BLOCK, "one_block")                                                                                        \
     ROW(WINDOWS, "windows")                                                                                            \
     ROW(CACHED, "cached")                                                                                              \
     ROW(CACHED_OR_PASSES, "cached_or_passes")                                                                          \
@@ -63,7 +62,7 @@ int with_pairs_of(const count_job *job, Body body)
     if constexpr (sizeof(Weight) == sizeof(uint32_t))
         if (integers.plain_integers && integers.keys_aligned && integers.key_size == sizeof(uint32_t))
             return body(pair_source<key_kinds::WORDS, Weight>(job));
-    if constexpr (APART && std::is_same_v<Weight, float>)
+    if constexpr (APART && sizeof(Weight) == sizeof(uint32_t))
         if (job->key_type == KEY_F32 && !takes_decoding(job) && integers.keys_aligned)
             return body(pair_source<key_kinds::FLOATS, Weight>(job));
     if constexpr (APART)

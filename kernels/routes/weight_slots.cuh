@@ -16,7 +16,7 @@ struct scatter_test {
     float share;
 };
 
-constexpr scatter_test ALWAYS_SCATTERED = {0, -1}, NEVER_SCATTERED = {0, 1};
+constexpr scatter_test ALWAYS_SCATTERED = {0, -1}, NEVER_SCATTERED = {0, 2};
 
 // The tags follow the table in dynamic shared memory. Its slots are a power of two.
 class sampled_slots
@@ -43,16 +43,16 @@ class sampled_slots
 
     // For the whole block, by a new sample.
     template <class Source>
-    __device__ bool finds_scattered(const Source &source, team readers, key_range range, scatter_test test) const
+    __device__ float share_scattered(const Source &source, team readers, key_range range, uint32_t distance) const
     {
         auto quad = sample(source, readers, slots + threadIdx.x);
         uint32_t scattered = 0, before = __shfl_xor_sync(ALL_LANES, quad.keys[3], 1);
 #pragma unroll
         for (uint32_t key : quad.keys) {
-            scattered += range.holds(key) && !tags.holds(key) && __usad(key, before, 0) > test.distance;
+            scattered += range.holds(key) && !tags.holds(key) && __usad(key, before, 0) > distance;
             before = key;
         }
-        return block_sum<1>(scattered) > test.share * 4 * blockDim.x;
+        return __fdividef(block_sum<1>(scattered), 4 * blockDim.x);
     }
 
     // Gives each key its slot or NO_KEY, and calls rest(i) for those in the range that have none. Says if any has one.

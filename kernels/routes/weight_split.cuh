@@ -18,13 +18,14 @@ struct weight_partition_layout {
     uint32_t tiles, tile_pairs;  // tile t lies in stretch t mod shape.blocks
     limb_shape table;            // for a bucket
 
-    // The scratch. The first three start at zero.
+    // The scratch. The first four start at zero.
     u64 *bucket_pairs; // [buckets]
     uint32_t *parts_taken;
-    bool *summed;     // [shape.blocks]: whether an earlier kernel has dealt with the block's stretch
-    uint16_t *starts; // [tiles][buckets + 1]: of the segments
-    uint16_t *keys;   // [tiles][tile_pairs]: their low bits
-    void *weights;    // the same
+    uint32_t *first_verdict; // for the blocks of an earlier kernel, on whether to leave their stretches
+    bool *summed;            // [shape.blocks]: whether an earlier kernel has dealt with the block's stretch
+    uint16_t *starts;        // [tiles][buckets + 1]: of the segments
+    uint16_t *keys;          // [tiles][tile_pairs]: their low bits
+    void *weights;           // the same
     size_t zeroed_bytes;
 };
 
