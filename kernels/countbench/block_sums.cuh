@@ -22,18 +22,26 @@ class block_sums : protected block_storage<Total, sum_layout>
 
     __device__ __forceinline__ void take(u32 key, Amount amount)
     {
-        pass_on(key, this->unless_held(key, amount), amount);
+        pass_on(key, this->unless_held(key, amount));
     }
 
-    __device__ __forceinline__ void pass_on(u32 key, Amount amount, Amount) const
+    __device__ __forceinline__ void pass_on(u32 key, Amount amount) const
     {
         if (amount == 0)
             return;
         if (ref.layout.cache.slots)
             sums(own).add(key, amount, [&](u32 other, Amount sum) { add_to_total(other, sum); });
-        else if (sum_equal_keys(key, amount))
-            ref.layout.dense ? void(atomicAdd(sums(own).sums + spread_over_banks(key), amount))
-                             : add_to_total(key, amount);
+        else if (!ref.layout.dense)
+            this->add_as_a_warp(key, amount);
+        else if (sum_frequent_keys(key, amount))
+            atomicAdd(sums(own).sums + spread_over_banks(key), amount);
+    }
+
+    // The lanes' registers mostly hold one key, which may have lost its slot meanwhile.
+    __device__ void pass_on_held(entry<Amount> held) const
+    {
+        if (held.amount != 0 && sum_equal_keys(held.key, held.amount))
+            pass_on(held.key, held.amount);
     }
 
     __device__ void merge() const

@@ -61,8 +61,7 @@ class block_counter : block_tables<Total, Layout>::type
     // storage can be put to another use.
     __device__ void flush()
     {
-        entry<Amount> held = this->release();
-        this->pass_on(held.key, held.amount, held.amount);
+        this->pass_on_held(this->release());
         this->meet();
         this->merge();
         __syncthreads();

@@ -7,8 +7,11 @@
 #include "key_log.cuh"
 #include "sum_cache.cuh"
 
-#ifndef SHARE
-#define SHARE 4
+#ifndef LOOK
+#define LOOK 32
+#endif
+#ifndef MISSED
+#define MISSED 5
 #endif
 
 namespace countbench
@@ -56,7 +59,8 @@ struct count_layout {
     field_format fields;
     cache_format cache;
     bool logs;
-    u32 unlogged_share; // of ALWAYS: the steps whose keys stay out of the log
+    u32 eighths_missed; // of the keys, past which a warp uses the log
+    u32 unlogged_share; // of ALWAYS: the steps whose keys then stay out of it
 
     __host__ __device__ void fit(u32 counters, u32 total_bytes, u32 room, bool has_log)
     {
@@ -76,8 +80,11 @@ struct count_layout {
         logs &= way == count_way::CACHE;
         cursors_at = table_bytes + cache.slots * sizeof(u32);
         bytes = cursors_at + (logs ? log_writer::BYTES : 0);
-        // While the log is written, global atomics can take a quarter of the keys for free, if L2 holds the totals.
-        unlogged_share = !logs ? ALWAYS : u64(counters) * total_bytes <= 16 << 20 ? ALWAYS / SHARE : ALWAYS / 32;
+        // Global atomics are three times as fast if L2 holds the totals, and can then take a quarter of the keys for free
+        // while the log is written.
+        bool in_l2 = u64(counters) * total_bytes <= 16 << 20;
+        eighths_missed = !logs ? 8 : in_l2 ? MISSED : 2;
+        unlogged_share = in_l2 ? ALWAYS / 4 : ALWAYS / 32;
     }
 
   private:

@@ -11,6 +11,23 @@
 namespace countbench
 {
 
+// Shared memory adds these types by compare-and-swap, which lanes with one key retry in turn. Matching keys takes as long
+// as six retries, so this is sum_equal_keys only if some lane finds its key in another, which it picks by chance.
+template <class Sum>
+__device__ __forceinline__ bool sum_frequent_keys(u32 key, Sum &amount)
+{
+#ifdef ALWAYS_MATCH
+    return sum_equal_keys(key, amount);
+#else
+    u32 together = __activemask();
+    bool meets = __shfl_xor_sync(together, key, chance() / (ALWAYS / WARP)) == key;
+#ifdef PAIRS
+    return __popc(__ballot_sync(together, meets)) < 2 * PAIRS || sum_equal_keys(key, amount);
+#endif
+    return !__any_sync(together, meets) || sum_equal_keys(key, amount);
+#endif
+}
+
 template <class Sum>
 struct sum_cache {
     static constexpr u32 TAG_BITS_MAX = 20, SLOT_BYTES = sizeof(Sum) + sizeof(u32);
@@ -22,18 +39,15 @@ struct sum_cache {
     __device__ __forceinline__ void add(u32 key, Sum amount, Spill spill) const
     {
         u32 tag = hash.tag_of(key) + 1, slot = hash.slot_of(key), *word = words() + slot, seen = peek(word);
-        if ((seen % PIN != tag) & (!seen | ((seen < PIN) & (chance() < ALWAYS / 16)))) {
-            if (claim(word, seen)) {
-                amount = exchange(sums + slot, amount), key = hash.key_of(slot, seen - 1);
-                unpin(word, tag);
-                seen = 0;
-            } else
-                seen = peek(word);
-        }
-        // Shared memory adds these types by compare-and-swap, which lanes with one key would have to retry in turn.
-        if (seen % PIN == tag) {
-            if (!sum_equal_keys(key, amount))
-                return;
+        bool holds = seen % PIN == tag, vacant = !(seen % PIN);
+        bool claims = !holds & (seen < PIN) & (vacant | (chance() < ALWAYS / 16));
+        // A frequent key that is about to get its slot would otherwise go on to its total from every lane.
+        if ((holds | vacant | claims) && !sum_frequent_keys(key, amount))
+            return;
+        if (claims && claim(word, seen)) {
+            amount = exchange(sums + slot, amount), key = hash.key_of(slot, seen - 1);
+            unpin(word, tag);
+        } else if (holds | vacant) {
             if (pin(word) % PIN == tag)
                 atomicAdd(sums + slot, amount), amount = 0;
             unpin(word, 0);
@@ -79,12 +93,8 @@ struct sum_cache {
 
     static __device__ void unpin(u32 *word, u32 new_tag)
     {
-#ifdef NO_FENCE
-        atomicAdd(word, new_tag - PIN);
-#else
         asm volatile("red.release.cta.shared.add.u32 [%0], %1;" ::"r"(shared_address(word)), "r"(new_tag - PIN)
                      : "memory");
-#endif
     }
 
     template <class Other>

@@ -184,6 +184,7 @@ static void check_long_life(uint32_t counters, uint32_t weight)
 int main(int argc, char **)
 {
     bool quick = argc > 1;
+    setvbuf(stdout, nullptr, _IOLBF, 0);
     const dim3 blocks[] = {{256}, {16, 16}, {7, 5, 3}, {1}, {33}, {32, 32}};
     uint32_t turn = 0, steps = quick ? 165 : 700;
     // With 8 KiB, these counters take words, fields of 16, 10, 8, 6, 5 and 4 bits, and the cache.
