@@ -12,6 +12,7 @@
 
 /* A stream is cut into stretches that threads count apart, each long enough to be worth merging. */
 enum { STRETCH_EVENTS = 1 << 24, STRETCH_EVENTS_A_COUNTER = 64 };
+enum { BINNING_COST = 128 }; /* of a stored value, in generated keys; so its stretches are shorter */
 enum { CACHED_COUNTERS = 1 << 16 };
 
 struct stretch {
@@ -167,8 +168,10 @@ static void count_all(struct reference_set *set, struct tally *tallies)
     struct queue queue = {.merging = PTHREAD_MUTEX_INITIALIZER};
     for (size_t i = 0; i < set->count; i++) {
         struct reference *reference = &set->references[i];
+        const struct key_array *file = reference->stream.file;
         uint64_t reached = (uint64_t)reference->rows * reference->generator.counters;
         uint64_t step = MAX(STRETCH_EVENTS, STRETCH_EVENTS_A_COUNTER * reached);
+        step /= file && key_array_has_bins(file) ? BINNING_COST : 1;
         for (uint64_t first = 0, end = period_of(reference); first < end; first += step)
             *APPEND(queue.stretches, queue.count) =
                 (struct stretch){reference, &tallies[i], first, MIN(first + step, end)};

@@ -15,7 +15,7 @@ enum { EVERY_ROUTE = BIT(BY_WINDOWS + 1) - 1 };
 /* Those of the other kinds have routes of their own. */
 static bool takes_common_routes(const struct workload *w)
 {
-    return !w->route &&
+    return !w->route && !w->shared_limit &&
            (text_listed("plain,types", edge_kind(w)) ||
             (text_equal(edge_kind(w), "bins") && w->key_type == KEY_F32 && !w->spacing && !w->range.edge_type));
 }
@@ -26,11 +26,12 @@ static enum route route_of(const struct workload *w, const struct card *card)
     struct count_job job = workload_job(w, &card->limits);
     job.threads = job.block = 0;
     const char *name = route_name(&strategy_auto, &job);
-    if (text_listed("windows,lane_copies,queued_windows,decoded_windows", name))
+    if (text_listed("windows,lane_copies,queued_windows,decoded_windows,patterns", name))
         return BY_WINDOWS;
     if (text_equal(name, "one_cluster"))
         return BY_ONE_BLOCK;
-    assert_true(text_index(names, name) >= 0);
+    if (text_index(names, name) < 0)
+        fail_msg("%s takes the route %s", workload_name(w).text, name);
     return (enum route)text_index(names, name);
 }
 
