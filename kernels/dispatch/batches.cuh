@@ -38,12 +38,14 @@ inline one_block_layout one_block_lay_out(const count_job *job, route kind = rou
 
 constexpr uint64_t AGGREGATED_EVENTS_MAX = 1 << 30;
 
-// As many blocks as there are SMs.
-inline aggregated_layout aggregated_lay_out(const count_job *job, uint32_t block_max = BLOCK_MAX)
+// As many blocks as there are SMs, of up to BLOCK_MAX keys.
+inline aggregated_layout aggregated_lay_out(const count_job *job)
 {
-    uint32_t block = std::clamp<uint64_t>(round_up(divide_up(job->events, job->device.sm_count), WARP), 128, block_max);
-    return {{uint32_t(std::max<uint64_t>(divide_up(job->events, block), 1)), block,
-             block * aggregated_layout::BYTES_A_THREAD}};
+    uint32_t each = takes_decoding(job) ? aggregated_layout::DECODED_KEYS : 1;
+    uint32_t keys =
+        std::clamp<uint64_t>(round_up(divide_up(job->events, job->device.sm_count), each * WARP), 128, BLOCK_MAX);
+    return {{uint32_t(std::max<uint64_t>(divide_up(job->events, keys), 1)), keys / each,
+             keys * aggregated_layout::BYTES_A_KEY}};
 }
 
 // A stretch for each of so many blocks, unless that would be longer than `stretch_max`; a slot for every other key.

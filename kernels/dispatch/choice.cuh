@@ -15,7 +15,8 @@ constexpr uint64_t BATCH_KEYS = 1 << 17;
 inline bool too_many_to_sort(const count_job *job)
 {
     return job->counters > BUCKETS_MAX << LOW_BITS_MAX &&
-           partition_ns(job, partition_lay_out(job, nullptr), 0.3f * keys_an_sm(job)) > global_atomics_ns(job);
+           partition_ns(job, partition_lay_out(job, nullptr), (slow_to_decode(job) ? 0.2f : 0.05f) * keys_an_sm(job)) >
+               global_atomics_ns(job);
 }
 
 inline route choose_route(const count_job *job, const window_costs &costs, bool has_scratch)

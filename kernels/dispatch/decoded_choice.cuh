@@ -11,15 +11,23 @@
 namespace countbench
 {
 
+inline bool is_aligned(const count_job *job)
+{
+    return with_decoding_source(job, []<class Source>(const Source &) { return decoding<Source>; });
+}
+
 // The time that an SM takes to decode an event, as a multiple of that to read a u32 key from L2. Edges that are too
 // many for a guide are bisected in L2.
 inline uint32_t decoding_effort(const count_job *job)
 {
-    bool aligned = with_decoding_source(job, []<class Source>(const Source &) { return decoding<Source>; });
+    bool aligned = is_aligned(job);
     uint32_t effort = aligned ? std::max(event_bytes(job) / 4, job_dimension_count(job) + 1) : 2;
     for (uint32_t d = 0; d < job_dimension_count(job); d++) {
         dimension of = job_dimension(job, d);
-        effort += (aligned ? 0 : 4) + (of.range.binning == BINS_GIVEN ? 2 + std::min(of.counters / 1024, 100u) : 0);
+        effort += (aligned                   ? 0
+                   : key_bytes(of.type) == 8 ? 5
+                                             : 3) +
+                  (of.range.binning == BINS_GIVEN ? 2 + std::min(of.counters / 1024, 100u) : 0);
     }
     return effort;
 }
@@ -42,9 +50,10 @@ inline route choose_decoding_route(const count_job *job, const window_costs &cos
     // A shorter count is bound by the host, for which scratch and a third launch are dearer than decoding.
     if (has_scratch && has_patterns(job) && job->events > 1 << 20)
         consider(route::PATTERNS, patterns_ns(job));
+    // The general decoder spills partition's registers, and is slow to start.
     if (has_scratch && costs.windows_min > 2 && keys >= 14000)
         if (partition_layout layout = partition_lay_out(job, nullptr); !partition_obstacle(job, layout))
-            consider(route::PARTITION, partition_ns(job, layout, 2 * decoding_ns));
+            consider(route::PARTITION, partition_ns(job, layout, 2 * decoding_ns) + (is_aligned(job) ? 0 : 25000));
     return best;
 }
 
@@ -60,7 +69,7 @@ int with_decoding_layout(const count_job *job, bool has_scratch, Use use)
     if (chosen == route::PATTERNS && has_patterns(job))
         return use(chosen, patterns_lay_out(job));
     if (chosen == route::AGGREGATED && job->events <= AGGREGATED_EVENTS_MAX)
-        return use(chosen, aggregated_lay_out(job, 256));
+        return use(chosen, aggregated_lay_out(job));
     if (chosen == route::STRETCHES)
         return use(chosen, stretches_lay_out(job, job->device.sm_count));
     if (chosen == route::PARTITION)
@@ -80,8 +89,7 @@ constexpr bool has_instance()
         return !Source::GIVEN && Source::QUADS_A_LOAD == 1 &&
                (Source::DIMENSION_COUNT == 2 || Source::KEY_TYPE == KEY_F64);
     else
-        return std::is_same_v<Layout, decoded_windows_layout> ||
-               (std::is_same_v<Layout, aggregated_layout> && !Source::GIVEN);
+        return std::is_same_v<Layout, decoded_windows_layout>;
 }
 
 template <class Layout>

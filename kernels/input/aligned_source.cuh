@@ -72,15 +72,7 @@ struct aligned_source {
 
     __device__ u32 loose_key(u32 i) const
     {
-        return i < loose ? called_key_of(i < head ? i : i + KEYS * quads) : KEY_MISS;
-    }
-
-    __device__ __forceinline__ u32 key_of(u64 event) const
-    {
-        u32 key[1];
-        combine(key, bisection(),
-                [&](u32 d, u32) { return __ldg(reinterpret_cast<const Element *>(of[d].address(0, event))); });
-        return key[0];
+        return i < loose ? key_of(i < head ? i : i + KEYS * quads) : KEY_MISS;
     }
 
   private:
@@ -91,9 +83,12 @@ struct aligned_source {
                of[1].values == of[0].values + sizeof(Element) && uintptr_t(of[0].values) % PAIR == 0;
     }
 
-    __device__ __noinline__ u32 called_key_of(u64 event) const
+    __device__ __noinline__ u32 key_of(u64 event) const
     {
-        return key_of(event);
+        u32 key[1];
+        combine(key, bisection(),
+                [&](u32 d, u32) { return __ldg(reinterpret_cast<const Element *>(of[d].address(0, event))); });
+        return key[0];
     }
 
     __device__ Element element(const loaded &got, u32 d, u32 event) const

@@ -154,10 +154,6 @@ __device__ __forceinline__ void for_each_quad(const decoded_source<ROWS> &source
     u32 lane = readers.rank % WARP;
     for (u64 first = 4 * readers.first + u64(readers.rank - lane) * N; first < end; first += u64(readers.size) * N) {
         u32 keys[N];
-        if (u64 next = first + (u64(readers.size) + lane) * N; !ROWS && N == 8 && next < end)
-#pragma unroll 1
-            for (u32 d = 0; d < source.decoder.dimension_count; d++)
-                asm volatile("prefetch.global.L2 [%0];" ::"l"(source.decoder.dimensions[d].address(0, next)));
         source.template batch<WARP>(keys, first + lane, end, search);
         __syncwarp();
 #pragma unroll

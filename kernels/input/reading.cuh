@@ -115,10 +115,6 @@ __device__ __forceinline__ void for_single_keys(const Source &source, uint32_t f
 #pragma unroll
         for (int i = 0; i < KEYS * int(WARP); i += WARP)
             visit(i < left ? generator_key(&source.generator, first + i) : KEY_MISS);
-    } else if constexpr (reads_single_events<Source>) {
-#pragma unroll
-        for (int i = 0; i < KEYS * int(WARP); i += WARP)
-            visit(i < left ? source.key_of(first + i) : KEY_MISS);
     } else {
         auto *from = source.keys + first;
         asm("" : "+l"(from));         // or the compiler works out each address from the start

@@ -159,13 +159,6 @@ concept prefetches = requires(const Source &source)
     source.prefetch(0, 0);
 };
 
-// Whether it has `key_of`, for an event by its number.
-template <class Source>
-concept reads_single_events = requires(const Source &source)
-{
-    source.key_of(0);
-};
-
 // Whether a load takes more registers than a quad.
 template <class Source>
 concept wide_loads = (Source::VECTORS > 1);

@@ -55,32 +55,43 @@ int count_by(const count_job *job, const one_block_layout &layout, Source source
 }
 
 struct aggregated_layout {
-    static constexpr uint32_t SLOTS_A_THREAD = 4, BYTES_A_THREAD = (2 + SLOTS_A_THREAD) * sizeof(uint32_t);
+    static constexpr uint32_t SLOTS_A_KEY = 4, BYTES_A_KEY = (2 + SLOTS_A_KEY) * sizeof(uint32_t);
+    static constexpr uint32_t DECODED_KEYS = 4; // for a thread of a decoded_source, which is slow over single ones
     count_plan shape;
 };
 
-// A key for each thread, on any number of counters. The last thread to claim its key's slot owns that key, and adds for
-// all in the block that have it; the others add their own.
+// A key or a few for each thread, on any number of counters. The last to claim its slot owns that key, and adds for all
+// in the block that are equal to it; the others add their own.
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX) aggregated_count(Source source, uint32_t events, total_range totals)
 {
+    constexpr int N = std::is_same_v<Source, decoded_source<>> ? aggregated_layout::DECODED_KEYS : 1;
     assume_one_dimension();
     let_next_kernel_start();
-    uint32_t me = threadIdx.x, key;
-    for_single_keys<1>(source, whole_grid().rank, events, [&](uint32_t mine) { key = mine; });
-    uint32_t *keys = shared_words(), *counts = keys + blockDim.x, *owners = counts + blockDim.x;
-    uint32_t slot = generator_scale(key * (block_salt() | 1), aggregated_layout::SLOTS_A_THREAD * blockDim.x);
-    keys[me] = key, counts[me] = 0;
-    if (!repeats_neighbour(key))
-        atomicExch(&owners[slot], me);
+    uint32_t mine[N], read = 0, all = N * blockDim.x, lane = N > 1 ? lane_rank() : 0;
+    for_single_keys<N>(source, (whole_grid().rank - lane) * N + lane, events,
+                       [&](uint32_t key) { mine[read++] = key; });
+    uint32_t *keys = shared_words(), *counts = keys + all, *owners = counts + all;
+    auto me = [](int k) { return k * blockDim.x + threadIdx.x; };
+    uint32_t slots[N];
+    FOR_BATCH(k) slots[k] = generator_scale(mine[k] * (block_salt() | 1), aggregated_layout::SLOTS_A_KEY * all);
+    FOR_BATCH(k)
+    {
+        keys[me(k)] = mine[k], counts[me(k)] = 0;
+        if (!repeats_neighbour(mine[k]))
+            atomicExch(&owners[slots[k]], me(k));
+    }
     __syncthreads();
-    uint32_t owner = owners[slot];
-    atomicAdd(&counts[keys[owner] == key ? owner : me], 1);
+    FOR_BATCH(k)
+    {
+        uint32_t owner = owners[slots[k]];
+        atomicAdd(&counts[keys[owner] == mine[k] ? owner : me(k)], 1);
+    }
     __syncthreads();
-    uint32_t count = counts[me];
+    uint32_t found[N];
+    FOR_BATCH(k) found[k] = counts[me(k)];
     await_earlier_kernel();
-    if (count)
-        totals.add(key, count);
+    FOR_BATCH(k) if (found[k]) totals.add(mine[k], found[k]);
 }
 
 template <class Source>
