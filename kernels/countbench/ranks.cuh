@@ -22,25 +22,38 @@ __device__ __forceinline__ Total reserve(Total *total, u32 amount)
         return Total(atomicAdd(reinterpret_cast<u32 *>(total), amount));
 }
 
-// Ranks a thread's slots among the block's. An atomic whose result is used takes a turn for each lane with the same
-// address, so the thread makes one for all the repeats of its first slot, which is the likeliest to be hot. Those
-// repeats, and the misses, go to the lane's spare count after the last, which is cheaper than a branch.
+// A thread's slots, and their ranks among the block's. Each pair is one word, so that a thread can hold many.
+//
+// An atomic whose result is used takes a turn for each lane with the same address, so the thread makes one for all the
+// repeats of its first slot, which is the likeliest to be hot. Those repeats, and the misses, go to the lane's spare
+// count after the last, which is cheaper than a branch.
 template <int KEYS>
-__device__ __forceinline__ void rank_slots(const u32 (&slots)[KEYS], u32 (&ranks)[KEYS], u32 *counts, u32 size)
-{
-    u32 spare = size + lane_rank(), first = slots[0], repeats = 1;
+struct tile_ranks {
+    static constexpr u32 SLOT_BITS = 16; // shared memory holds fewer slots
+    static_assert(KEYS * BLOCK_MAX <= 1 << (32 - SLOT_BITS), "a thread ranks at most 64 keys at a time");
+    u32 pairs[KEYS], first, first_rank;
+
+    __device__ __forceinline__ tile_ranks(const u32 (&slots)[KEYS], u32 *counts, u32 size)
+    {
+        u32 spare = size + lane_rank(), repeats = 1;
+        pairs[0] = first = slots[0] < size ? slots[0] : spare;
 #pragma unroll
-    for (int i = 1; i < KEYS; i++) {
-        ranks[i] = atomicAdd(&counts[slots[i] != first && slots[i] < size ? slots[i] : spare], 1);
-        repeats += slots[i] == first;
+        for (int i = 1; i < KEYS; i++) {
+            u32 slot = slots[i] < size ? slots[i] : spare, rank = atomicAdd(&counts[slot == first ? spare : slot], 1);
+            pairs[i] = (slot == first ? repeats++ : rank) << SLOT_BITS | slot;
+            asm("" : "+r"(pairs[i])); // or the compiler keeps them apart
+        }
+        first_rank = atomicAdd(&counts[first], repeats);
     }
-    u32 next = ranks[0] = atomicAdd(&counts[first < size ? first : spare], repeats);
-    asm("" : "+r"(first)); // or the compiler keeps the comparisons, for which it has too few predicates
-#pragma unroll
-    for (int i = 1; i < KEYS; i++)
-        if (slots[i] == first)
-            ranks[i] = ++next;
-}
+
+    // The rank of event i, given each slot's first in the block.
+    template <class Total>
+    __device__ __forceinline__ Total rank(int i, const Total *starts, u32 size, Total if_miss) const
+    {
+        u32 slot = pairs[i] % (1 << SLOT_BITS);
+        return slot < size ? starts[slot] + ((pairs[i] >> SLOT_BITS) + (slot == first ? first_rank : 0)) : if_miss;
+    }
+};
 
 // Reserves each slot's count in total_of(slot), with several atomics in flight.
 template <class Total, class TotalOf>
@@ -131,26 +144,24 @@ class block_ranker
     template <int KEYS>
     __device__ __forceinline__ void rank_dense(const u32 (&keys)[KEYS], Total (&ranks)[KEYS]) const
     {
-        u32 *counts = reinterpret_cast<u32 *>(starts + counters), in_tile[KEYS];
+        u32 *counts = reinterpret_cast<u32 *>(starts + counters);
 #pragma unroll 1
         for (u32 key = thread_rank(); key < counters; key += block_size())
             counts[key] = 0;
         __syncthreads();
-        detail::rank_slots(keys, in_tile, counts, counters);
+        detail::tile_ranks<KEYS> in_tile(keys, counts, counters);
         __syncthreads();
         detail::reserve_slots(counts, starts, counters, [&](u32 key) { return totals + key; });
         __syncthreads();
-        u32 size = counters;
-        asm("" : "+r"(size)); // as in rank_slots
 #pragma unroll
         for (int i = 0; i < KEYS; i++)
-            ranks[i] = keys[i] < size ? starts[keys[i]] + in_tile[i] : ~Total(0);
+            ranks[i] = in_tile.rank(i, starts, counters, Total(~Total(0)));
     }
 
     template <int KEYS>
     __device__ __forceinline__ void rank_hashed(const u32 (&keys)[KEYS], Total (&ranks)[KEYS]) const
     {
-        u32 size = u32(storage_bytes - SPARE_BYTES) / HASHED_SLOT_BYTES, slots[KEYS], in_tile[KEYS];
+        u32 size = u32(storage_bytes - SPARE_BYTES) / HASHED_SLOT_BYTES, slots[KEYS];
         u32 *counts = reinterpret_cast<u32 *>(starts + size), *owners = counts + size + WARP;
 #pragma unroll 1
         for (u32 slot = thread_rank(); slot < size; slot += block_size())
@@ -166,7 +177,7 @@ class block_ranker
                 slots[i] = keys[i] < counters && (owner == NO_KEY || owner == keys[i]) ? slot : NO_KEY;
             }
         }
-        detail::rank_slots(slots, in_tile, counts, size);
+        detail::tile_ranks<KEYS> in_tile(slots, counts, size);
 #pragma unroll
         for (int i = 0; i < KEYS; i++)
             ranks[i] = slots[i] == NO_KEY && keys[i] < counters ? detail::reserve(totals + keys[i], 1) : ~Total(0);
@@ -175,8 +186,7 @@ class block_ranker
         __syncthreads();
 #pragma unroll
         for (int i = 0; i < KEYS; i++)
-            if (slots[i] != NO_KEY)
-                ranks[i] = starts[slots[i]] + in_tile[i];
+            ranks[i] = in_tile.rank(i, starts, size, ranks[i]);
     }
 };
 

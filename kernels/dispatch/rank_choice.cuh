@@ -42,13 +42,21 @@ inline bool route_fits(const count_job *job, rank_route route)
 
 inline rank_route choose_rank_route(const count_job *job)
 {
-    if (job->rank_order == RANKS_ANY)
-        return dense_tiles_fit(job) ? rank_route::TILES : rank_route::HASHED_TILES;
-    if (job->events <= 1 << 14 && route_fits(job, rank_route::RECOUNT))
+    uint32_t counters = ranked_counters(job);
+    if (job->rank_order == RANKS_ANY) {
+        // With few keys, clearing and reserving many counters would take longer than an atomic for each key.
+        bool dense = counters <= 4096 || job->events > 1024 * job->device.sm_count;
+        return dense && dense_tiles_fit(job) ? rank_route::TILES : rank_route::HASHED_TILES;
+    }
+    // A little past where look-back is faster on the GPU, since the host saves a launch and the scratch.
+    if (job->events <= (job->accumulate ? 1 << 13 : 1 << 15) && route_fits(job, rank_route::RECOUNT))
         return rank_route::RECOUNT;
-    if (ranked_counters(job) <= 2048 && route_fits(job, rank_route::LOOK_BACK))
+    // Beyond this, a tile that fits beside its tables has too few keys to pay for them.
+    if (counters <= 2048 && route_fits(job, rank_route::LOOK_BACK))
         return rank_route::LOOK_BACK;
-    return count_and_scan_fits(job) ? rank_route::COUNT_AND_SCAN : rank_route::SORT;
+    // One block sorts a few keys before a warp has cleared and copied a large table.
+    bool sorts_sooner = job->events <= 4096 && counters > 16384;
+    return count_and_scan_fits(job) && !sorts_sooner ? rank_route::COUNT_AND_SCAN : rank_route::SORT;
 }
 
 // Calls use(layout).

@@ -16,8 +16,6 @@ struct look_back_layout {
     count_plan shape; // for the first piece
     uint32_t stretch;
     bool recounts; // if there are several blocks, it cannot accumulate
-    int prefetch;
-    bool deep = true;
 };
 
 // The scratch: a ticket, and then a row of counts for each tile.
@@ -25,7 +23,6 @@ struct tile_counts {
     static constexpr uint32_t OWN = 1 << 30, RUNNING = 1u << 31; // with neither, a word is still to come
     uint4 *scratch;
     uint32_t quads; // in a row
-    bool deep;
 
     static constexpr uint32_t TICKET_QUADS = 8; // a cache line
 
@@ -44,9 +41,9 @@ struct tile_counts {
 
     // The sum over the tiles before this one, which is not the first. One at a time, the walk could not keep up with
     // the tiles that arrive.
-    template <int IN_FLIGHT>
     __device__ uint4 sum_before(uint32_t tile, uint32_t quad) const
     {
+        constexpr int IN_FLIGHT = 4;
         uint4 sum = {};
         for (int next = tile - 1;;) {
             uint4 seen[IN_FLIGHT];
@@ -113,7 +110,7 @@ __device__ __forceinline__ void scan_tile(const rank_arrays &arrays, tile_counts
                 own = add_quads(own, tables[i]);
             if (tile) {
                 published.publish(tile, quad, own, published.OWN);
-                sum = published.deep ? published.sum_before<8>(tile, quad) : published.sum_before<4>(tile, quad);
+                sum = published.sum_before(tile, quad);
             }
             published.publish(tile, quad, add_quads(sum, own), published.RUNNING);
         }
@@ -132,7 +129,7 @@ __device__ __forceinline__ void scan_tile(const rank_arrays &arrays, tile_counts
 
 template <bool RECOUNTS>
 __global__ void __launch_bounds__(BLOCK_MAX)
-    rank_looking_back(rank_arrays arrays, tile_counts published, uint32_t stretch, int prefetch)
+    rank_looking_back(rank_arrays arrays, tile_counts published, uint32_t stretch)
 {
     constexpr uint32_t KEYS = 8;
     assume_one_dimension();
@@ -143,9 +140,6 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     uint16_t *kept = all_kept + warp * stretch + lane;
     u64 *earlier = reinterpret_cast<u64 *>(all_kept + warps * stretch);
 
-    // The ticket is likely to be for this tile, or one that a block beside it asks for.
-    if (prefetch >= 0)
-        arrays.prefetch(((tile + prefetch) * warps + warp) * stretch, stretch);
     zero_rank_table(table, arrays.counters);
     // The last tile overwrites the totals only after every tile has published, and so has read them.
     if (arrays.accumulate)
@@ -191,17 +185,14 @@ inline int rank_by(const count_job *job, const look_back_layout &layout)
 {
     return in_pieces(job, STABLE_PIECE, [&](const count_job *piece) {
         rank_arrays arrays(piece);
-        tile_counts published = {static_cast<uint4 *>(job->scratch), uint32_t(divide_up(arrays.counters, 4)),
-                                 layout.deep};
+        tile_counts published = {static_cast<uint4 *>(job->scratch), uint32_t(divide_up(arrays.counters, 4))};
         count_plan shape = tile_shape(piece, layout.shape.block, layout.stretch / WARP, layout.shape.shared_bytes);
         if (layout.recounts) {
             RETURN_IF_ERROR(zero_unnamed_totals(piece));
-            return launch_kernel(rank_looking_back<true>, piece, shape, arrays, published, layout.stretch,
-                                 layout.prefetch);
+            return launch_kernel(rank_looking_back<true>, piece, shape, arrays, published, layout.stretch);
         }
         RETURN_IF_ERROR(launch_zeroing(piece, tile_counts::bytes(shape.blocks, arrays.counters)));
-        return launch_overlapping(rank_looking_back<false>, piece, shape, arrays, published, layout.stretch,
-                                  layout.prefetch);
+        return launch_overlapping(rank_looking_back<false>, piece, shape, arrays, published, layout.stretch);
     });
 }
 
