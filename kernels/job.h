@@ -68,6 +68,8 @@ struct count_job {
     uint32_t shared_limit; /* the shared memory that a block may use, if not 0 */
 
     uint32_t route; /* for tests: 1 + the place in the strategy's `routes` of the one to take; 0 lets it choose */
+
+    bool host_bound; /* zero with a memset, which is quicker to queue than a kernel, and slower to run */
 };
 
 /* What a strategy can opt in to. */

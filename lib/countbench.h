@@ -52,8 +52,10 @@ enum countbench_flag {
     /* The same bits on every run: the float weights of each total are summed exactly, and rounded once. That needs all
      * the scratch that countbench_scratch_bytes gives. Counts and integer weights are reproducible without it. */
     COUNTBENCH_REPRODUCIBLE = 4,
-    COUNTBENCH_ON_DEVICE = 8,  /* the caller knows that the current device can reach the arrays, so CUDA is not asked */
-    COUNTBENCH_EXACT_ENDS = 16 /* only for a dimension: see its `first` and `last` */
+    COUNTBENCH_ON_DEVICE = 8, /* the caller knows that the current device can reach the arrays, so CUDA is not asked */
+    COUNTBENCH_EXACT_ENDS = 16, /* only for a dimension: see its `first` and `last` */
+    /* Queue the work in the way that takes the host least time, for a caller whose device waits for it. */
+    COUNTBENCH_HOST_BOUND = 32
 };
 
 enum countbench_rank_order {

@@ -183,8 +183,8 @@ enum countbench_status library_read_job(const struct countbench_job *given, stru
         return library_refuse("job.total_type must be COUNTBENCH_U32, _U64, _I64 or _F64");
     if (weight_type < 0)
         return library_refuse("job.weight_type must be COUNTBENCH_NONE, _U32, _I64, _U64, _F32 or _F64");
-    if (own.flags &
-        ~(uint32_t)(COUNTBENCH_ACCUMULATE | COUNTBENCH_FLOAT_EDGES | COUNTBENCH_REPRODUCIBLE | COUNTBENCH_ON_DEVICE))
+    if (own.flags & ~(uint32_t)(COUNTBENCH_ACCUMULATE | COUNTBENCH_FLOAT_EDGES | COUNTBENCH_REPRODUCIBLE |
+                                COUNTBENCH_ON_DEVICE | COUNTBENCH_HOST_BOUND))
         return library_refuse("job.flags has a bit that a job of libcountbench " COUNTBENCH_VERSION " cannot have");
     if (own.rank_order > COUNTBENCH_RANKS_STABLE)
         return library_refuse("job.rank_order must be 0, COUNTBENCH_RANKS_ANY or COUNTBENCH_RANKS_STABLE");
@@ -205,6 +205,7 @@ enum countbench_status library_read_job(const struct countbench_job *given, stru
         .rows = own.rows > 1 ? own.rows : 0,
         .rank_order = (enum rank_order)own.rank_order,
         .ranks = own.ranks,
+        .host_bound = own.flags & COUNTBENCH_HOST_BOUND,
     };
     if (job->rows && job->weight_type && own.weight_row_stride) {
         if (own.weight_row_stride < own.events / job->rows)

@@ -96,7 +96,7 @@ template <class... Parameters, class... Arguments>
 cudaError_t zero_and_overlap(void (*kernel)(Parameters...), const count_job *job, const count_plan &shape,
                              Arguments... arguments)
 {
-    if (job->accumulate || !can_overlap(kernel, job) || totals_bytes(job) > 1 << 20) {
+    if (job->accumulate || job->host_bound || !can_overlap(kernel, job) || totals_bytes(job) > 1 << 20) {
         RETURN_IF_ERROR(zero_totals(job));
         return launch_kernel(kernel, job, shape, arguments...);
     }

@@ -1,5 +1,7 @@
 #include "framework.h"
 
+#include "runtime.h"
+
 #include <nanobind/ndarray.h>
 
 #include <numeric>
@@ -176,11 +178,16 @@ array session::converted(array from, countbench_type type) const
     return to;
 }
 
+// An H100 counts so many in about the time that the host takes to make the call.
+constexpr uint64_t HOST_BOUND_EVENTS = 1 << 21;
+
 void session::count(countbench_job &job) const
 {
     job.size = sizeof job;
     job.flags |= COUNTBENCH_ON_DEVICE;
     job.stream = stream;
+    if (job.events <= HOST_BOUND_EVENTS && !countbench_python_is_capturing(stream))
+        job.flags |= COUNTBENCH_HOST_BOUND;
     check(countbench_scratch_bytes(&job, &job.scratch_bytes));
     array scratch;
     if (job.scratch_bytes) {
