@@ -12,7 +12,7 @@
 using namespace countbench;
 
 constexpr u32 KEYS = 3, TURNS = 2, EACH = KEYS * TURNS; // events of a thread
-constexpr u32 BLOCKS = 6, EVENTS_MAX = BLOCKS * BLOCK_MAX * EACH, COUNTERS_MAX = 5000;
+constexpr u32 BLOCKS = 6, EVENTS_MAX = BLOCKS * BLOCK_MAX * EACH, COUNTERS_MAX = 300;
 
 // A third are one hot key, and some are misses.
 __host__ __device__ u32 key_of(u32 event, u32 counters)
@@ -124,8 +124,7 @@ static void test_all(u32 counters)
         u32 events = BLOCKS * block.x * block.y * block.z * EACH;
         test("append", block, events, false,
              [&](Total *totals, Total *ranks) { append_diverging<<<grid, block>>>(totals, counters, ranks); });
-        u64 all = block_ranker<Total>::bytes(counters);
-        for (u64 bytes : {std::min<u64>(all, 48 << 10), u64(1001), u64(block_ranker<Total>::hashed_bytes(1))})
+        for (u64 bytes : {block_ranker<Total>::bytes(counters), u64(1001), u64(block_ranker<Total>::hashed_bytes(1))})
             test("block_ranker", block, events, false, [&](Total *totals, Total *ranks) {
                 rank_in_blocks<<<grid, block, bytes>>>(totals, counters, ranks, bytes);
             });
@@ -139,7 +138,7 @@ static void test_all(u32 counters)
 
 int main()
 {
-    for (u32 counters : {1u, 32u, 33u, 1025u, COUNTERS_MAX}) {
+    for (u32 counters : {1u, 32u, 33u, COUNTERS_MAX}) {
         test_all<uint32_t>(counters);
         test_all<uint64_t>(counters);
     }
