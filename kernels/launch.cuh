@@ -121,8 +121,10 @@ cudaError_t allow_shared_memory(void (*kernel)(Parameters...), const count_job *
 {
     cudaFuncAttributes attributes;
     RETURN_IF_ERROR(cudaFuncGetAttributes(&attributes, kernel));
-    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                job->device.shared_bytes_per_block - attributes.sharedSizeBytes);
+    int bytes = int(job->device.shared_bytes_per_block - attributes.sharedSizeBytes);
+    if (attributes.maxDynamicSharedSizeBytes == bytes)
+        return cudaSuccess;
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
 }
 
 // launch_kernel with one attribute, or none.

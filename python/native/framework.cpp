@@ -180,6 +180,8 @@ array session::converted(array from, countbench_type type) const
 
 // An H100 counts so many in about the time that the host takes to make the call.
 constexpr uint64_t HOST_BOUND_EVENTS = 1 << 21;
+// For so few, asking for scratch and allocating it would take longer than it could save.
+constexpr uint64_t SCRATCHLESS_EVENTS = 1 << 17;
 
 void session::count(countbench_job &job) const
 {
@@ -188,10 +190,11 @@ void session::count(countbench_job &job) const
     job.stream = stream;
     if (job.events <= HOST_BOUND_EVENTS && !countbench_python_is_capturing(stream))
         job.flags |= COUNTBENCH_HOST_BOUND;
-    check(countbench_scratch_bytes(&job, &job.scratch_bytes));
+    bool needs_all = job.flags & COUNTBENCH_REPRODUCIBLE || job.rank_order == COUNTBENCH_RANKS_STABLE;
+    if (needs_all || job.events > SCRATCHLESS_EVENTS)
+        check(countbench_scratch_bytes(&job, &job.scratch_bytes));
     array scratch;
     if (job.scratch_bytes) {
-        bool needs_all = job.flags & COUNTBENCH_REPRODUCIBLE || job.rank_order == COUNTBENCH_RANKS_STABLE;
         scratch = needs_all ? empty({int64_t(job.scratch_bytes)}, COUNTBENCH_U8)
                             : owner.read(owner.calls.attr("scratch")(job.scratch_bytes), "scratch");
         job.scratch = scratch.data;
