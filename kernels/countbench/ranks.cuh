@@ -11,6 +11,13 @@ namespace countbench
 namespace detail
 {
 
+// Where a table of `size` keeps a key's count, and the other way round, so that keys with a common stride do not crowd
+// one bank. A last line that is not full stays in order, and so does a miss.
+__device__ __forceinline__ u32 spread_within(u32 key, u32 size)
+{
+    return key < size / WARP * WARP ? spread_over_banks(key) : key;
+}
+
 // atomicAdd under any spelling of the type: it has none for `unsigned long`, which uint64_t is on Linux.
 template <class Total>
 __device__ __forceinline__ Total reserve(Total *total, u32 amount)
@@ -144,14 +151,18 @@ class block_ranker
     template <int KEYS>
     __device__ __forceinline__ void rank_dense(const u32 (&keys)[KEYS], Total (&ranks)[KEYS]) const
     {
-        u32 *counts = reinterpret_cast<u32 *>(starts + counters);
+        u32 *counts = reinterpret_cast<u32 *>(starts + counters), slots[KEYS];
 #pragma unroll 1
-        for (u32 key = thread_rank(); key < counters; key += block_size())
-            counts[key] = 0;
+        for (u32 slot = thread_rank(); slot < counters; slot += block_size())
+            counts[slot] = 0;
         __syncthreads();
-        detail::tile_ranks<KEYS> in_tile(keys, counts, counters);
+#pragma unroll
+        for (int i = 0; i < KEYS; i++)
+            slots[i] = detail::spread_within(keys[i], counters);
+        detail::tile_ranks<KEYS> in_tile(slots, counts, counters);
         __syncthreads();
-        detail::reserve_slots(counts, starts, counters, [&](u32 key) { return totals + key; });
+        detail::reserve_slots(counts, starts, counters,
+                              [&](u32 slot) { return totals + detail::spread_within(slot, counters); });
         __syncthreads();
 #pragma unroll
         for (int i = 0; i < KEYS; i++)

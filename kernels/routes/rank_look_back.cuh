@@ -122,8 +122,9 @@ __device__ __forceinline__ void scan_tile(const rank_arrays &arrays, tile_counts
         }
         if (tile == gridDim.x - 1)
 #pragma unroll 1
-            for (uint32_t key = 4 * quad; key < min(4 * quad + 4, arrays.counters); key++)
-                arrays.totals.set(key, (arrays.accumulate ? earlier[key] : 0) + one_of(sum, key));
+            for (uint32_t slot = 4 * quad; slot < min(4 * quad + 4, arrays.counters); slot++)
+                arrays.totals.set(key_of_slot(arrays, slot),
+                                  (arrays.accumulate ? earlier[slot] : 0) + one_of(sum, slot));
     }
 }
 
@@ -144,14 +145,14 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     // The last tile overwrites the totals only after every tile has published, and so has read them.
     if (arrays.accumulate)
 #pragma unroll 1
-        for (uint32_t key = threadIdx.x; key < arrays.counters; key += blockDim.x)
-            earlier[key] = arrays.totals.get(key);
-    uint32_t keys[STRETCH_LOADS];
+        for (uint32_t slot = threadIdx.x; slot < arrays.counters; slot += blockDim.x)
+            earlier[slot] = arrays.totals.get(key_of_slot(arrays, slot));
+    uint32_t slots[STRETCH_LOADS];
     if constexpr (RECOUNTS) {
         zero_shared(tables, words);
 #pragma unroll 1
         for (uint32_t unit = warp * STRETCH_UNIT; unit < tile * warps * stretch; unit += warps * STRETCH_UNIT)
-            count_unit(arrays, unit + lane, keys, tables);
+            count_unit(arrays, unit + lane, slots, tables);
     } else {
         await_earlier_kernel();
         if (threadIdx.x == 0)
@@ -163,10 +164,10 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     uint32_t first = (tile * warps + warp) * stretch + lane;
 #pragma unroll 1
     for (uint32_t offset = 0; offset < stretch; offset += STRETCH_UNIT) {
-        count_unit(arrays, first + offset, keys, table);
+        count_unit(arrays, first + offset, slots, table);
 #pragma unroll
         for (uint32_t i = 0; i < STRETCH_LOADS; i++)
-            kept[offset + i * WARP] = keys[i];
+            kept[offset + i * WARP] = slots[i];
     }
     __syncthreads();
     scan_tile<RECOUNTS>(arrays, published, tile, reinterpret_cast<uint4 *>(tables), earlier);

@@ -59,8 +59,8 @@ __global__ void __launch_bounds__(BLOCK_MAX) count_stretches(rank_arrays arrays,
     warp_stretch mine(arrays, layout);
     zero_rank_table(mine.table, arrays.counters);
     mine.for_each_unit(arrays, [&](uint32_t first) {
-        uint32_t keys[STRETCH_LOADS];
-        count_unit(arrays, first, keys, mine.table);
+        uint32_t slots[STRETCH_LOADS];
+        count_unit(arrays, first, slots, mine.table);
     });
     mine.copy_table(mine.stored, reinterpret_cast<uint4 *>(mine.table));
 }
@@ -71,10 +71,10 @@ __global__ void __launch_bounds__(BLOCK_MAX) scan_stretches(rank_arrays arrays, 
 {
     __shared__ uint32_t of_share[WARP][WARP];
     assume_one_dimension();
-    uint32_t lane = lane_rank(), warp = threadIdx.x / WARP, warps = blockDim.x / WARP, key = blockIdx.x * WARP + lane;
+    uint32_t lane = lane_rank(), warp = threadIdx.x / WARP, warps = blockDim.x / WARP, slot = blockIdx.x * WARP + lane;
     uint32_t stretches = layout.shape.blocks * (layout.shape.block / WARP), share = (stretches + warps - 1) / warps;
-    uint32_t first = warp * share, end = key < arrays.counters ? min(first + share, stretches) : 0;
-    uint32_t pitch = rank_table_words(arrays.counters), *counts = layout.counts + key, sum = 0;
+    uint32_t first = warp * share, end = slot < arrays.counters ? min(first + share, stretches) : 0;
+    uint32_t pitch = rank_table_words(arrays.counters), *counts = layout.counts + slot, sum = 0;
     await_earlier_kernel();
 #pragma unroll 8
     for (uint32_t stretch = first; stretch < end; stretch++)
@@ -96,9 +96,10 @@ __global__ void __launch_bounds__(BLOCK_MAX) scan_stretches(rank_arrays arrays, 
             if (first + i < end)
                 counts[(first + i) * pitch] = sum;
     }
-    if (warp == warps - 1 && key < arrays.counters) {
-        layout.earlier[key] = arrays.accumulate ? arrays.totals.get(key) : 0;
-        arrays.totals.set(key, layout.earlier[key] + sum);
+    if (warp == warps - 1 && slot < arrays.counters) {
+        uint32_t key = key_of_slot(arrays, slot);
+        layout.earlier[slot] = arrays.accumulate ? arrays.totals.get(key) : 0;
+        arrays.totals.set(key, layout.earlier[slot] + sum);
     }
 }
 
@@ -110,9 +111,9 @@ __global__ void __launch_bounds__(BLOCK_MAX) rank_stretches(rank_arrays arrays, 
     await_earlier_kernel();
     mine.copy_table(reinterpret_cast<uint4 *>(mine.table), mine.stored);
     mine.for_each_unit(arrays, [&](uint32_t first) {
-        uint32_t keys[STRETCH_LOADS];
-        arrays.load(first, keys);
-        rank_and_store(arrays, first, keys, mine.table, layout.earlier);
+        uint32_t slots[STRETCH_LOADS];
+        load_slots(arrays, first, slots);
+        rank_and_store(arrays, first, slots, mine.table, layout.earlier);
     });
 }
 

@@ -34,31 +34,43 @@ __device__ __forceinline__ void zero_rank_table(uint32_t *table, uint32_t counte
     __syncwarp();
 }
 
-// Counts STRETCH_UNIT keys. A miss is left in `keys` as `counters`.
-__device__ __forceinline__ void count_unit(const rank_arrays &arrays, u64 first, uint32_t (&keys)[STRETCH_LOADS],
-                                           uint32_t *table)
+// From here on a key is known by its slot in the tables. A miss has the spare one.
+__device__ __forceinline__ void load_slots(const rank_arrays &arrays, u64 first, uint32_t (&slots)[STRETCH_LOADS])
 {
-    arrays.load(first, keys);
+    arrays.load(first, slots);
 #pragma unroll
-    for (uint32_t &key : keys) {
-        key = min(key, arrays.counters);
-        atomicAdd(&table[key], 1);
-    }
+    for (uint32_t &slot : slots)
+        slot = detail::spread_within(min(slot, arrays.counters), arrays.counters);
 }
 
-// Ranks the keys from `first` on, and stores their ranks. `earlier` has the totals from before, if they are added to.
+__device__ __forceinline__ uint32_t key_of_slot(const rank_arrays &arrays, uint32_t slot)
+{
+    return detail::spread_within(slot, arrays.counters);
+}
+
+// Counts STRETCH_UNIT keys.
+__device__ __forceinline__ void count_unit(const rank_arrays &arrays, u64 first, uint32_t (&slots)[STRETCH_LOADS],
+                                           uint32_t *table)
+{
+    load_slots(arrays, first, slots);
+#pragma unroll
+    for (uint32_t slot : slots)
+        atomicAdd(&table[slot], 1);
+}
+
+// Stores the ranks of the events from `first` on. `earlier` has each slot's total from before, if they are added to.
 template <int KEYS>
-__device__ __forceinline__ void rank_and_store(const rank_arrays &arrays, u64 first, const uint32_t (&keys)[KEYS],
+__device__ __forceinline__ void rank_and_store(const rank_arrays &arrays, u64 first, const uint32_t (&slots)[KEYS],
                                                uint32_t *table, const u64 *earlier)
 {
     int ranks[KEYS]; // signed, so that a miss stays all ones in 64 bits
-    rank_in_order(keys, ranks, reinterpret_cast<int *>(table), arrays.counters);
+    rank_in_order(slots, ranks, reinterpret_cast<int *>(table), arrays.counters);
     if (!arrays.accumulate)
         return arrays.store(first, ranks);
     u64 continued[KEYS];
 #pragma unroll
     for (int i = 0; i < KEYS; i++)
-        continued[i] = ranks[i] < 0 ? ~u64(0) : earlier[keys[i]] + ranks[i];
+        continued[i] = ranks[i] < 0 ? ~u64(0) : earlier[slots[i]] + ranks[i];
     arrays.store(first, continued);
 }
 
