@@ -24,10 +24,10 @@ inline uint32_t decoding_effort(const count_job *job)
     uint32_t effort = aligned ? std::max(event_bytes(job) / 4, job_dimension_count(job) + 1) : 2;
     for (uint32_t d = 0; d < job_dimension_count(job); d++) {
         dimension of = job_dimension(job, d);
-        effort += (aligned                   ? 0
-                   : key_bytes(of.type) == 8 ? 5
-                                             : 3) +
-                  (of.range.binning == BINS_GIVEN ? 2 + std::min(of.counters / 1024, 100u) : 0);
+        if (!aligned)
+            effort += key_bytes(of.type) == 8 ? 5 : 3;
+        if (of.range.binning == BINS_GIVEN)
+            effort += 2 + std::min(of.counters / 1024, 100u);
     }
     return effort;
 }

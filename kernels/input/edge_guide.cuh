@@ -1,4 +1,4 @@
-// A block's table for finding bins between given edges in one or two comparisons, where bisection takes ten.
+// A block's table for finding bins between given edges in one to three comparisons, where bisection takes ten.
 //
 // A cheap function that never falls as a value rises maps it to a cell, and the table says how many inner edges lie in
 // lower cells. Only those in the value's own cell are left to compare it with. The function is roughly the logarithm of
