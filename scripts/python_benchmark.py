@@ -66,10 +66,11 @@ def graph_us(call: Callable[[], Any], batch_s: float) -> float:
 
 def ways_of(job: Job, mode: str) -> Iterator[tuple[str, Callable[[], Any]]]:
     """The peers come first. A graph and the compiler take only what does not wait, and of PyTorch's."""
-    in_cupy = None if any(x.dtype is torch.bfloat16 for x in job.arrays) else [cupy.asarray(x) for x in job.arrays]
+    suits_cupy = mode == "eager" and all(x.dtype is not torch.bfloat16 for x in job.arrays)
+    in_cupy = [cupy.asarray(x) for x in job.arrays] if suits_cupy else []
     for name, way in {**job.peers, "from torch": job.ours, "from cupy": job.ours}.items():
         if "cupy" in name:
-            if in_cupy and mode == "eager":
+            if in_cupy:
                 yield name, partial(way, *in_cupy)
         elif mode == "eager" or not (job.waits or name.endswith("*")):
             if mode == "compiled" and name in ("scatter_add_", "from torch", next(iter(job.peers))):
@@ -128,7 +129,7 @@ def main() -> None:
     torch.manual_seed(options.seed)
     sizes, cells, table = random.Random(options.seed), list[Cell](), csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(Cell._fields)
-    with cupy.cuda.Stream(non_blocking=True) as stream, torch.cuda.stream(torch.cuda.ExternalStream(stream.ptr)):
+    with torch.cuda.stream(torch.cuda.Stream() if options.mode == "graph" else None):  # the default cannot be captured
         for name in options.names:
             for power in options.powers:
                 values = int(2 ** (power + (sizes.uniform(-0.5, 0.5) if options.seed else 0)))

@@ -31,5 +31,5 @@ enum countbench_status countbench_python_await(const volatile uint32_t *word, ui
     cudaError_t state = cudaErrorNotReady; /* a stream that has failed will never write the word */
     while (*word == unchanged && state == cudaErrorNotReady)
         state = cudaStreamQuery(stream);
-    return library_cuda_result("wait for the GPU", state == cudaErrorNotReady ? cudaSuccess : state);
+    return library_cuda_result("wait for the GPU", state == cudaErrorNotReady ? 0 : (int)state);
 }

@@ -3,8 +3,6 @@
 
 #include "lib/internal.h"
 
-extern const struct strategy strategy_auto;
-
 /* The checks come before the device is asked anything, so these never reach one. */
 static uint64_t keys[100], totals[10];
 
