@@ -67,15 +67,15 @@ class block_counts : protected block_storage<Total, Layout>
     __device__ count_cache cache(u32 offset) const { return {at(offset), {ref.layout.cache, this->salt}}; }
     __device__ log_writer log() const { return {ref.log, shared_pointer(cursor)}; }
 
-    // With a log, a warp looks now and then at how its keys fare. While global atomics can take the misses, it leaves the
-    // log alone. Otherwise the keys that have no slot go there, and while few have one the cache is not even asked. In
-    // a share of the steps they still go the usual way, so the cache follows the keys.
+    // With a log, a warp looks now and then at how its keys fare. While global atomics can take the misses, it leaves
+    // the log alone. Otherwise the keys that have no slot go there, and while few have one the cache is not even asked.
+    // In a share of the steps they still go the usual way, so the cache follows the keys.
     __device__ __forceinline__ void add_to_cache(u32 key, u32 amount)
     {
         auto spill = [&](u32 other, long long left) { add_to_total(other, Amount(left)); };
         if constexpr (Layout::LOGGED) {
             u32 luck = chance();
-            if (__builtin_expect(luck < ALWAYS / LOOK, false)) {
+            if (__builtin_expect(luck < ALWAYS / 32, false)) {
                 u32 together = __activemask(), lanes = __popc(together);
                 u32 misses = __popc(__ballot_sync(together, amount && !cache(0).holds(key)));
                 unlogged_share = 8 * misses > ref.layout.eighths_missed * lanes ? ref.layout.unlogged_share : ALWAYS;

@@ -20,10 +20,7 @@ class block_sums : protected block_storage<Total, sum_layout>
     {
     }
 
-    __device__ __forceinline__ void take(u32 key, Amount amount)
-    {
-        pass_on(key, this->unless_held(key, amount));
-    }
+    __device__ __forceinline__ void take(u32 key, Amount amount) { pass_on(key, this->unless_held(key, amount)); }
 
     __device__ __forceinline__ void pass_on(u32 key, Amount amount) const
     {

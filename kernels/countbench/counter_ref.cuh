@@ -7,13 +7,6 @@
 #include "key_log.cuh"
 #include "sum_cache.cuh"
 
-#ifndef LOOK
-#define LOOK 32
-#endif
-#ifndef MISSED
-#define MISSED 5
-#endif
-
 namespace countbench
 {
 
@@ -80,10 +73,10 @@ struct count_layout {
         logs &= way == count_way::CACHE;
         cursors_at = table_bytes + cache.slots * sizeof(u32);
         bytes = cursors_at + (logs ? log_writer::BYTES : 0);
-        // Global atomics are three times as fast if L2 holds the totals, and can then take a quarter of the keys for free
-        // while the log is written.
+        // Global atomics are three times as fast if L2 holds the totals, and can then take a quarter of the keys for
+        // free while the log is written.
         bool in_l2 = u64(counters) * total_bytes <= 16 << 20;
-        eighths_missed = !logs ? 8 : in_l2 ? MISSED : 2;
+        eighths_missed = !logs ? 8 : in_l2 ? 5 : 2;
         unlogged_share = in_l2 ? ALWAYS / 4 : ALWAYS / 32;
     }
 

@@ -11,21 +11,15 @@
 namespace countbench
 {
 
-// Shared memory adds these types by compare-and-swap, which lanes with one key retry in turn. Matching keys takes as long
-// as six retries, so this is sum_equal_keys only if some lane finds its key in another, which it picks by chance.
+// Shared memory adds these types by compare-and-swap, which lanes with one key retry in turn. Matching keys takes as
+// long as several retries, so this is sum_equal_keys only if some lane finds its key in another, which it picks by
+// chance.
 template <class Sum>
 __device__ __forceinline__ bool sum_frequent_keys(u32 key, Sum &amount)
 {
-#ifdef ALWAYS_MATCH
-    return sum_equal_keys(key, amount);
-#else
     u32 together = __activemask();
     bool meets = __shfl_xor_sync(together, key, chance() / (ALWAYS / WARP)) == key;
-#ifdef PAIRS
-    return __popc(__ballot_sync(together, meets)) < 2 * PAIRS || sum_equal_keys(key, amount);
-#endif
     return !__any_sync(together, meets) || sum_equal_keys(key, amount);
-#endif
 }
 
 template <class Sum>
