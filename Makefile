@@ -54,7 +54,7 @@ $(BUILD)/kernels/jit.cu.o: private KERNEL_FLAGS := -std=c++20 $(NVCCFLAGS) $(PTX
 $(BUILD)/%.cu.o: %.cu $(BUILD)/kernel.flags
 	@mkdir -p $(@D)
 	@echo "nvcc $<"
-	@$(NVCC) $(KERNEL_FLAGS) $(KERNEL_WARNINGS) -Xcompiler -fPIC -I. -MMD -MP -c $< -o $@
+	@$(NVCC) $(KERNEL_FLAGS) $(KERNEL_WARNINGS) -Xcompiler -fPIC,-fno-gnu-unique -I. -MMD -MP -c $< -o $@
 
 # The binary carries its plot scripts and a description of its build, so that it can be copied alone.
 $(BUILD)/embedded.c: scripts/embed.sh $(PLOT_SCRIPTS) $(KERNEL_FILES) $(BUILD)/host.flags $(BUILD)/kernel.flags Makefile

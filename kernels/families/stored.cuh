@@ -3,7 +3,15 @@
 
 #include "../launch.cuh"
 
-// The lanes of a warp are at different places in the stream, so each stores whole vectors of four.
+// Where a quad of the stream is stored. A warp's lanes follow neighbouring particles, whose quads of one step are put
+// side by side, so that lanes in step write whole sectors. The order of the keys does not change the totals.
+__device__ __forceinline__ uint64_t place_of_quad(uint64_t quad, uint64_t events)
+{
+    constexpr uint32_t STEPS = PARTICLE_EVENTS / 4, GROUP = WARP * STEPS;
+    uint32_t within = quad % GROUP;
+    return quad / GROUP < events / 4 / GROUP ? quad - within + within % STEPS * WARP + within / STEPS : quad;
+}
+
 template <class Weight>
 __global__ void __launch_bounds__(BLOCK_MAX) store_events(simulated_source source, uint32_t *keys, Weight *weights)
 {
@@ -15,14 +23,15 @@ __global__ void __launch_bounds__(BLOCK_MAX) store_events(simulated_source sourc
             if (weights)
                 weights[index] = countbench::weight_of_event<Weight>(index);
         } else if (index % 4 == 3) {
-            reinterpret_cast<uint4 *>(keys)[index / 4] = four;
+            uint64_t place = place_of_quad(index / 4, source.events);
+            reinterpret_cast<uint4 *>(keys)[place] = four;
             struct alignas(16) quad {
                 Weight of[4];
             } made;
             for (uint32_t i = 0; i < 4; i++)
                 made.of[i] = countbench::weight_of_event<Weight>(index - 3 + i);
             if (weights)
-                reinterpret_cast<quad *>(weights)[index / 4] = made;
+                reinterpret_cast<quad *>(weights)[place] = made;
         }
     });
 }
@@ -52,6 +61,8 @@ const char *plan_storing(const count_job *job, count_plan *plan)
     const char *unfit = COUNTER->plan(&stored, &counting);
     plan->scratch_bytes += counting.scratch_bytes;
     plan_shape(job, plan);
+    if (!job->threads) // a thread for each particle, since lanes that follow many drift out of step
+        plan->blocks = std::clamp<uint64_t>(job->events / PARTICLE_EVENTS / plan->block, 1, INT32_MAX / plan->block);
     return unfit;
 }
 
