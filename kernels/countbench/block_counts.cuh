@@ -59,35 +59,38 @@ class block_counts : protected block_storage<Total, Layout>
 
   private:
     u32 lane, cursor;
-    u32 unlogged_share = ALWAYS; // as the layout's, but for this warp
-    bool scattered = false;      // whether nearly all its keys missed the cache when it last looked
+    bool logging = false, scattered = false; // whether many of the warp's keys missed when it last looked; nearly all
 
     __device__ dense_table<placing::SPREAD> words() const { return {at(0), ref.counters}; }
     __device__ field_table<placing::SPREAD> fields() const { return {at(0), ref.layout.fields}; }
     __device__ count_cache cache(u32 offset) const { return {at(offset), {ref.layout.cache, this->salt}}; }
     __device__ log_writer log() const { return {ref.log, shared_pointer(cursor)}; }
 
+    // Returns whether it took the key.
+    __device__ __forceinline__ bool offer_to_cache(u32 key, u32 amount, bool insists) const
+    {
+        auto spill = [&](u32 other, long long left) { add_to_total(other, Amount(left)); };
+        return cache(0).add(key, amount, lane, insists, spill);
+    }
+
     // With a log, a warp looks now and then at how its keys fare. While global atomics can take the misses, it leaves
     // the log alone. Otherwise the keys that have no slot go there, and while few have one the cache is not even asked.
     // In a share of the steps they still go the usual way, so the cache follows the keys.
     __device__ __forceinline__ void add_to_cache(u32 key, u32 amount)
     {
-        auto spill = [&](u32 other, long long left) { add_to_total(other, Amount(left)); };
-        if constexpr (Layout::LOGGED) {
-            u32 luck = chance();
-            if (__builtin_expect(luck < ALWAYS / 32, false)) {
-                u32 together = __activemask(), lanes = __popc(together);
-                u32 misses = __popc(__ballot_sync(together, amount && !cache(0).holds(key)));
-                unlogged_share = 8 * misses > ref.layout.eighths_missed * lanes ? ref.layout.unlogged_share : ALWAYS;
-                scattered = 8 * misses > 7 * lanes;
-            }
-            bool insists = (luck < unlogged_share) | (amount > 1), taken = !amount;
-            if (insists | !scattered)
-                taken = cache(0).add(key, amount, lane, insists, spill);
-            if (!taken && __builtin_expect(!log().append(key), false))
-                add_to_total(key, 1), scattered = false;
-        } else
-            cache(0).add(key, amount, lane, true, spill);
+        u32 luck = Layout::LOGGED ? chance() : ALWAYS;
+        bool looks = luck < ALWAYS / 32;
+        if (!Layout::LOGGED || !(looks | logging))
+            return void(offer_to_cache(key, amount, true));
+        if (__builtin_expect(looks, false)) {
+            u32 together = __activemask(), lanes = __popc(together);
+            u32 misses = __popc(__ballot_sync(together, amount && !cache(0).holds(key)));
+            logging = 8 * misses > ref.layout.eighths_missed * lanes, scattered = 8 * misses > 7 * lanes;
+        }
+        bool insists = looks | (luck < ref.layout.unlogged_share) | (amount > 1);
+        bool taken = insists | !scattered ? offer_to_cache(key, amount, insists) : !amount;
+        if (!taken && __builtin_expect(!log().append(key), false))
+            add_to_total(key, 1), scattered = false;
     }
 
     __device__ __forceinline__ void add_to_field(u32 key, u32 amount) const
