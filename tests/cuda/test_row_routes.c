@@ -21,6 +21,7 @@ static const char *route(uint64_t rows, uint64_t length, uint32_t counters)
 TEST(each_route_gets_the_shapes_that_it_suits)
 {
     assert_string_equal(route(1 << 17, 1024, 64), "whole_rows");
+    assert_string_equal(route(256, 2048, 128256), "whole_rows");
     assert_string_equal(route(256, 32768, 128256), "whole_rows");
     assert_string_equal(route(16, 1 << 20, 256), "parts");
     assert_string_equal(route(100, 100000, 4000000), "cached");
