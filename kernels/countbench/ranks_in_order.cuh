@@ -48,7 +48,7 @@ __device__ __forceinline__ void rank_in_order(const u32 (&keys)[KEYS], Count (&r
                                               u32 counters)
 {
     u32 lower = (1u << lane_rank()) - 1, peers[KEYS];
-    // The count goes up by the number of lanes with the key, in whichever order they come.
+    // A count goes up by the number of lanes with its key, in whichever order they come, so nothing depends on that.
     auto advance = [&](int i) {
         Count *count = &counts[min(keys[i], counters)];
         __syncwarp();

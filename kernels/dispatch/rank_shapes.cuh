@@ -32,7 +32,7 @@ inline rank_tiles_layout dense_tiles_lay_out(const count_job *job)
         bool large = one_block || keys_an_sm > 1024 || counters > 1024;
         return tiles_lay_out(job, large ? BLOCK_MAX : 512, Layout::FEW_KEYS, bytes);
     }
-    bool most = job->counter_type == COUNTER_U32 && keys_an_sm > 24 * 1024;
+    bool most = job->counter_type == COUNTER_U32 && key_bytes(job->key_type) < sizeof(u64) && keys_an_sm > 24 * 1024;
     uint32_t block = counters <= 8 ? 256 : counters <= (most ? 2048 : 512) ? 512 : BLOCK_MAX;
     return tiles_lay_out(job, block, most ? Layout::MOST_KEYS : Layout::MANY_KEYS, bytes);
 }
@@ -56,9 +56,14 @@ inline look_back_layout look_back_lay_out(const count_job *job, uint32_t warps, 
             recounts};
 }
 
+inline bool look_back_fits(const count_job *job, const look_back_layout &layout)
+{
+    return layout.shape.shared_bytes <= job->device.shared_bytes_per_block;
+}
+
 // A block has a thread for every four counters, so that it looks back only once. While it can, an SM takes one tile.
-// Beyond that, tiles grow with the counters, as each costs a row of them, but leave room for another block to work
-// while one waits.
+// Beyond that, tiles grow with the counters, as each costs a row of them. Where the tables are small, a tile leaves
+// room for another block to work while it waits.
 inline look_back_layout look_back_lay_out(const count_job *job)
 {
     uint32_t counters = ranked_counters(job), warps = counters <= 512 ? 4 : counters <= 1024 ? 8 : 16, units;
@@ -67,7 +72,8 @@ inline look_back_layout look_back_lay_out(const count_job *job)
         warps = std::max(warps, units_an_sm <= 2 ? 4u : units_an_sm <= 8 ? 8u : 16u);
         units = divide_up(units_an_sm, warps);
     } else {
-        warps = std::max(warps, 8u);
+        bool largest = counters > 512 && look_back_fits(job, look_back_lay_out(job, 16, 8, false));
+        warps = std::max(warps, largest ? 16u : 8u);
         units = units_an_sm <= 512 ? 4 : counters <= 128 ? 6 : 8;
     }
     size_t half = job->device.shared_bytes_per_sm / 2 - 1024;
@@ -85,11 +91,6 @@ inline look_back_layout recount_lay_out(const count_job *job)
     uint32_t warps = job->events <= 2048 ? 4 : 8;
     u64 units = job->accumulate ? std::max<u64>(divide_up(job->events, warps * STRETCH_UNIT), 1) : 1;
     return look_back_lay_out(job, warps, units, true);
-}
-
-inline bool look_back_fits(const count_job *job, const look_back_layout &layout)
-{
-    return layout.shape.shared_bytes <= job->device.shared_bytes_per_block;
 }
 
 // A warp's table, in count_and_scan.

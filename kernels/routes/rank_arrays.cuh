@@ -92,15 +92,11 @@ struct rank_arrays {
     __device__ __forceinline__ void load(u64 first, uint32_t (&loaded)[KEYS]) const
     {
         with_key_width(key_size, [&]<class Key>(Key) {
-            constexpr int AT_ONCE = sizeof(Key) == sizeof(u64) && KEYS > 16 ? 16 : KEYS; // for lack of registers
+            decltype(Key() + 0u) stored[KEYS];
+            load_as<Key>(first, stored);
 #pragma unroll
-            for (int done = 0; done < KEYS; done += AT_ONCE) {
-                decltype(Key() + 0u) stored[AT_ONCE];
-                load_as<Key>(first + done * WARP, stored);
-#pragma unroll
-                for (int i = 0; i < AT_ONCE; i++)
-                    loaded[done + i] = narrowed(stored[i]);
-            }
+            for (int i = 0; i < KEYS; i++)
+                loaded[i] = narrowed(stored[i]);
         });
     }
 

@@ -11,7 +11,8 @@ namespace countbench
 {
 
 struct rank_tiles_layout {
-    // Only with FEW_KEYS can there be too little shared memory for all the counters. MOST_KEYS is for 32-bit ranks.
+    // Only with FEW_KEYS can there be too little shared memory for all the counters. A thread has the registers for
+    // MOST_KEYS only if neither keys nor ranks are 64 bits.
     static constexpr uint32_t FEW_KEYS = 4, MANY_KEYS = 16, MOST_KEYS = 32;
     count_plan shape;
     uint32_t keys_a_thread;
@@ -24,6 +25,8 @@ __global__ void __launch_bounds__(BLOCK_MAX, 1) rank_tiles(rank_arrays arrays, u
     assume_one_dimension();
     Rank *totals = static_cast<Rank *>(arrays.totals.values), ranks[KEYS];
     uint32_t keys[KEYS];
+    if constexpr (KEYS == rank_tiles_layout::MOST_KEYS)
+        __builtin_assume(arrays.key_size != sizeof(u64));
     arrays.load(first_of_thread<KEYS>(), keys);
 #pragma unroll 1
     for (uint32_t key = threadIdx.x; key < unzeroed; key += blockDim.x)
