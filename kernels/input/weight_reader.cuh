@@ -33,24 +33,29 @@ __device__ __forceinline__ auto sampled_weight(const Source &source, team reader
     return q < source.quads ? *source.weight_at(source.head + 4 * q + threadIdx.x % 4) : 0;
 }
 
+// One block an SM needs two of the smallest quads on their way to keep memory busy, and only plain ones leave the
+// registers for that.
+template <class Source>
+constexpr int QUADS_A_TURN = Source::KIND == key_kinds::WORDS && !Source::WIDE_WEIGHTS ? 2 : 1;
+
 // One reading of a thread's share of the stream. From construction on, the next AHEAD quads are always on their way.
-// One block an SM needs two of the smallest to keep memory busy, and only plain ones leave the registers for that.
-template <class Source, int AHEAD = Source::KIND == key_kinds::WORDS && !Source::WIDE_WEIGHTS ? 2 : 1>
+// The share does not depend on AHEAD, since the blocks of one team may read in different ways.
+template <class Source, int AHEAD = QUADS_A_TURN<Source>>
 class pair_reader
 {
-    static_assert(AHEAD == 1 || AHEAD == 2);
+    static_assert(AHEAD == 1 || AHEAD == QUADS_A_TURN<Source>);
 
   public:
     using weight = typename Source::weight;
 
     __device__ pair_reader(const Source &source, team readers = whole_grid())
         : source(source), q(readers.first + readers.rank), end(min(source.quads, readers.end)),
-          step(AHEAD * readers.size), has_loose(source.loose && !readers.first && readers.rank < WARP)
+          step(QUADS_A_TURN<Source> * readers.size), has_loose(source.loose && !readers.first && readers.rank < WARP)
     {
         // A warp's loads are neighbours, so that a run of keys stays with it, unless that would leave other warps idle.
         bool plenty = readers.first + step <= end;
         gap = plenty ? WARP : readers.size;
-        q += plenty ? (AHEAD - 1) * (readers.rank / WARP * WARP) : 0;
+        q += plenty ? (QUADS_A_TURN<Source> - 1) * (readers.rank / WARP * WARP) : 0;
         load();
     }
 
@@ -63,7 +68,10 @@ class pair_reader
             auto first = decode(next[0]), last = first;
             if constexpr (AHEAD == 2)
                 last = decode(next[1]);
-            q += step;
+            if constexpr (AHEAD == QUADS_A_TURN<Source>)
+                q += step;
+            else
+                q += gap, gap = step - gap;
             load();
             more = __any_sync(ALL_LANES, q < end);
             if (!more && has_loose)
