@@ -122,7 +122,7 @@ class limb_table
           idle(kept(shared_address(words + lane_rank())))
     {
         if constexpr (format::FLOATS)
-            this->lowest = kept(lowest), span = format::span(shape.limbs);
+            this->lowest = kept(lowest), span = kept(format::span(shape.limbs));
     }
 
     // For the whole block, before a barrier.

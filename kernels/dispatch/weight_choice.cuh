@@ -117,7 +117,7 @@ inline weight_blocks_layout weight_windows_lay_out(const count_job *job, weight_
     // Doubles are slow on frequent keys, so they are only for where the cache would miss most.
     layout.test = {0, 0.5f / windows};
     if (chosen == weight_route::SPANNING_WINDOWS)
-        layout.spread = weight_spread::TOO_WIDE_FOR_TABLE, layout.test = NEVER_SCATTERED;
+        layout.spread = weight_spread::TOO_WIDE_IN_SOME_BLOCKS, layout.test = NEVER_SCATTERED;
     if (chosen == weight_route::WINDOWS_OF_DOUBLES)
         layout.spread = weight_spread::TOO_WIDE_FOR_TABLE, layout.test = ALWAYS_SCATTERED;
     return layout;

@@ -18,7 +18,7 @@ namespace countbench
 {
 
 // What a block makes of its weights. A test can overrule the sample.
-enum class weight_spread : uint8_t { AS_SAMPLED, TOO_WIDE_FOR_TABLE, TOO_WIDE_FOR_ANY };
+enum class weight_spread : uint8_t { AS_SAMPLED, TOO_WIDE_IN_SOME_BLOCKS, TOO_WIDE_FOR_TABLE, TOO_WIDE_FOR_ANY };
 
 struct weight_blocks_layout {
     count_plan shape;
@@ -61,6 +61,7 @@ __device__ __forceinline__ bool sum_behind_cache(const Source &source, team read
         return false;
     weight_table<typename Source::weight> table(shape, fit);
     sampled_slots slots(shape, layout.seed);
+    auto total_at = [&](uint32_t slot) { return totals + slots.key_of(slot); };
     table.clear();
     slots.claim(source, readers, window);
     float share = layout.passes != 1 ? slots.share_scattered(source, readers, window, layout.test.distance) : 0;
@@ -76,11 +77,11 @@ __device__ __forceinline__ bool sum_behind_cache(const Source &source, team read
         sum_hot_key(reader, range, true, totals, [&](const auto &quad) {
             uint32_t own[4];
             if (slots.find(quad.keys, range, own, [&](int i) { run.add(quad.keys[i], quad.weights[i], totals); }))
-                table.add(quad, own, totals);
+                table.add(own, quad.weights, total_at);
         });
         run.flush(totals);
     }
-    table.merge(totals, [&](uint32_t slot) { return slots.key_of(slot); });
+    table.merge(total_at);
     return true;
 }
 
@@ -95,7 +96,8 @@ __global__ void __launch_bounds__(TABLE_BLOCK, 1)
     team readers = layout.cached ? own_stretch(source.quads) : window_team(layout.windows);
     key_range window = part_of({0, counters}, blockIdx.x % layout.windows, layout.windows);
     limb_fit fit = fit_limbs(layout.table.limbs, source, readers);
-    fit.poor |= limb_format<typename Source::weight>::FLOATS && layout.spread != weight_spread::AS_SAMPLED;
+    if (limb_format<typename Source::weight>::FLOATS && layout.spread != weight_spread::AS_SAMPLED)
+        fit.poor = layout.spread != weight_spread::TOO_WIDE_IN_SOME_BLOCKS || blockIdx.x % 3 == 0;
     if (layout.cached || fit.poor)
         if (sum_behind_cache(source, readers, window, layout, fit, totals) || layout.cached)
             return;

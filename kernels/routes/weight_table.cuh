@@ -70,21 +70,22 @@ class weight_table
     // For the whole block, before a barrier.
     __device__ void clear() const { limbs.clear(of_doubles() ? 0 : limb_format<Weight>::ZERO); }
 
-    // Takes the events whose slots are in the table.
-    __device__ void add(const pair_quad<Weight> &quad, const uint32_t (&slots)[4], sum_of<Weight> *totals) const
+    // Takes the events whose slots are in the table. total_at(slot) is the total that a slot is for.
+    template <class TotalAt>
+    __device__ void add(const uint32_t (&slots)[4], const Weight (&weights)[4], TotalAt total_at) const
     {
         if (!of_doubles())
-            return limbs.add(slots, quad.weights,
-                             [&](int i, double amount) { atomicAdd(&totals[quad.keys[i]], sum_of<Weight>(amount)); });
+            return limbs.add(slots, weights,
+                             [&](int i, sum_of<Weight> spilled) { atomicAdd(total_at(slots[i]), spilled); });
 #pragma unroll
         for (int i = 0; i < 4; i++)
             if (slots[i] < shape().slots)
-                add_by_exchange(own_double(slots[i]), quad.weights[i]);
+                add_by_exchange(own_double(slots[i]), weights[i]);
     }
 
-    // Waits for the block, then adds each slot's sum to totals[key_of(slot)].
-    template <class KeyOf>
-    __device__ void merge(sum_of<Weight> *totals, KeyOf key_of) const
+    // Waits for the block, then adds each slot's sum to its total.
+    template <class TotalAt>
+    __device__ void merge(TotalAt total_at) const
     {
         __syncthreads();
         shape().join_copies(
@@ -95,7 +96,7 @@ class weight_table
             },
             [&](uint32_t slot, sum_of<Weight> sum) {
                 if (sum != 0)
-                    atomicAdd(&totals[key_of(slot)], sum);
+                    atomicAdd(total_at(slot), sum);
             });
     }
 
