@@ -95,6 +95,7 @@ enum countbench_status library_count(const struct countbench_job *given, const s
     if (!job.events && !job.accumulate)
         RETURN_UNLESS_OK(
             library_cuda_result("zero the totals", cudaMemsetAsync(job.totals, 0, totals_bytes(&job), job.stream)));
+    job.unwritten_edges = &outputs;
     RETURN_UNLESS_OK(library_queue_pieces(strategy_for(given, &job), &job, scratch_bytes));
     return outputs.count ? library_cuda_result("write the edges", library_write_edges(&outputs, &job)) : COUNTBENCH_OK;
 }

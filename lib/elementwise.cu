@@ -1,22 +1,12 @@
 // Writing even edges, and converting arrays.
 #include "elements.cuh"
 
+#include "kernels/input/edge_writing.cuh"
 #include "kernels/routes/zeroing.cuh"
 
 __global__ static void write_edges(const __grid_constant__ edge_outputs outputs)
 {
-    for (uint32_t which = 0; which < outputs.count; which++) {
-        const auto &[memory, edges] = outputs.of[which];
-        for (uint32_t i = whole_grid().rank; i <= edges.bins; i += whole_grid().size) {
-            double edge = even_edge(&edges, i);
-            if (edges.type == EDGES_F16)
-                static_cast<f16_bits *>(memory)[i] = element_from<f16_bits>(edge);
-            else if (edges.type == EDGES_F32)
-                static_cast<float *>(memory)[i] = float(edge);
-            else
-                static_cast<double *>(memory)[i] = edge;
-        }
-    }
+    countbench::write_even_edges(outputs);
     countbench::await_earlier_kernel(); // later work waits only for this kernel
 }
 

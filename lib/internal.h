@@ -24,13 +24,6 @@ enum countbench_status library_cuda_result(const char *doing, int error);
 int library_last_cuda_error(void);
 
 /* job.c: from the caller's job to the kernels' job and back. Reading checks all that needs no device. */
-struct edge_outputs {
-    uint32_t count;
-    struct edge_output {
-        void *memory;
-        struct even_edges edges;
-    } of[DIMENSIONS_MAX];
-};
 enum countbench_status library_read_job(const struct countbench_job *given, struct count_job *job,
                                         struct edge_outputs *outputs);
 enum countbench_status library_read_type(uint32_t given, const char *field, enum key_type *type);

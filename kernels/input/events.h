@@ -13,3 +13,12 @@ struct dimension {
     uint32_t counters;
     struct bin_range range;
 };
+
+/* Even edges that a caller wants beside the totals, each in its own type. */
+struct edge_outputs {
+    uint32_t count;
+    struct edge_output {
+        void *memory;
+        struct even_edges edges;
+    } of[DIMENSIONS_MAX];
+};

@@ -4,8 +4,11 @@
 
 #include "../input/aligned_source.cuh"
 #include "../input/edge_guide.cuh"
+#include "../input/edge_writing.cuh"
 #include "one_launch.cuh"
 #include "windows.cuh"
+
+#include <utility>
 
 namespace countbench
 {
@@ -50,12 +53,13 @@ __device__ __forceinline__ void read_guided(const Source &source, const decoded_
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX, 1)
     decoded_windows_count(const __grid_constant__ Source source, const __grid_constant__ decoded_windows_layout layout,
-                          total_range totals)
+                          total_range totals, const __grid_constant__ edge_outputs outputs)
 {
     assume_one_dimension();
     let_next_kernel_start();
     if (layout.zeroes_totals)
         start_own_zeroing(totals);
+    write_even_edges(outputs);
     zeroed_shared_words(layout.size);
     auto read = [&](auto visit) {
         read_guided(source, layout, visit);
@@ -69,8 +73,10 @@ template <class Source>
 int count_by(const count_job *job, const decoded_windows_layout &layout, const Source &source)
 {
     auto *kernel = decoded_windows_count<Source>;
-    return layout.zeroes_totals ? launch_cluster(kernel, job, layout.shape, source, layout, total_range(job))
-                                : zero_and_overlap(kernel, job, layout.shape, source, layout, total_range(job));
+    edge_outputs outputs = job->unwritten_edges ? std::exchange(*job->unwritten_edges, {}) : edge_outputs{};
+    return layout.zeroes_totals
+               ? launch_cluster(kernel, job, layout.shape, source, layout, total_range(job), outputs)
+               : zero_and_overlap(kernel, job, layout.shape, source, layout, total_range(job), outputs);
 }
 
 } // namespace countbench
