@@ -25,8 +25,10 @@ TEST(each_route_gets_the_shapes_that_it_suits)
     assert_string_equal(route(256, 32768, 128256), "whole_rows");
     assert_string_equal(route(16, 1 << 20, 256), "parts");
     assert_string_equal(route(100, 100000, 4000000), "cached");
-    assert_string_equal(route(4, 3000, 1000000), "direct");
     assert_string_equal(route(2, 1 << 27, 1 << 20), "row_by_row");
+    struct count_job few_added = job_of(CARD_H100, 1000, 20, 100000);
+    few_added.accumulate = true;
+    assert_string_equal(route_name(&strategy_rows_auto, &few_added), "direct");
 }
 
 /* From 1 to 2^bits, with every order of magnitude as likely. */
