@@ -139,11 +139,11 @@ class limb_table
     {
         if constexpr (!format::FLOATS)
             add_integers(slots, weights);
-        else if constexpr (format::WIDE && N % 2 == 0) // more than two doubles would take too many registers
+        else if constexpr (format::WIDE && N % 2 == 0) { // more than two doubles would take too many registers
 #pragma unroll
             for (int first = 0; first < N; first += 2)
                 add_floats<2>(slots + first, weights + first, [&](int i, double amount) { spill(first + i, amount); });
-        else
+        } else
             add_floats<N>(slots, weights, spill);
     }
 
