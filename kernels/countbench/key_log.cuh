@@ -46,7 +46,7 @@ class log_writer
             leads &= first != TAKEN;
         }
         if (leads)
-            poke(cursor, next + GRACE);
+            atomicExch(cursor, next + GRACE); // racecheck takes two lanes' stores for a race
         __builtin_assume(__isGlobal(log.keys));
         if (place < log.capacity)
             log.keys[place] = key;

@@ -18,17 +18,12 @@ __device__ __forceinline__ Element *shared_pointer(u32 address)
     return static_cast<Element *>(__cvta_shared_to_generic(address));
 }
 
-// These read and write a word of shared memory that other threads may be changing with atomics.
+// Reads a word of shared memory that other threads may be changing with atomics.
 __device__ __forceinline__ u32 peek(const u32 *word)
 {
     u32 seen;
     asm volatile("ld.relaxed.cta.shared.u32 %0, [%1];" : "=r"(seen) : "r"(shared_address(word)) : "memory");
     return seen;
-}
-
-__device__ __forceinline__ void poke(u32 *word, u32 value)
-{
-    asm volatile("st.relaxed.cta.shared.u32 [%0], %1;" ::"r"(shared_address(word)), "r"(value) : "memory");
 }
 
 // number * factor + addend, rounded toward zero. Read as a float, an integer below 2^23 is a denormal, and a GPU does
