@@ -6,7 +6,7 @@ command -v cuobjdump >/dev/null || {
     exit 2
 }
 
-cuobjdump -sass "$1" | grep -E 'Function :|code for sm_|/\*[0-9a-f]{4}\*/' | c++filt | awk -v rules="$2" '
+cuobjdump -sass "$1" | grep -E 'Function :|code for sm_|/\*[0-9a-f]{4,}\*/' | c++filt | awk -v rules="$2" '
     function finish_kernel(r) {
         for (r in applies) {
             checked[r]++
