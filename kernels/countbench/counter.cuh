@@ -9,7 +9,7 @@
 //         counter.flush();                                    // every thread of the block
 //     }
 //
-// An event passes these in turn, until one takes it: a register for the thread's most frequent key; the block's table
+// An event passes these in turn, until one takes it: a register for a key that the thread repeats; the block's table
 // or cache in shared memory (counter_ref.cuh says which); the log; a global atomic.
 //
 // Nothing in `add` loops over an atomic. The compiler lets the other lanes run ahead of such a loop, and the caller's
