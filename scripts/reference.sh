@@ -33,6 +33,15 @@ provenance() {
     grep -q '^raft/' "$1/measurements.csv" || echo "It was made without [the RAFT plug-in]($2docs/plugins.md#raft)."
 }
 
+# Only the chief run has a section for each sweep.
+figures_of() {
+    if [ "$1" = "$chief" ]; then
+        sed '/^!\[/s,](,](../plots/recorded/,' "$(page_of "$1")/figures.md"
+    else
+        sed '/^### /,$d' "$(page_of "$1")/figures.md"
+    fi
+}
+
 kernel_files=$2
 rm -rf $report
 "$1" plot results/reference --out $report
@@ -47,12 +56,16 @@ chief=$(chief_run results/reference/NVIDIA-H100*)
 
 `make reference` writes this page from the runs in `results/reference/`, and draws their full report in `plots/reference/`.
 Each is a default run, `./run_all.sh`. A figure is the median over five or more fresh processes. It includes zeroing the
-totals and every pass, and the totals of every sample were checked. A rival gets its best form on the same keys. Means
-over workloads are geometric. [The method](method.md) has the rest, and describes the distributions.
+totals and every pass, and the totals of every sample were checked. A rival gets its best form on the same keys, and the
+slowest baselines get fewer of them. [The method](method.md) has the rest, and describes the distributions.
+
+countbench is `auto`, or inside a kernel the device header; the other columns are [strategies](strategies.md). The
+*ceiling* only moves the bytes that a job must, and a *share* is countbench's speed as a part of the ceiling's. A *gain* is its
+speed over that of the faster kind of global atomics. Means are geometric. A dash is a case that does not fit, or was not timed.
 END
     for model in results/reference/*; do
         run=$(chief_run "$model")
-        printf '\n## %s\n\n%s\n\n%s\n' "$(setting "$run" gpu)" "$(provenance "$run" ../)" "$(cat "$(page_of "$run")/figures.md")"
+        printf '\n## %s\n\n%s\n\n%s\n' "$(setting "$run" gpu)" "$(provenance "$run" ../)" "$(figures_of "$run")"
     done
 } >docs/figures.md
 sed -i -e '/<!-- headline -->/,/<!-- end -->/{/<!--/!d}' README.md

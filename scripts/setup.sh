@@ -16,6 +16,7 @@ need build-essential hash cc c++
 need make command -v make
 need gnuplot-nox command -v gnuplot
 need libcmocka-dev has_header cmocka.h
+need python3 command -v python3
 case ${1:-} in
 "") ;;
 --ci)
@@ -60,4 +61,4 @@ fi
 # GPU nodes are often offline, or give no root. Measuring needs only the compilers and make.
 echo "setup.sh: cannot use apt here. Install these (Debian's names) yourself: ${missing[*]}"
 [[ -z ${1:-} && " ${missing[*]} " != *" build-essential "* && " ${missing[*]} " != *" make "* ]]
-echo "setup.sh: measuring works without them; gnuplot is for the plots, and cmocka for the tests."
+echo "setup.sh: measuring works without them; gnuplot is for the plots, and cmocka and python3 for the tests."

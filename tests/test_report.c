@@ -73,6 +73,7 @@ TEST(the_headline_has_each_peer_its_ties_and_the_worst_stream)
     assert_lacks(headline, "| hot |");
     assert_lacks(headline, "inside a kernel");
     assert_has(shell(0, "cat a/Card/peers/figures.md"), "| 256 | hot | 800 | 800 | 100 | 200 |  |");
+    assert_has(shell(0, "cat a/Card/peers/figures.md"), "| padded, 2^18 counters | 800 | 96 | 12% |");
 
     headline = shell(0, "sed -i '/,raft,/d; /,streams,/d' peers/measurements.csv && "
                         "countbench plot peers --out a >/dev/null && cat a/Card/peers/headline.md");
@@ -216,11 +217,15 @@ TEST(counting_in_a_kernel_is_on_the_first_page_against_the_better_atomics)
     const char *page = shell(0, "cat $(countbench plot own --out k)");
     assert_has(page, "<img src=\"Card/own/in_kernel.svg\"");
     assert_has(page, "auto needs stored keys");
-    assert_has(page, "block_counter is 2.0 to 2.5 times as fast as global atomics");
+    assert_has(page, "block_counter is 2.0 to 8.0 times as fast as global atomics");
     assert_ptr_equal(strstr(page, "ceiling"), strstr(page, "ceiling is the speed of only reading"));
     const char *headline = strstr(shell(0, "cat k/Card/own/headline.md"), "Counting inside a kernel");
     assert_has(headline, "| countbench | warp_aggregated | global_atomic | note |");
     assert_has(headline, "| 256 | uniform | 800 | 800 | 400 | 8.0 |  |");
+    const char *figures = shell(0, "cat k/Card/own/figures.md");
+    assert_has(figures, "| hot, 256 counters | 800 | 800 | 100 | - | 720 | 400 | - | 8.00 |");
+    assert_has(figures, "global atomics is 3.4 times: 2.2 on uniform keys, 8.0 on hot keys.");
+    assert_has(figures, "](in_kernel.svg)");
     /* The ceiling's line breaks between the panels of uniform and of hot keys. */
     assert_string_equal(shell(0, "head -4 k/Card/own/in_kernel.dat | cut -d' ' -f1,2"), "2 800\n3 800\n\n5 800\n");
 }

@@ -104,19 +104,11 @@ static void print_stored(const struct advice *advice)
         SAY(advice, "For the library's lines to paste, ask again without --in-kernel.");
 }
 
-/* Of the strategies that are built on the public header. */
-static const struct record *fastest_of_header(const struct advice *advice)
-{
-    const char *names = advice->workload->rank_order ? "warp_aggregated,tile_reserve" : "block_counter";
-    for (size_t i = 0; i < advice->choices.count; i++)
-        if (text_listed(names, advice->choices.ranked[i]->strategy))
-            return advice->choices.ranked[i];
-    return NULL;
-}
-
 static void print_kernel(const struct advice *advice)
 {
-    const struct record *header = fastest_of_header(advice), *choice = advice->choice;
+    const struct record *choice = advice->choice,
+                        *header = fastest_in_role(&advice->choices,
+                                                  advice->workload->rank_order ? ROLE_RANKER : ROLE_COUNTER);
     struct header_use use = {advice->workload->shared_limit, advice->workload->shared_limit};
     if (advice->stored)
         print_stored(advice);
@@ -134,7 +126,7 @@ static void print_kernel(const struct advice *advice)
     if (header)
         use = (struct header_use){use.sized, use.sized ? (uint32_t)header->shared_bytes : 0,
                                   advice->workload->rank_order ? 0 : (uint64_t)header->scratch_bytes,
-                                  text_equal(header->strategy, "tile_reserve")};
+                                  advice->workload->rank_order && text_equal(header->family, "shared")};
     listing_of_kernel(&(struct listing){stdout, advice->question->format}, advice->workload, use);
 }
 

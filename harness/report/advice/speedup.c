@@ -1,7 +1,5 @@
 #include "speedup.h"
 
-#include "harness/report/formats/palette.h"
-
 #include <math.h>
 
 void speedup_add(struct speedup *speedup, const struct record *own, const struct record *other)
@@ -41,10 +39,10 @@ struct label speedup_share(const struct record *record, const struct record *cei
                    : (struct label){""};
 }
 
-const struct record *plain_atomic(const struct ranking *ranking)
+const struct record *fastest_in_role(const struct ranking *ranking, enum role role)
 {
     for (size_t i = 0; i < ranking->count; i++)
-        if (palette_look(ranking->ranked[i]->strategy).role == ROLE_PLAIN)
+        if (palette_look(ranking->ranked[i]->strategy).role == role)
             return ranking->ranked[i];
     return NULL;
 }

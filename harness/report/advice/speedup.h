@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/analysis/ranking.h"
+#include "harness/report/formats/palette.h"
 
 /* Closer than this, nobody would change their code, whatever the statistics can tell apart. */
 enum { LEVEL_PERCENT = 5 };
@@ -32,5 +33,11 @@ struct label speedup_share(const struct record *record, const struct record *cei
 /* What the ceiling does, such as "reading the keys". */
 const char *ceiling_work(const struct workload *workload);
 
+/* NULL if the workload has none. */
+const struct record *fastest_in_role(const struct ranking *ranking, enum role role);
+
 /* The workload's case that makes one atomic add an event, which gains are told against; or NULL. */
-const struct record *plain_atomic(const struct ranking *ranking);
+static inline const struct record *plain_atomic(const struct ranking *ranking)
+{
+    return fastest_in_role(ranking, ROLE_PLAIN);
+}

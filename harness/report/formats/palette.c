@@ -7,7 +7,7 @@
 
 static struct look read_look(const char *line)
 {
-    static const char *const roles[] = {"", "peer", "textbook", "plain", NULL};
+    static const char *const roles[] = {"", "peer", "counter", "ranker", "textbook", "plain", NULL};
     struct label copy = text_f("%.*s", (int)strcspn(line, "\n"), line);
     char *rest;
     long colour = strtol(copy.text, &rest, 16), point_type = strtol(rest, &rest, 10);

@@ -3,7 +3,14 @@
 
 #include "harness/base/text.h"
 
-enum role { ROLE_NONE, ROLE_PEER, ROLE_TEXTBOOK, ROLE_PLAIN /* which is of the textbook too */ };
+enum role {
+    ROLE_NONE,
+    ROLE_PEER,
+    ROLE_COUNTER,
+    ROLE_RANKER,
+    ROLE_TEXTBOOK,
+    ROLE_PLAIN /* which is of the textbook too */
+};
 
 struct look {
     int style; /* 16 * colour + point type, which scripts/style.gp takes apart */

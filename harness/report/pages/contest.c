@@ -51,12 +51,19 @@ static void add_row(struct sheet *sheet, const struct contest *contest, const st
     sheet_add(sheet, "%s", note.text);
 }
 
+void contest_add_headings(const struct contest *contest, struct sheet *sheet)
+{
+    sheet_add_heading(sheet, "ceiling", true);
+    sheet_add_heading(sheet, "countbench", true);
+    for (size_t i = 0; i < contest->rival_count; i++)
+        sheet_add_heading(sheet, title_of(contest->rivals[i]).text, true);
+}
+
 void contest_print_table(const struct contest *contest, bool whole, FILE *out, enum format format)
 {
     struct sheet sheet;
-    sheet_start(&sheet, ">counters|keys|>ceiling|>countbench");
-    for (size_t i = 0; i < contest->rival_count; i++)
-        sheet_add_heading(&sheet, title_of(contest->rivals[i]).text, true);
+    sheet_start(&sheet, ">counters|keys");
+    contest_add_headings(contest, &sheet);
     sheet_add_heading(&sheet, "note", false);
     for (const struct ranking *w = contest->workloads; w < contest->workloads + contest->count; w++)
         if (whole || (text_listed(FEW_COUNTERS, axis_words(&w->first->workload, AXIS_COUNTERS).text) &&

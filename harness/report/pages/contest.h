@@ -4,10 +4,10 @@
 #include "harness/analysis/ranking.h"
 #include "harness/report/formats/sheet.h"
 
-enum { RIVALS_MAX = 8 };
+enum { RIVALS_MAX = 12 };
 
 struct contest {
-    const struct ranking *workloads; /* they differ in counters and distribution, and `own` has a time in each */
+    const struct ranking *workloads; /* `own` has a time in each */
     size_t count;
     const char *own, *rivals[RIVALS_MAX];
     size_t rival_count;
@@ -16,7 +16,10 @@ struct contest {
 /* The rivals are the other strategies of these families, or for NULL all. */
 struct contest contest_make(const struct ranking *workloads, size_t count, const char *own, const char *families);
 
-/* In G events/s. Unless it is `whole`, it has only the rows of two distributions and a few sizes. */
+/* Adds a heading for the ceiling, for `own` and for each rival. */
+void contest_add_headings(const struct contest *contest, struct sheet *sheet);
+
+/* In G events/s. The workloads differ in counters and distribution. Unless it is `whole`, it has only a few of them. */
 void contest_print_table(const struct contest *contest, bool whole, FILE *out, enum format format);
 
 /* The lead over each rival on all the workloads, and where the rival ties or wins. */

@@ -5,6 +5,7 @@
 #include "harness/base/memory.h"
 #include "harness/report/advice/speedup.h"
 #include "harness/workload/headline_grid.h"
+#include "probe_tables.h"
 #include "topics.h"
 
 #include <stdlib.h>
@@ -79,43 +80,52 @@ static int compare_by_counters(const void *left, const void *right)
 }
 
 /* The workloads of that topic's first picture. */
-static void print_in_kernel(const struct run *run, bool whole, FILE *out, enum format format)
+static void print_in_kernel(const struct run *run, FILE *out)
 {
     const struct topic *topic = topics;
     struct topic_rows all = topic_rows(topic, run), rows = all.count ? topic_picture_rows(topic, &all, 0) : all;
     size_t count = 0;
     for (size_t i = 0; i < rows.count; i++)
-        if (ranking_find(&rows.rankings[i], topic->subject))
+        if (topic_subject(topic, &rows.rankings[i]))
             rows.rankings[count++] = rows.rankings[i];
     if (count) {
         qsort(rows.rankings, count, sizeof *rows.rankings, compare_by_counters);
-        struct contest contest = contest_make(rows.rankings, count, topic->subject, whole ? NULL : "global,peer");
-        print_paragraph(out, format,
-                        "Counting inside a kernel (%s), in G events/s. countbench is %s, and the ceiling only makes "
-                        "the events.",
-                        topic_describe(rows.rankings->first, ~GRID_AXES).text, contest.own);
-        contest_print_table(&contest, whole, out, format);
-        contest_print_leads(&contest, out, format);
+        struct contest contest =
+            contest_make(rows.rankings, count, topic_subject(topic, rows.rankings)->strategy, "global,peer,stored");
+        print_paragraph(out, FORMAT_MARKDOWN,
+                        "Counting inside a kernel (%s), in G events/s. countbench is the device header. Its rivals are "
+                        "global atomics, CUB's BlockHistogram, and storing the keys for the library.",
+                        topic_describe(rows.rankings->first, ~GRID_AXES).text);
+        contest_print_table(&contest, false, out, FORMAT_MARKDOWN);
+        contest_print_leads(&contest, out, FORMAT_MARKDOWN);
     }
     free(all.rankings);
+}
+
+/* A line for each topic, and then a section for each, and for the probes. */
+static void print_sweeps(const struct run *run, FILE *out)
+{
+    struct sheet sheet;
+    sheet_start(&sheet, "sweep|result");
+    for (const struct topic *topic = topics; topic->sweep; topic++)
+        if (*topic_sentence(topic, run, true).text) {
+            sheet_add(&sheet, "%s", topic->sweep);
+            sheet_add(&sheet, "%s", topic_sentence(topic, run, true).text);
+        }
+    sheet_finish(&sheet, out, FORMAT_MARKDOWN);
+    for (const struct topic *topic = topics; topic->sweep; topic++)
+        topic_print_tables(topic, run, out);
+    probe_tables_print(run, out);
 }
 
 static enum status write_markdown(const struct page *page, const struct run *run, const struct topic_rows *grid,
                                   bool whole)
 {
     struct path path = path_join(page->folder.text, whole ? "figures.md" : "headline.md");
-    struct sheet sheet;
     FILE *file;
     TRY(file_create(path.text, &file));
     print_stored(run, grid, whole, file, FORMAT_MARKDOWN);
-    print_in_kernel(run, whole, file, FORMAT_MARKDOWN);
-    sheet_start(&sheet, "sweep|result");
-    for (const struct topic *topic = topics; whole && topic->sweep; topic++)
-        if (*topic_sentence(topic, run, true).text) {
-            sheet_add(&sheet, "%s", topic->sweep);
-            sheet_add(&sheet, "%s", topic_sentence(topic, run, true).text);
-        }
-    sheet_finish(&sheet, file, FORMAT_MARKDOWN);
+    (whole ? print_sweeps : print_in_kernel)(run, file);
     return file_finish(path.text, file);
 }
 

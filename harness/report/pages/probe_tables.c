@@ -133,6 +133,8 @@ static enum status draw_primitives(struct page *page, const struct run *run)
     return status;
 }
 
+enum { PROBE_SECTIONS = 2 }; /* these stand first */
+
 static const struct section {
     const char *heading, *how_to_read;
     void (*fill)(const struct run *run, struct sheet *sheet);
@@ -141,8 +143,8 @@ static const struct section {
     {"Why a count comes out wrong", "Each bug, then its fixes. Observed is each process's worst launch.", hazards_sheet,
      NULL},
     {"The atomic instructions",
-     "The bars are the whole card's throughput. In the table, cycles are what one SM spends on one lane's operation; "
-     "in the latency group, one thread waits for each result.",
+     "Rates are the whole card's, and cycles are what one SM spends on one lane's operation. In the latency group, one "
+     "thread waits for each result.",
      primitives_sheet, draw_primitives},
     {"Where the time goes", "One launch of each case with several kernels, traced by CUPTI in a process of its own.",
      passes_sheet, NULL},
@@ -168,4 +170,15 @@ enum status probe_tables_write(struct page *page, const struct run *run, bool fo
             page_fold_end(page);
     }
     return status;
+}
+
+void probe_tables_print(const struct run *run, FILE *out)
+{
+    for (const struct section *s = sections; s < sections + PROBE_SECTIONS; s++) {
+        struct sheet sheet;
+        s->fill(run, &sheet);
+        if (sheet_rows(&sheet))
+            fprintf(out, "### %s\n\n%s\n\n", s->heading, s->how_to_read);
+        sheet_finish(&sheet, out, FORMAT_MARKDOWN);
+    }
 }

@@ -4,7 +4,6 @@
 #include "charts.h"
 #include "harness/analysis/along.h"
 #include "harness/base/memory.h"
-#include "harness/report/formats/palette.h"
 
 #include <stdlib.h>
 
@@ -63,10 +62,10 @@ static void add_point(struct series_chart *chart, const struct arrangement *plot
 
 static void add_strategy(struct series_chart *chart, const struct arrangement *plot, const struct record *member)
 {
-    const char *subject = plot->topic->subject;
+    struct look look = palette_look(member->strategy);
     bool drawn = false, broken = false;
-    if (subject && text_equal(subject, member->strategy))
-        series_add(chart, subject, palette_style(subject), STROKE_BAND);
+    if (look.role && look.role == plot->topic->role)
+        series_add(chart, text_f("%s (%s)", member->strategy, look.words.text).text, look.style, STROKE_BAND);
     else
         chart_add_strategy(chart, member, record_is_ceiling(member) ? " (no counting)" : "");
     for (size_t i = 0; i < plot->rows->count; i++) {

@@ -1,16 +1,16 @@
 #include "topics.h"
 
 #include "harness/base/memory.h"
-#include "harness/report/advice/speedup.h"
 
 #include <stdlib.h>
 
 const struct topic topics[] = {
     {"in_kernel", "Inside your kernel", "Counting inside a kernel",
-     "Each thread makes its events in a divergent loop. block_counter is the header <countbench/counter.cuh>, which in "
-     "resident blocks also gets scratch for its log. stored_keys writes the keys out and calls auto.",
-     AXIS_COUNTERS, AS_RATE, .apart = ~(AXIS_BIT(AXIS_COUNTERS) | AXIS_BIT(AXIS_DISTRIBUTION)),
-     .subject = "block_counter", .versus_atomics = true, .logarithmic = true},
+     "Each thread makes its events in a divergent loop, and the ceiling only makes them. The header "
+     "<countbench/counter.cuh> faces global atomics, both plain and combined within a warp, and storing the keys for "
+     "the library. Resident blocks are as many as the GPU runs at once; they also get scratch for the header's log.",
+     AXIS_COUNTERS, AS_RATE, .apart = ~(AXIS_BIT(AXIS_COUNTERS) | AXIS_BIT(AXIS_DISTRIBUTION)), .role = ROLE_COUNTER,
+     .versus_atomics = true, .logarithmic = true},
     {"ranks", "Ranks", "Ranks: atomics against scans",
      "Each event also gets its number among those with its key, in any order or in that of the input (stable). The "
      "ceiling copies the keys.",
@@ -20,9 +20,8 @@ const struct topic topics[] = {
      .logarithmic = true},
     {"key_types", "Key types", "Keys as they are held, with no conversion",
      "Each type has its own ceiling: the time to read its bytes.", AXIS_DISTRIBUTION},
-    {"small", "Small batches", "One small count in a graph",
-     "Launching and zeroing are most of the cost here. Left is faster.", AXIS_EVENTS, AS_TIME, .versus_atomics = true,
-     .logarithmic = true, .minor = true},
+    {"small", "Small batches", "One small count in a graph", "Launching and zeroing are most of the cost here.",
+     AXIS_EVENTS, AS_TIME, .versus_atomics = true, .logarithmic = true, .minor = true},
     {"weights", "Weights", "Weighted counts: atomics against reductions", "The ceiling reads the keys and the weights.",
      AXIS_DISTRIBUTION, .logarithmic = true, .minor = true},
     {"bins", "Bins", "Values in even and uneven bins", "Each value's bin is found inside the count.", AXIS_DISTRIBUTION,
@@ -31,8 +30,7 @@ const struct topic topics[] = {
      "Such as a confusion matrix or a 2-D histogram. The counters are all the cells.", AXIS_DISTRIBUTION,
      .logarithmic = true, .minor = true},
     {"streams", "Streams", "Shapes of real data",
-     "Streams that defeat a strategy tuned on plain distributions. A dot far to the left is a cliff.",
-     AXIS_DISTRIBUTION, .minor = true},
+     "These streams defeat a strategy that was tuned on plain distributions.", AXIS_DISTRIBUTION, .minor = true},
     {"order", "Order", "Sorted keys, and runs of equal keys", "Equal keys that follow each other can be added at once.",
      AXIS_DISTRIBUTION, .minor = true},
     {"wide_weights", "64-bit weights", "Sums of 64-bit weights", "The ceiling reads the keys and the weights.",
@@ -103,11 +101,18 @@ struct topic_rows topic_picture_rows(const struct topic *topic, const struct top
     return rows;
 }
 
-/* Plain or combined within a warp, whichever is faster. */
-static const struct record *global_atomics(const struct ranking *ranking)
+const struct record *topic_subject(const struct topic *topic, const struct ranking *workload)
 {
-    const struct record *plain = plain_atomic(ranking), *combined = ranking_find(ranking, "warp_aggregated");
-    return plain && combined && record_rate(combined) > record_rate(plain) ? combined : plain;
+    return topic->role ? fastest_in_role(workload, topic->role) : workload->automatic;
+}
+
+/* Of global atomics, the fastest kind. */
+const struct record *topic_yardstick(const struct topic *topic, const struct ranking *workload)
+{
+    for (size_t i = 0; topic->versus_atomics && i < workload->count; i++)
+        if (text_equal(workload->ranked[i]->family, "global"))
+            return workload->ranked[i];
+    return topic->versus_atomics ? NULL : workload->ceiling;
 }
 
 static struct speedup measure(const struct topic *topic, const struct run *run, unsigned *varying)
@@ -115,8 +120,7 @@ static struct speedup measure(const struct topic *topic, const struct run *run, 
     struct topic_rows rows = topic_rows(topic, run);
     struct speedup speedup = {0};
     for (const struct ranking *row = rows.rankings; row < rows.rankings + rows.count; row++)
-        speedup_add(&speedup, topic->subject ? ranking_find(row, topic->subject) : row->automatic,
-                    topic->versus_atomics ? global_atomics(row) : row->ceiling);
+        speedup_add(&speedup, topic_subject(topic, row), topic_yardstick(topic, row));
     free(rows.rankings);
     *varying = ~rows.constant;
     return speedup;

@@ -1,7 +1,7 @@
 /* The sweeps that each answer one question of a user's, and are told in one picture. */
 #pragma once
 
-#include "harness/analysis/ranking.h"
+#include "harness/report/advice/speedup.h"
 #include "page.h"
 
 enum measure { AS_SHARE /* of the ceiling */, AS_TIME, AS_RATE };
@@ -11,7 +11,7 @@ struct topic {
     enum axis inner; /* what differs within a group of workloads; the other axes make the groups */
     enum measure measure;
     unsigned apart;      /* workloads that differ on these axes get pictures of their own, which are folded away */
-    const char *subject; /* the strategy that it is about; NULL is `auto` */
+    enum role role;      /* of the strategy that it is about; ROLE_NONE is `auto` */
     bool versus_atomics; /* the subject is held against global atomics, not against the ceiling */
     bool logarithmic;
     bool minor; /* it is folded away, unless it is the first on its page. These stand last. */
@@ -21,6 +21,11 @@ struct topic {
 extern const struct topic topics[];
 
 bool topic_covers(const char *sweep);
+
+/* A workload's case of the strategy that the topic is about, and the one that it is held against. Either may be NULL.
+ */
+const struct record *topic_subject(const struct topic *topic, const struct ranking *workload);
+const struct record *topic_yardstick(const struct topic *topic, const struct ranking *workload);
 
 /* A topic's workloads, in the order of its pictures. */
 struct topic_rows {
@@ -42,6 +47,9 @@ struct label topic_describe(const struct record *record, unsigned axes);
  * the run cannot say. */
 struct label topic_least_share(const struct topic *topic, const struct run *run);
 struct label topic_sentence(const struct topic *topic, const struct run *run, bool names_least);
+
+/* The numbers of the topic's pictures, as Markdown; nothing if the run has none. */
+void topic_print_tables(const struct topic *topic, const struct run *run, FILE *out);
 
 /* Adds the section of each topic whose sweep the run has. `in_kernel` gets that topic's picture, if there is one. */
 enum status topics_write(const struct run *run, struct page *page, struct picture *in_kernel);
