@@ -47,7 +47,7 @@ static const struct command {
      "Find the fastest way to count your own workload, and print code to paste.",
      "  countbench advise --keys pixels.npy\n"
      "  countbench advise --counters 60000 --distribution zipf --events 1e7\n"
-     "  countbench advise --in-kernel --counters 60000 --distribution walk --shared-bytes 8KiB --threads 1e7\n"},
+     "  countbench advise --in-kernel --counters 60000 --shared-bytes 8KiB --threads 1e7\n"},
 };
 
 static void print_overview(FILE *out)

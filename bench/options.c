@@ -4,11 +4,14 @@
 #include "harness/base/memory.h"
 #include "harness/base/number.h"
 #include "harness/device/select.h"
+#include "harness/report/formats/wrap.h"
 
 #include <getopt.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+
+enum { HELP_COLUMNS = 100, OPTION_COLUMNS = 27 };
 
 struct row {
     const char *name, *argument;
@@ -100,17 +103,17 @@ static const struct row rows[] = {
     {"full", NULL, FOR_RUN, "the default sweeps, and more sizes and types", take_flag, INTO(full)},
     {"quick", NULL, FOR_VERIFY, "only the small inputs, as for compute-sanitizer", take_flag, INTO(quick)},
     {"full", NULL, FOR_VERIFY, "on the CPU, also check the longest inputs (a GPU always does)", take_flag, INTO(full)},
-    {"suite", "LIST", FOR_RUN | FOR_COMPARE, "counting (strategies), primitives (single instructions), hazards (wrong counts)", take_text, INTO(suites)},
+    {"suite", "LIST", FOR_RUN | FOR_COMPARE, "only these parts: counting (the strategies), primitives (single atomic instructions), hazards (bugs that give wrong counts)", take_text, INTO(suites)},
     {"kind", "LIST", FOR_VERIFY, "only these kinds of input: plain, types, bins, weights, simulated, dimensions, rows, ranks", take_text, INTO(kinds)},
     {"sweep", "LIST", FOR_RUN | FOR_COMPARE, "only these sets of workloads, such as counters or in_kernel; `list` names them", take_text, INTO(sweeps)},
     {"strategy", "LIST", MEASURING | FOR_COMPARE | FOR_VERIFY, "only these ways to count; `list` names them", take_text, INTO(strategies)},
-    {"case", "LIST", FOR_RUN | FOR_COMPARE, "only the cases of these names; for run, with --baseline", take_text, INTO(cases)},
+    {"case", "LIST", FOR_RUN | FOR_COMPARE, "only the cases of these names, out of a stored run", take_text, INTO(cases)},
     {NULL, "LIST", MEASURING | FOR_COMPARE | FOR_VERIFY, NULL, take_axis, INTO(axes)}, /* stands for every axis that has a flag */
     {"keys", "FILE", MEASURING, "measure the keys in this file; - is standard input", take_text_once, INTO(keys.path)},
     {"key-format", "FORMAT", KEY_FILES, "u8 to u64, i8 to i64, f16, bf16, f32, f64 (raw), npy, text (default: by the extension)", take_choice, INTO(keys.format), .choices = key_format_names},
     {"column", "NAME|N", KEY_FILES, "the column of a table that holds the keys, or one for each dimension; numbers start at 1", take_text_once, INTO(keys.column)},
     {"header", "yes|no", KEY_FILES, "whether a table's first row names its columns (default: guess)", take_choice, INTO(keys.header), .choices = (const char *const[]){"guess", "yes", "no", NULL}},
-    {"counters", "N", FOR_KEYS, "keys outside 0..N-1 are misses; floats fall into N bins", take_axis, INTO(axes), .axis = AXIS_COUNTERS},
+    {"counters", "N", FOR_KEYS, "keys outside 0..N-1 are not counted; floats fall into N bins", take_axis, INTO(axes), .axis = AXIS_COUNTERS},
     {"key-type", "TYPE", FOR_KEYS, "the type to hold the keys in (default: the file's own)", take_axis, INTO(axes), .axis = AXIS_KEY_TYPE},
     {"weights", "TYPE", FOR_KEYS, "the type to hold the weights in (default: what they need)", take_axis, INTO(axes), .axis = AXIS_WEIGHTS},
     {"range", "LOW,HIGH", KEY_FILES, "the range of the even bins; with it, integers fall into bins too", take_text, INTO(range)},
@@ -126,7 +129,7 @@ static const struct row rows[] = {
     {"in-kernel", NULL, FOR_ADVISE, "rank the ways to count inside your own kernel; see --shared-bytes and --threads", take_flag, INTO(in_kernel)},
     {"nonzero", NULL, KEY_FILES, "count the file's non-zero elements, on one counter", take_flag, INTO(keys.nonzero)},
     {"jit", NULL, FOR_RUN | FOR_VERIFY, "have the driver compile every kernel from PTX", take_flag, INTO(jit)},
-    {"profile", NULL, FOR_RUN, "also read the GPU's hardware counters, apart from the timing", take_flag, INTO(profile)},
+    {"profile", NULL, FOR_RUN, "also read the GPU's hardware counters, in a process that is not timed", take_flag, INTO(profile)},
     {"processes", "N", MEASURING, "fresh processes that each measure every case (default 5; more for noisy GPU cases)", take_number, INTO(processes), 1, 1000},
     {"max-scratch", "BYTES", FOR_VERIFY, "skip what needs more scratch memory (default 16GiB; quick, 256MiB)", take_number, INTO(scratch_bytes_max), 0, 0x1p50},
     {"max-scratch", "BYTES", MEASURING, "skip what needs more scratch memory (default 4GiB)", take_number, INTO(scratch_bytes_max), 0, 0x1p50},
@@ -136,7 +139,7 @@ static const struct row rows[] = {
     {"expect-driver", "VERSION", FOR_RUN, "stop with status 4 if another driver is loaded", take_text, INTO(expected_driver)},
     {"baseline", "RUN", FOR_RUN, "measure the cases of RUN again, and exit with 1 if any is slower", take_text, INTO(baseline)},
     {"draw-changes", "DIR", FOR_RUN, "with --baseline, draw the changes there", take_text, INTO(draw_changes)},
-    {"threshold", "PERCENT", FOR_RUN | FOR_PLOT | JUDGING, "the smallest change that matters (default 2)", take_number, INTO(threshold_percent), 0.01, 1000},
+    {"threshold", "PERCENT", FOR_RUN | FOR_PLOT | JUDGING, "the smallest slowdown that fails (default 2)", take_number, INTO(threshold_percent), 0.01, 1000},
     {"across-models", NULL, FOR_COMPARE, "give the ratios of two runs' times, and no verdict", take_flag, INTO(across_models)},
     {"check", NULL, FOR_HISTORY, "exit with 1 if the newest driver is slower", take_flag, INTO(check)},
     {"format", "FORMAT", JUDGING, "text, markdown, csv, json, junit", take_choice, INTO(format), .choices = (const char *const[]){"text", "markdown", "csv", "json", "junit", NULL}},
@@ -165,7 +168,7 @@ static struct command_rows rows_of(enum command_bit command)
             own.rows[own.count++] = *row;
         for (enum axis axis = 0; row->commands & command && !row->name && axis < AXES; axis++) {
             const struct axis_row *about = &axis_table[axis];
-            const char *argument = about->type == FIELD_BOOL ? NULL : row->argument;
+            const char *argument = about->type == FIELD_BOOL ? NULL : command == FOR_ADVISE ? "VALUE" : row->argument;
             if (about->flag)
                 own.rows[own.count++] =
                     (struct row){about->flag, argument, command, about->help, row->take, row->offset, .axis = axis};
@@ -224,10 +227,15 @@ void options_print_help(enum command_bit command, FILE *out)
 {
     const struct command_rows own = rows_of(command);
     for (const struct row *row = own.rows; row < own.rows + own.count; row++) {
-        fprintf(out, "  --%-23s%s", text_f("%s %s", row->name, row->argument ? row->argument : "").text, row->help);
-        if (row->take == take_axis && row->argument && axis_table[row->axis].names)
-            fprintf(out, ": %s", axis_valid_values(row->axis).text);
-        putc('\n', out);
+        bool has_names = row->take == take_axis && row->argument && axis_table[row->axis].names;
+        struct label option = text_f("  --%s %s", row->name, row->argument ? row->argument : "");
+        char *help =
+            text_new("%s%s%s", row->help, has_names ? ": " : "", has_names ? axis_valid_values(row->axis).text : "");
+        char *wrapped = wrap_text(help, HELP_COLUMNS - OPTION_COLUMNS);
+        for (char *rest = wrapped, *line; (line = strsep(&rest, "\n"));)
+            fprintf(out, "%-*s%s\n", OPTION_COLUMNS, line == wrapped ? option.text : "", line);
+        free(wrapped);
+        free(help);
     }
 }
 

@@ -26,14 +26,15 @@ static const char *set_up(int status, const char *programs, int apt_status)
 
 TEST(setup_installs_what_is_missing_and_an_offline_node_can_still_measure)
 {
-    assert_lacks(set_up(0, "cc c++ make gnuplot", 0), "apt-get");
-    assert_has(set_up(0, "cc c++ make", 0), "--no-install-recommends gnuplot-nox\n");
-    assert_has(set_up(0, "cc c++ make", 100), "yourself: gnuplot-nox\n");
-    assert_has(set_up(1, "cc c++ gnuplot", 100), "yourself: make\n");
+    assert_lacks(set_up(0, "cc c++ make gnuplot python3", 0), "apt-get");
+    assert_has(set_up(0, "cc c++ make python3", 0), "--no-install-recommends gnuplot-nox\n");
+    assert_has(set_up(0, "cc c++ make python3", 100), "yourself: gnuplot-nox\n");
+    assert_has(set_up(1, "cc c++ gnuplot python3", 100), "yourself: make\n");
 }
 
 TEST(every_command_has_help_with_examples)
 {
+    assert_in_range(strtol(shell(0, "countbench run --help | wc -L"), NULL, 10), 80, 100);
     assert_has(shell(0, "countbench --version"), "countbench 0.");
     assert_string_equal(shell(0,
                               "all=$(countbench --help | awk '/^  [a-z]/ {print $1}'); for c in $all; do "

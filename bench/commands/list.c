@@ -34,9 +34,13 @@ static void print_probe_groups(const char *suite)
     probes_choose(suite, NULL, NULL, &probes);
     if (probes.count)
         printf("Sweeps of --suite %s:", suite);
-    for (const struct bench_case *c = probes.cases; c < probes.cases + probes.count; c++)
-        if (c == probes.cases || !text_equal(c->sweep.text, c[-1].sweep.text))
+    for (const struct bench_case *c = probes.cases; c < probes.cases + probes.count; c++) {
+        const struct bench_case *first = probes.cases;
+        while (!text_equal(first->sweep.text, c->sweep.text))
+            first++;
+        if (first == c)
             printf(" %s", c->sweep.text);
+    }
     fputs(probes.count ? "\n" : "", stdout);
     free(probes.cases);
 }

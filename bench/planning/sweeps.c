@@ -61,6 +61,7 @@ const struct sweep gpu_sweeps[] = {
     {"key_types", DEFAULT | FULL, {TYPED("i32", "4096")}, .strategies = "auto,cub"},
     {"key_types", DEFAULT | FULL, {SKEWS, TYPED("i64", "256,60000"), [AXIS_EVENTS] = "2^27"}, .strategies = "auto,cub"},
     {"key_types", DEFAULT | FULL, {SKEWS, TYPED("f32", "4096")}, .strategies = "auto,cub"},
+    {"key_types", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "uniform,zipf", TYPED("i32", "100000,500000"), [AXIS_COUNTER_TYPE] = "u64", [AXIS_EVENTS] = "2^27"}, .strategies = "auto"},
     {"key_types", FULL, {SKEWS, TYPED("u8,u16,i32,f32", "32,256,4096,60000,2^20")}, ANY_TYPE, .shortened = true},
     {"key_types", FULL, {SKEWS, TYPED("i64", "32,256,4096,60000,2^20"), [AXIS_EVENTS] = "2^27"}, ANY_TYPE, .shortened = true},
     {"small", DEFAULT | FULL, {TYPED("i64", "256"), IN_GRAPH("2^13,2^16,2^20")}, .strategies = ANY_TYPE},

@@ -1,4 +1,4 @@
-/* The change in time against a reference, and the one rule that judges it. docs/drivers.md states both. */
+/* The change in time against a reference, and the one rule that judges it. docs/verdicts.md states both. */
 #pragma once
 
 #include "harness/base/statistics.h"

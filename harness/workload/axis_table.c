@@ -102,7 +102,7 @@ const struct axis_row axis_table[AXES] = {
     [AXIS_ROUTE] = {FIELD(route),
         .tag = "route%s"},
     [AXIS_TIMING] = {FIELD(timing), "timing", "timing",
-        "wall adds launching and waiting, roundtrip copying too; graph is back to back and warm",
+        "time the GPU's work, that and the host's waiting, those and the copies in and out, or counts back to back in a CUDA graph",
         NAMES("device", "wall", "roundtrip", "graph"),
         .tag = "%s", .caption = "%s time", .cause = "by %s time", .of_probes = true},
     [AXIS_CODE] = {FIELD(code), "code",

@@ -1,5 +1,5 @@
 /* How often verdicts cry wolf, and how often they miss: on real runs, and on runs drawn from their processes. Both the
- * stopping rule and the verdicts are the product's own code. docs/drivers.md has the method and the figures. */
+ * stopping rule and the verdicts are the product's own code. docs/verdicts.md has the method and the figures. */
 #include "harness/base/number.h"
 #include "trials.h"
 

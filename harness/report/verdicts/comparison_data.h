@@ -1,4 +1,4 @@
-/* A comparison, for programs. docs/drivers.md lists the fields. */
+/* A comparison, for programs. docs/verdicts.md lists the fields. */
 #pragma once
 
 #include "harness/analysis/comparison.h"

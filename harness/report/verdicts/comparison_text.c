@@ -36,7 +36,7 @@ static void print_cases(const struct pairing *pairing, FILE *out, enum format fo
         hidden += is_notable(c) && !room;
         if (!is_notable(c) || !room)
             continue;
-        sheet_add(&sheet, "%s%s", verdict_names[c->verdict], c->gates ? "" : " (no gate)");
+        sheet_add(&sheet, "%s%s", verdict_names[c->verdict], c->gates ? "" : " (not judged)");
         sheet_add(&sheet, "%s", case_percent_text(c).text);
         sheet_add(&sheet, "%s", case_interval_text(c).text);
         sheet_add(&sheet, "%s", isnan(case_old_ns(c)) ? "" : text_duration(case_old_ns(c)).text);

@@ -1,4 +1,4 @@
-/* A history, for programs. docs/drivers.md lists the fields. */
+/* A history, for programs. docs/verdicts.md lists the fields. */
 #pragma once
 
 #include "harness/analysis/history.h"
