@@ -29,10 +29,7 @@ static const char *plan_tiles(const count_job *job, count_plan *plan)
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    RETURN_IF_ERROR(zero_totals(job));
-    return with_totals(job, [&]<class Rank>(Rank *totals) {
-        return launch_kernel(rank_tile_reserve<Rank>, job, *plan, rank_arrays(job), totals);
-    });
+    return zero_and_rank(job, plan, rank_tile_reserve<uint32_t>, rank_tile_reserve<u64>);
 }
 
 extern "C" const strategy strategy_ranks_tile_reserve = {

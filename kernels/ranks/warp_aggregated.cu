@@ -21,18 +21,9 @@ __global__ void rank_warp_aggregated(rank_arrays arrays, Rank *totals)
     arrays.store_as<Rank>(first_of_thread<KEYS>(), ranks);
 }
 
-static const char *plan_tiles(const count_job *job, count_plan *plan)
-{
-    *plan = tile_shape(job, 256, KEYS);
-    return unless_stable(job);
-}
-
 static int launch(const count_job *job, const count_plan *plan)
 {
-    RETURN_IF_ERROR(zero_totals(job));
-    return with_totals(job, [&]<class Rank>(Rank *totals) {
-        return launch_kernel(rank_warp_aggregated<Rank>, job, *plan, rank_arrays(job), totals);
-    });
+    return zero_and_rank(job, plan, rank_warp_aggregated<uint32_t>, rank_warp_aggregated<u64>);
 }
 
 static const short_stream short_streams[] = {{ON_UNSORTED | ON_SORTED, 4096, 1 << 22}, {}};
@@ -44,7 +35,7 @@ extern "C" const strategy strategy_ranks_warp_aggregated = {
     .exactness = EXACT,
     .in_kernel = true,
     .address_sensitive = true,
-    .plan = checked<plan_tiles, &strategy_ranks_warp_aggregated>,
+    .plan = checked<plan_any_order<KEYS>, &strategy_ranks_warp_aggregated>,
     .launch = launch,
     .short_streams = short_streams,
     .takes = TAKES_EVERY_RANKED_JOB,

@@ -170,6 +170,24 @@ inline const char *unless_stable(const count_job *job)
     return job->rank_order == RANKS_STABLE ? "gives ranks only in any order" : unless_too_many_to_rank(job);
 }
 
+// The whole plan of one that needs no shared memory.
+template <int KEYS>
+const char *plan_any_order(const count_job *job, count_plan *plan)
+{
+    *plan = tile_shape(job, 256, KEYS);
+    return unless_stable(job);
+}
+
+// Zeroes the totals, and queues the kernel for their type.
+inline int zero_and_rank(const count_job *job, const count_plan *plan, void (*narrow)(rank_arrays, uint32_t *),
+                         void (*wide)(rank_arrays, u64 *))
+{
+    RETURN_IF_ERROR(zero_totals(job));
+    if (job->counter_type == COUNTER_U64)
+        return launch_kernel(wide, job, *plan, rank_arrays(job), static_cast<u64 *>(job->totals));
+    return launch_kernel(narrow, job, *plan, rank_arrays(job), static_cast<uint32_t *>(job->totals));
+}
+
 // Calls queue(piece) for each `most` events in turn. The later pieces go on from the totals.
 template <class Queue>
 int in_pieces(const count_job *job, u64 most, Queue queue)
