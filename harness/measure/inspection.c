@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A longer case is one kernel and a rounding error, and tracing it would only lengthen the run. */
-#define TRACED_NS_MAX 10e6
+/* A longer case is nearly all one kernel, and tracing it would only lengthen the run. */
+#define TRACED_NS_MAX 3e6
 
 /* Profiling takes about 0.2 s a case. */
 #define PROFILED_CASES_MAX 200

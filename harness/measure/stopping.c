@@ -12,7 +12,7 @@ enum { SETTLING_PROCESSES_MAX = 60, OPEN_ROUNDS = 3 };
 #define SETTLED_ERROR 0.003
 
 /* Settling may take this share of the time that the first processes took, or this long if that is more. */
-#define SETTLING_SHARE 0.3
+#define SETTLING_SHARE 0.15
 #define SETTLING_NS_MIN 10e9
 
 /* The standard error of a case's mean log time, if its time gates and it may have more processes; otherwise 0. */
