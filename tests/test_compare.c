@@ -22,7 +22,7 @@ TEST(a_pass_is_short_and_says_what_it_could_have_seen)
 {
     const char *output = shell(0, "countbench compare old same");
     assert_has(output, "PASS: none of 40 cases");
-    assert_has(output, "would have caught 3% on 40 cases, 5% on 40");
+    assert_has(output, "would have caught a slowdown of 3% on 40 cases, 5% on 40");
     assert_has(output, "old: driver 580.95.05, GPU-a");
     assert_has(output, "new: driver 595.45.04, GPU-b");
     assert_has(output, "40 same; 1 that never gate");

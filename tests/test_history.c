@@ -159,7 +159,7 @@ static void assert_every_format_says(int status, const char *script, const char 
          format++) {
         const char *output = shell(status, "countbench history bad --check --format %s 2>/dev/null", *format);
         assert_has(output, words);
-        assert_lacks(output, "No case stepped");
+        assert_lacks(output, "No case became");
     }
 }
 

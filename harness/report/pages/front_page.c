@@ -98,7 +98,7 @@ static void write_in_kernel(struct page *page, const struct run_page *shown)
     if (*sentence.text)
         print_paragraph(page->out, FORMAT_HTML, "Over all the launches and weights that were timed, %s.",
                         sentence.text);
-    print_paragraph(page->out, FORMAT_HTML, "The command `countbench advise --in-kernel` measures your own case.");
+    print_paragraph(page->out, FORMAT_HTML, "To measure your own case, run: countbench advise --in-kernel");
     page_box_end(page);
     page_box_end(page);
 }

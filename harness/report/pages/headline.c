@@ -94,7 +94,7 @@ static void print_in_kernel(const struct run *run, FILE *out)
             contest_make(rows.rankings, count, topic_subject(topic, rows.rankings)->strategy, "global,peer,stored");
         print_paragraph(out, FORMAT_MARKDOWN,
                         "Counting inside a kernel (%s), in G events/s. countbench is the device header. Its rivals are "
-                        "global atomics, CUB's BlockHistogram, and storing the keys for the library.",
+                        "CUB, two kinds of global atomics, and storing the keys for the library.",
                         topic_describe(rows.rankings->first, ~GRID_AXES).text);
         contest_print_table(&contest, false, out, FORMAT_MARKDOWN);
         contest_print_leads(&contest, out, FORMAT_MARKDOWN);

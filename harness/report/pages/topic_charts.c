@@ -115,8 +115,8 @@ static enum status draw(const struct topic *topic, const struct run *run, const 
     place(&chart, &plot);
     add_strategies(&chart, &plot);
     free(plot.positions);
-    struct label caption =
-        text_f("%s; %s", topic_describe(rows->rankings->first, rows->constant).text, chart_device_caption(run).text);
+    struct label caption = topic_describe(rows->rankings->first, rows->constant);
+    TEXT_JOIN(caption.text, "; ", "%s", chart_device_caption(run).text);
     return series_draw(&chart, page,
                        (struct series_axes){.title = topic->title,
                                             .caption = caption.text,

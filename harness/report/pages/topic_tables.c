@@ -53,7 +53,7 @@ static void print_table(const struct topic *topic, const struct topic_rows *rows
     bool in_time = rows->constant & AXIS_BIT(AXIS_TIMING) && first->workload.timing == TIMING_GRAPH;
     struct contest contest = contest_make(rows->rankings, rows->count, own ? own->strategy : "", NULL);
     struct sheet sheet;
-    struct label shared = topic_describe(first, rows->constant & ~AXIS_BIT(AXIS_SOURCE));
+    struct label shared = topic_describe(first, rows->constant);
     print_paragraph(out, FORMAT_MARKDOWN, "In %s%s%s:", in_time ? "microseconds" : "G events/s",
                     *shared.text ? ", for " : "", shared.text);
     sheet_start(&sheet, "workload");

@@ -6,8 +6,8 @@
 
 const struct topic topics[] = {
     {"in_kernel", "Inside your kernel", "Counting inside a kernel",
-     "Each thread makes its events in a divergent loop, and the ceiling only makes them. The header "
-     "<countbench/counter.cuh> faces global atomics, both plain and combined within a warp, and storing the keys for "
+     "Each thread makes its events in a divergent loop, and the ceiling only makes them. The device header "
+     "faces global atomics (plain, and combined within a warp), CUB's BlockHistogram, and storing the keys for "
      "the library. Resident blocks are as many as the GPU runs at once; they also get scratch for the header's log.",
      AXIS_COUNTERS, AS_RATE, .apart = ~(AXIS_BIT(AXIS_COUNTERS) | AXIS_BIT(AXIS_DISTRIBUTION)), .role = ROLE_COUNTER,
      .versus_atomics = true, .logarithmic = true},
@@ -16,8 +16,8 @@ const struct topic topics[] = {
      "ceiling copies the keys.",
      AXIS_COUNTERS, AS_RATE, .apart = AXIS_BIT(AXIS_TIMING), .logarithmic = true},
     {"rows", "Rows", "A count for each row",
-     "The ceiling reads the keys and writes the totals. Global atomics are what scatter_add_ does.", AXIS_DISTRIBUTION,
-     .logarithmic = true},
+     "The ceiling reads the keys and writes the totals. Global atomics are what PyTorch's scatter_add does.",
+     AXIS_DISTRIBUTION},
     {"key_types", "Key types", "Keys as they are held, with no conversion",
      "Each type has its own ceiling: the time to read its bytes.", AXIS_DISTRIBUTION},
     {"small", "Small batches", "One small count in a graph", "Launching and zeroing are most of the cost here.",
@@ -28,13 +28,13 @@ const struct topic topics[] = {
      .minor = true},
     {"dimensions", "Dimensions", "Counts in several dimensions",
      "Such as a confusion matrix or a 2-D histogram. The counters are all the cells.", AXIS_DISTRIBUTION,
-     .logarithmic = true, .minor = true},
+     .minor = true},
     {"streams", "Streams", "Shapes of real data",
      "These streams defeat a strategy that was tuned on plain distributions.", AXIS_DISTRIBUTION, .minor = true},
     {"order", "Order", "Sorted keys, and runs of equal keys", "Equal keys that follow each other can be added at once.",
      AXIS_DISTRIBUTION, .minor = true},
     {"wide_weights", "64-bit weights", "Sums of 64-bit weights", "The ceiling reads the keys and the weights.",
-     AXIS_DISTRIBUTION, .logarithmic = true, .minor = true},
+     AXIS_DISTRIBUTION, .minor = true},
     {0},
 };
 
@@ -46,11 +46,22 @@ bool topic_covers(const char *sweep)
     return false;
 }
 
-/* The type of a weighted total goes without saying. */
+/* The source and the type of a weighted total go without saying. */
 struct label topic_describe(const struct record *record, unsigned axes)
 {
-    return workload_caption(&record->workload,
-                            ~axes | (record->workload.weight_type ? AXIS_BIT(AXIS_COUNTER_TYPE) : 0));
+    const struct workload *w = &record->workload;
+    const unsigned shared = AXIS_BIT(AXIS_SHARED_LIMIT), shape = AXIS_BIT(AXIS_ROWS) | AXIS_BIT(AXIS_EVENTS);
+    bool in_rows = w->rows > 1 && (axes & shape) == shape;
+    struct label words =
+        workload_caption(w, ~axes | shared | AXIS_BIT(AXIS_SOURCE) | AXIS_BIT(AXIS_INTEGER_BINS) |
+                                (in_rows ? shape : 0) | (w->weight_type ? AXIS_BIT(AXIS_COUNTER_TYPE) : 0));
+    if (in_rows)
+        TEXT_JOIN(words.text, ", ", "%s rows of %s events", axis_words(w, AXIS_ROWS).text,
+                  text_count((double)w->stream.events / w->rows).text);
+    if (axes & shared && w->shared_limit)
+        TEXT_JOIN(words.text, ", ", "%s%s of shared memory", w->threads ? "" : "resident blocks, ",
+                  text_bytes(w->shared_limit).text);
+    return words;
 }
 
 /* Of the pictures, that of resident blocks comes first, however much shared memory they have. */
@@ -119,6 +130,8 @@ static struct speedup measure(const struct topic *topic, const struct run *run, 
 {
     struct topic_rows rows = topic_rows(topic, run);
     struct speedup speedup = {0};
+    if (rows.count && !topic->versus_atomics) /* the other pictures are bound by their launches, not by the ceiling */
+        rows = topic_picture_rows(topic, &rows, 0);
     for (const struct ranking *row = rows.rankings; row < rows.rankings + rows.count; row++)
         speedup_add(&speedup, topic_subject(topic, row), topic_yardstick(topic, row));
     free(rows.rankings);

@@ -8,7 +8,8 @@ enum { STEP_ROWS_AN_ERA = 10 };
 static void print_eras(const struct timeline *timeline, FILE *out, enum format format)
 {
     struct sheet sheet;
-    sheet_start(&sheet, "driver|>runs|>median case against the first|>stepped slower|>stepped faster|changed|GPU|note");
+    sheet_start(&sheet,
+                "driver|>runs|>median case against the first|>cases slower|>cases faster|what changed|GPU|note");
     for (const struct era *era = timeline->eras; era < timeline->eras + timeline->era_count; era++) {
         const struct pairing *steps = era->steps.pairings;
         double percent = era_percent(era, NULL);
@@ -56,7 +57,7 @@ void timeline_print(const struct timeline *timeline, FILE *out, enum format form
     if (hidden)
         print_paragraph(out, format, "... and %zu more; --format csv has every step.", hidden);
     if (quiet)
-        print_paragraph(out, format, "No case stepped.");
+        print_paragraph(out, format, "No case became slower or faster.");
 }
 
 void history_print(const struct history *history, bool checks, FILE *out, enum format format)

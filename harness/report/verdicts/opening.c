@@ -85,8 +85,8 @@ static void print_sensitivity(FILE *out, enum format format, const struct pairin
     }
     if (least[1] && least[1] != SIZE_MAX)
         print_paragraph(
-            out, format, "This would have caught %g%% on %zu cases, %g%% on %zu%s.", sizes[0], least[0], sizes[1],
-            least[1],
+            out, format, "This would have caught a slowdown of %g%% on %zu cases, %g%% on %zu%s.", sizes[0], least[0],
+            sizes[1], least[1],
             overall && isfinite(overall) ? text_f(", and %.1f%% on all together", ceil(10 * overall) / 10).text : "");
 }
 
