@@ -58,7 +58,11 @@ static inline struct key_generator generator_make(enum distribution distribution
 /* Maps a 32-bit fraction onto 0..range-1. */
 HOST_DEVICE uint32_t generator_scale(uint32_t fraction, uint32_t range)
 {
+#ifdef __CUDA_ARCH__
+    return __umulhi(fraction, range);
+#else
     return (uint32_t)(((uint64_t)fraction * range) >> 32);
+#endif
 }
 
 HOST_DEVICE uint32_t generator_random(uint64_t index)
@@ -76,8 +80,9 @@ HOST_DEVICE uint32_t generator_hit(const struct key_generator *g, enum distribut
         return (uint32_t)((index * g->sorted_step) >> 32) >> g->sorted_shift;
     if (distribution == DISTRIBUTION_ZIPF) {
         /* Each octave of ranks is equally likely; a golden-ratio multiple scatters the ranks over the counters. */
-        uint32_t one = 1u << ZIPF_FRACTION_BITS, exponent = generator_scale(random, g->zipf_octaves);
-        uint32_t rank = (one | (exponent & (one - 1))) >> (ZIPF_FRACTION_BITS - (exponent >> ZIPF_FRACTION_BITS));
+        uint32_t exponent = generator_scale(random, g->zipf_octaves);
+        uint64_t mantissa = 1ull << 32 | exponent << (32 - ZIPF_FRACTION_BITS);
+        uint32_t rank = (uint32_t)(mantissa << (exponent >> ZIPF_FRACTION_BITS) >> 32);
         return generator_scale(rank * 0x9E3779B1u, g->counters);
     }
     if (distribution == DISTRIBUTION_HOT && random * 0x2C1B3C6Du < UINT32_MAX / 10 * 9)
