@@ -21,22 +21,23 @@ struct dense_table {
     __device__ u32 &operator[](u32 key) const { return *word_at<PLACING>(counts, key); }
     __device__ void add(u32 key, u32 amount = 1) const { atomicAdd(&(*this)[min(key, size)], amount); }
 
-    // For whole warps. Before sm_80, the lanes that hold the first lane's key have to be combined by hand.
-    __device__ void add_four(uint4 quad) const
+    // Adds each key less `first`. For whole warps: before sm_80, the lanes that hold the first lane's key have to be
+    // combined by hand.
+    __device__ void add_four(uint4 quad, u32 first) const
     {
         u32 keys[] = {quad.x, quad.y, quad.z, quad.w};
 #if __CUDA_ARCH__ >= 800
         for (u32 key : keys)
-            add(key);
+            add(key - first);
 #else
         u32 common = __shfl_sync(ALL_LANES, quad.x, 0), alike = 0;
         for (u32 key : keys) {
             alike += __popc(__ballot_sync(ALL_LANES, key == common));
-            if (key != common && key < size)
-                add(key);
+            if (key != common && key - first < size)
+                add(key - first);
         }
         if (lane_rank() == 0)
-            add(common, alike);
+            add(common - first, alike);
 #endif
     }
 

@@ -38,7 +38,7 @@ template <placing PLACING>
 struct field_table {
     u32 *words; // the caller's, at zero, in whole lines of 32
     const field_format &format;
-    u32 first_word = 0;
+    u32 first_word = 0, first_bit = first_word * format.fields * format.bits;
 
     __device__ u32 word_of(u32 key) const { return scale_small(key, format.per_field, minus_small(first_word)); }
 
@@ -66,7 +66,6 @@ struct field_table {
   private:
     __device__ u32 shift_of(u32 word, u32 key) const
     {
-        u32 first_bit = first_word * format.fields * format.bits;
         return scale_small(word, format.minus_word_bits, scale_small(key, format.field_bits, minus_small(first_bit)));
     }
 };

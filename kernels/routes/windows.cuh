@@ -21,9 +21,10 @@ struct windows_layout {
 template <placing PLACING, class Read>
 __device__ __forceinline__ void count_in_window(Read read, uint32_t windows, uint32_t size, const total_range &totals)
 {
-    uint32_t first = blockIdx.x % windows * size;
+    // Without the min, the compiler multiplies again for each key.
+    uint32_t first = min(blockIdx.x % windows * size, totals.size);
     dense_table<PLACING> table = {shared_words(), size};
-    read([&](uint4 quad) { table.add_four({quad.x - first, quad.y - first, quad.z - first, quad.w - first}); });
+    read([&](uint4 quad) { table.add_four(quad, first); });
     __syncthreads();
     await_earlier_kernel();
     auto merge = [&](uint32_t key, uint32_t count) { totals.add(first + key, count); };
