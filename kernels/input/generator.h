@@ -72,12 +72,18 @@ HOST_DEVICE uint32_t generator_random(uint64_t index)
     return (x ^ (x >> 13)) * 0xC2B2AE35u;
 }
 
+/* `place` is the index times sorted_step. */
+HOST_DEVICE uint32_t generator_sorted(const struct key_generator *g, uint64_t place)
+{
+    return (uint32_t)(place >> 32) >> g->sorted_shift;
+}
+
 /* The distribution is an argument so that a caller can hoist the choice out of its loop. */
 HOST_DEVICE uint32_t generator_hit(const struct key_generator *g, enum distribution distribution, uint64_t index)
 {
     uint32_t random = generator_random(index);
     if (distribution == DISTRIBUTION_SORTED)
-        return (uint32_t)((index * g->sorted_step) >> 32) >> g->sorted_shift;
+        return generator_sorted(g, index * g->sorted_step);
     if (distribution == DISTRIBUTION_ZIPF) {
         /* Each octave of ranks is equally likely; a golden-ratio multiple scatters the ranks over the counters. */
         uint32_t exponent = generator_scale(random, g->zipf_octaves);

@@ -131,6 +131,12 @@ struct generated_source {
         return {generator_hit(&generator, d, i), generator_hit(&generator, d, i + 1),
                 generator_hit(&generator, d, i + 2), generator_hit(&generator, d, i + 3)};
     }
+    __device__ uint4 sorted_hits(uint64_t i) const
+    {
+        uint64_t step = generator.sorted_step, place = i * step;
+        auto next = [&] { return generator_sorted(&generator, place += step); };
+        return {generator_sorted(&generator, place), next(), next(), next()};
+    }
     __device__ uint4 quad(uint64_t q) const
     {
         uint64_t i = 4 * q;
@@ -138,7 +144,7 @@ struct generated_source {
         uint4 keys = d == DISTRIBUTION_UNIFORM ? hits(DISTRIBUTION_UNIFORM, i)
                      : d == DISTRIBUTION_ZIPF  ? hits(DISTRIBUTION_ZIPF, i)
                      : d == DISTRIBUTION_HOT   ? hits(DISTRIBUTION_HOT, i)
-                                               : hits(DISTRIBUTION_SORTED, i);
+                                               : sorted_hits(i);
         if (generator.miss_below)
             keys = {unless_miss(keys.x, i), unless_miss(keys.y, i + 1), unless_miss(keys.z, i + 2),
                     unless_miss(keys.w, i + 3)};
