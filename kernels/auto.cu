@@ -6,17 +6,6 @@
 
 using namespace countbench;
 
-// Calls use(route, layout), or returns cudaErrorInvalidValue if a test has asked for a route that cannot count the job.
-template <class Use>
-static int with_plain_layout(const count_job *job, bool has_scratch, Use use)
-{
-    window_costs costs(job);
-    if (job->route && !route_fits(job, costs, route(job->route)))
-        return cudaErrorInvalidValue;
-    route chosen = job->route ? route(job->route) : choose_route(job, costs, has_scratch);
-    return with_layout(job, costs, chosen, [&](const auto &layout) { return use(chosen, layout); });
-}
-
 static const char *plan_route(const count_job *given, count_plan *plan)
 {
     const count_job job = simplest_form(given);

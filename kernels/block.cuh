@@ -31,13 +31,10 @@ __device__ __forceinline__ Value block_sum(Value value)
 __device__ __forceinline__ uint32_t block_sum_before(uint32_t value, uint32_t *all = nullptr)
 {
     __shared__ uint32_t of_warp[WARP];
-    uint32_t lane = lane_rank(), warp = thread_rank() / WARP, running = warp_running_sum(value);
-    if (lane == WARP - 1)
-        of_warp[warp] = running;
-    __syncthreads();
+    uint32_t running = warp_running_sum(value), sums = tell_block(of_warp, __shfl_sync(ALL_LANES, running, WARP - 1));
     if (all)
-        *all = warp_sum(lane < block_size() / WARP ? of_warp[lane] : 0);
-    return running - value + warp_sum(lane < warp ? of_warp[lane] : 0);
+        *all = warp_sum(sums);
+    return running - value + warp_sum(lane_rank() < thread_rank() / WARP ? sums : 0);
 }
 
 // The block's dynamic shared memory.

@@ -18,9 +18,8 @@ __global__ void global_atomic(Source source, uint32_t counters, Counter *totals)
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    if (job->simulated)
-        return zero_and_simulate(job, plan, INSTANCE_OF(global_atomic));
-    return zero_and_count_typed(job, plan, INSTANCE_OF(global_atomic));
+    auto pick = INSTANCE_OF(global_atomic);
+    return with_any_source(job, [&](auto source) { return zero_and_count(job, plan, source, pick); });
 }
 
 static const short_stream short_streams[] = {{ON_UNSORTED, 1, 1 << 20},   {ON_HOT, 1 << 20, 1 << 20},

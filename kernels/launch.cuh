@@ -161,36 +161,20 @@ const char *checked(const count_job *job, count_plan *plan)
 
 // The whole of a one-kernel strategy: zero the totals, then kernel(source, counters, totals).
 // pick(source, totals) returns the kernel's instance for those types.
-template <class Pick>
-int zero_and_count(const count_job *job, const count_plan *plan, Pick pick)
+template <class Source, class Pick>
+int zero_and_count(const count_job *job, const count_plan *plan, Source source, Pick pick)
 {
     RETURN_IF_ERROR(zero_totals(job));
-    return with_job_types(job, [&](auto source, auto *totals) {
-        return launch_kernel(pick(source, totals), job, *plan, source, job->counters, totals);
-    });
-}
-
-// The same for keys of any type.
-template <class Pick>
-int zero_and_count_typed(const count_job *job, const count_plan *plan, Pick pick)
-{
-    RETURN_IF_ERROR(zero_totals(job));
-    return with_any_source(job, [&](auto source) {
-        return with_totals(job, [&](auto *totals) {
-            return launch_kernel(pick(source, totals), job, *plan, source, job->counters, totals);
-        });
-    });
-}
-
-// The same for simulated events.
-template <class Pick>
-int zero_and_simulate(const count_job *job, const count_plan *plan, Pick pick)
-{
-    RETURN_IF_ERROR(zero_totals(job));
-    simulated_source source = {*job->generator, job->events};
     return with_totals(job, [&](auto *totals) {
         return launch_kernel(pick(source, totals), job, *plan, source, job->counters, totals);
     });
+}
+
+// The same with the source of a job of u32 keys.
+template <class Pick>
+int zero_and_count(const count_job *job, const count_plan *plan, Pick pick)
+{
+    return with_u32_source(job, [&](auto source) { return zero_and_count(job, plan, source, pick); });
 }
 
 // The `pick` for a kernel declared as template <class Source, class Counter>.

@@ -12,13 +12,12 @@ __global__ void __launch_bounds__(BLOCK_MAX) run_length(Source source, uint32_t 
     uint64_t stretch = round_up(divide_up(source.quads + LOOSE_QUADS, gridDim.x), WARP);
     team block = {threadIdx.x, blockDim.x, blockIdx.x * stretch, (blockIdx.x + 1) * stretch};
     auto add_runs = [&](uint4 quad) {
-        countbench::warp_runs runs(quad);
-        uint32_t lengths[4];
-        runs.measure(lengths);
+        uint32_t keys[] = {quad.x, quad.y, quad.z, quad.w}, lengths[4];
+        countbench::measure_runs(keys, lengths);
 #pragma unroll
         for (int i = 3; i >= 0; i--)
-            if (runs.starts[i] && runs.keys[i] < counters)
-                atomicAdd(&totals[runs.keys[i]], Counter(lengths[i]));
+            if (lengths[i] && keys[i] < counters)
+                atomicAdd(&totals[keys[i]], Counter(lengths[i]));
     };
     for_each_quad<4>(source, add_runs, block);
 }

@@ -34,7 +34,7 @@ static int launch(const count_job *job, const count_plan *plan)
         else
             return has_spare ? shared_atomic<true, Source, Counter> : shared_atomic<false, Source, Counter>;
     };
-    return job->simulated ? zero_and_simulate(job, plan, pick) : zero_and_count_typed(job, plan, pick);
+    return with_any_source(job, [&](auto source) { return zero_and_count(job, plan, source, pick); });
 }
 
 extern "C" const strategy strategy_shared_atomic = {

@@ -87,6 +87,8 @@ int with_source(const count_job *job, Body body)
 template <class Body>
 int with_any_source(const count_job *job, Body body)
 {
+    if (job->simulated)
+        return body(simulated_source{*job->generator, job->events});
     count_job same = simplest_form(job);
     return takes_decoding(&same) ? body(decoded_source<>(&same)) : with_source(&same, body);
 }

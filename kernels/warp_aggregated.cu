@@ -18,7 +18,7 @@ __global__ void warp_aggregated(Source source, uint32_t counters, Counter *total
 static int launch(const count_job *job, const count_plan *plan)
 {
     if (job->simulated)
-        return zero_and_simulate(job, plan, INSTANCE_OF(warp_aggregated));
+        return zero_and_count(job, plan, simulated_source{*job->generator, job->events}, INSTANCE_OF(warp_aggregated));
     return zero_and_count(job, plan, INSTANCE_OF(warp_aggregated));
 }
 

@@ -31,7 +31,7 @@ inline uint32_t blocks_of_one_launch(route kind)
     return kind == route::ONE_CLUSTER ? CLUSTER_BLOCKS_MAX : 1;
 }
 
-inline one_block_layout one_block_lay_out(const count_job *job, route kind = route::ONE_BLOCK)
+inline one_block_layout one_block_lay_out(const count_job *job, route kind)
 {
     return {{blocks_of_one_launch(kind), BLOCK_MAX, dense_table<>::bytes(job->counters)}};
 }
@@ -55,7 +55,7 @@ inline stretches_layout stretches_lay_out(const count_job *job, uint32_t blocks,
     uint32_t stretch = std::clamp<uint64_t>(round_up(divide_up(loads, blocks), WARP), 128, stretch_max);
     stretches_layout layout = {stretch, 8192};
     size_t room = job->device.shared_bytes_per_block - WARP * sizeof(int); // beside the vote's static memory
-    while (layout.slots >= 4 * stretch || layout.bytes() > room)
+    while (layout.slots / 4 >= stretch || layout.bytes() > room)
         layout.slots /= 2;
     layout.shape = {uint32_t(std::min<uint64_t>(divide_up(loads, stretch), 2 * blocks)), std::min(stretch, BLOCK_MAX),
                     layout.bytes()};

@@ -45,73 +45,51 @@ inline route choose_route(const count_job *job, const window_costs &costs, bool 
     return costs.windows_min <= WINDOWS_MAX ? by_windows : route::STRETCHES;
 }
 
-// Whether a route that a test asks for can count the job at all, however slowly.
-inline bool route_fits(const count_job *job, const window_costs &costs, route forced)
-{
-    bool can_be_sampled = !narrow_keys(job) && job->events >= 4 * STRIP_KEYS;
-    switch (forced) {
-    case route::ONE_BLOCK:
-    case route::ONE_CLUSTER:
-        return one_launch_fits(job, forced);
-    case route::AGGREGATED:
-        return job->events <= AGGREGATED_EVENTS_MAX;
-    case route::STRETCHES:
-        return true;
-    case route::WINDOWS:
-        return costs.windows_min <= WINDOWS_MAX;
-    case route::LANE_COPIES:
-        return lane_copies_fit(job);
-    case route::QUEUED_WINDOWS:
-        return queue_fits(job, costs.windows);
-    case route::VOTED:
-    case route::VOTED_WINDOWS:
-    case route::VOTED_STRETCHES:
-        return can_be_sampled && costs.windows >= 2 && costs.windows_min <= WINDOWS_MAX &&
-               keys_an_sm(job) <= BATCH_KEYS;
-    case route::SAMPLED:
-        return can_be_sampled && sampled_lay_out(job).fits;
-    case route::CACHED:
-        return can_be_sampled;
-    case route::PACKED:
-        return !narrow_keys(job) && !packed_obstacle(job, packed_lay_out(job, CARRY_COPIES, nullptr));
-    case route::PARTITION:
-        return !narrow_keys(job) && !partition_obstacle(job, partition_lay_out(job, nullptr));
-    case route::DECODED_WINDOWS:
-    case route::PATTERNS:
-    case route::NONE:
-        break;
-    }
-    return false;
-}
-
-// Calls use(layout).
+// Calls use(route, layout). A test may ask for any route that can count the job at all, however slowly; for another,
+// this returns cudaErrorInvalidValue.
 template <class Use>
-int with_layout(const count_job *job, const window_costs &costs, route chosen, Use use)
+int with_plain_layout(const count_job *job, bool has_scratch, Use use)
 {
+    window_costs costs(job);
+    route chosen = job->route ? route(job->route) : choose_route(job, costs, has_scratch);
+    auto use_if = [&](bool fits, const auto &layout) {
+        return fits || !job->route ? use(chosen, layout) : int(cudaErrorInvalidValue);
+    };
+    bool few_windows = costs.windows_min <= WINDOWS_MAX;
+    bool can_be_sampled = !narrow_keys(job) && job->events >= 4 * STRIP_KEYS;
     switch (chosen) {
     case route::ONE_BLOCK:
     case route::ONE_CLUSTER:
-        return use(one_block_lay_out(job, chosen));
+        return use_if(one_launch_fits(job, chosen), one_block_lay_out(job, chosen));
     case route::AGGREGATED:
-        return use(aggregated_lay_out(job));
+        return use_if(job->events <= AGGREGATED_EVENTS_MAX, aggregated_lay_out(job));
     case route::STRETCHES:
-        return use(stretches_lay_out(job, job->device.sm_count));
+        return use(chosen, stretches_lay_out(job, job->device.sm_count));
     case route::WINDOWS:
+        return use_if(few_windows, windows_lay_out(job, costs, chosen));
     case route::LANE_COPIES:
+        return use_if(lane_copies_fit(job), windows_lay_out(job, costs, chosen));
     case route::QUEUED_WINDOWS:
-        return use(windows_lay_out(job, costs, chosen));
+        return use_if(queue_fits(job, costs.windows), windows_lay_out(job, costs, chosen));
     case route::VOTED:
     case route::VOTED_WINDOWS:
     case route::VOTED_STRETCHES:
-        return use(voted_lay_out(job, costs, chosen));
-    case route::SAMPLED:
-        return use(sampled_lay_out(job));
+        return use_if(can_be_sampled && costs.windows >= 2 && few_windows && keys_an_sm(job) <= BATCH_KEYS,
+                      voted_lay_out(job, costs, chosen));
+    case route::SAMPLED: {
+        sampled_layout layout = sampled_lay_out(job);
+        return use_if(can_be_sampled && layout.fits, layout);
+    }
     case route::CACHED:
-        return use(cached_lay_out(job));
-    case route::PACKED:
-        return use(packed_lay_out(job, CARRY_COPIES, job->scratch));
-    case route::PARTITION:
-        return use(partition_lay_out(job, job->scratch));
+        return use_if(can_be_sampled, cached_lay_out(job));
+    case route::PACKED: {
+        packed_layout layout = packed_lay_out(job, CARRY_COPIES, job->scratch);
+        return use_if(!narrow_keys(job) && !packed_obstacle(job, layout), layout);
+    }
+    case route::PARTITION: {
+        partition_layout layout = partition_lay_out(job, job->scratch);
+        return use_if(!narrow_keys(job) && !partition_obstacle(job, layout), layout);
+    }
     case route::DECODED_WINDOWS:
     case route::PATTERNS:
     case route::NONE:

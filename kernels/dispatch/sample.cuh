@@ -63,8 +63,7 @@ class key_sample
             atomics += atomics_for(one_of(tried, i), i ? one_of(tried, i - 1) : before, marks);
         for (uint32_t i = threadIdx.x; i < MARKS / 32; i += BLOCK_MAX)
             distinct += __popc(marks[i]);
-        pairs = block_sum<1>(pairs);
-        sum_both(atomics, distinct);
+        pairs = block_sum<0>(pairs), atomics = block_sum<1>(atomics), distinct = block_sum<2>(distinct);
 
         if (!close && atomics <= 4 * among.atomics_most && distinct <= among.slots / 2)
             return route::CACHED;
@@ -77,13 +76,6 @@ class key_sample
     const choices &among;
     uint4 remembered[2], tried;
     uint32_t before, nearby; // the key before the tried ones, and one from a little further back
-
-    // Over the block. Both sums are below 2^16.
-    static __device__ void sum_both(uint32_t &first, uint32_t &second)
-    {
-        uint32_t sums = block_sum<2>(first << 16 | second);
-        first = sums >> 16, second = sums & 0xFFFF;
-    }
 
     // What a key would cost the cache. Runs are no reason to take it over narrow counters, which are faster on them.
     __device__ uint32_t atomics_for(uint32_t key, uint32_t previous, const uint32_t *marks) const

@@ -171,17 +171,4 @@ __device__ __forceinline__ void for_single_keys(const decoded_source<ROWS> &sour
         visit(key);
 }
 
-// A copy would not be the kernel's parameter any more.
-template <bool ROWS>
-__device__ __forceinline__ const decoded_source<ROWS> &for_rereading(const decoded_source<ROWS> &source)
-{
-    return source;
-}
-
-template <bool ROWS>
-__device__ __forceinline__ const decoded_source<ROWS> &for_streaming(const decoded_source<ROWS> &source)
-{
-    return source;
-}
-
 } // namespace countbench

@@ -101,7 +101,7 @@ __device__ __forceinline__ auto for_rereading(const memory_source &source)
 }
 
 template <class Source>
-__device__ __forceinline__ Source for_rereading(const Source &source)
+__device__ __forceinline__ const Source &for_rereading(const Source &source)
 {
     return source;
 }
@@ -114,7 +114,7 @@ __device__ __forceinline__ auto for_streaming(const stored_source<Key, Decoder> 
 }
 
 template <class Source>
-__device__ __forceinline__ Source for_streaming(const Source &source)
+__device__ __forceinline__ const Source &for_streaming(const Source &source)
 {
     return source;
 }

@@ -32,7 +32,7 @@ __device__ __forceinline__ void add_what_is_left(const uint32_t *keys, const tot
         return;
     uint32_t lengths[4] = {1, 1, 1, 1};
     if (__any_sync(ALL_LANES, keys[1] == keys[2] && keys[1] != KEY_MISS))
-        warp_runs({keys[0], keys[1], keys[2], keys[3]}).measure(lengths);
+        measure_runs(keys, lengths);
 #pragma unroll
     for (int i = 0; i < 4; i++)
         totals.add(lengths[i] ? keys[i] : KEY_MISS, lengths[i]);

@@ -60,10 +60,8 @@ class part_list
     {
         uint32_t lane = lane_rank(), wanted = (lane + 1) * step;
         uint32_t waves = (wanted * layout.windows + gridDim.x - 1) / gridDim.x;
-        uint32_t best =
-            __float_as_uint((waves + 0.25f) * (keys / wanted + 4 * layout.window_size)) / WARP * WARP + lane;
-        for (uint32_t distance = WARP / 2; distance; distance /= 2)
-            best = min(best, __shfl_xor_sync(ALL_LANES, best, distance));
+        uint32_t price = __float_as_uint((waves + 0.25f) * (keys / wanted + 4 * layout.window_size));
+        uint32_t best = ~warp_max(~(price / WARP * WARP + lane));
         return (best % WARP + 1) * step;
     }
 };
