@@ -49,12 +49,12 @@ inline bool partition_fit_split(const count_job *job, partition_layout &layout, 
     return shared_bytes + STATIC_BYTES_SPLIT <= device.shared_bytes_per_block && (thrift || !layout.tight);
 }
 
-// The largest tile that fits, or a smaller one if that spreads few keys over more SMs and leaves the segments long. A
-// small card may need several rounds of both passes, each for the next `buckets` buckets.
+// The largest tile that fits. An SM that would have under eight gets smaller ones, whose steps overlap, if that leaves
+// the segments long. A small card may need several rounds of both passes, each for the next `buckets` buckets.
 inline void partition_size_split(const count_job *job, partition_layout &layout)
 {
     uint32_t all_buckets = divide_up(job->counters, 1u << layout.low_bits), most_bits = 10;
-    while (most_bits > 8 && keys_an_sm(job) < LANE_KEYS << most_bits && 8 * all_buckets <= 1u << most_bits)
+    while (most_bits > 8 && keys_an_sm(job) < 8 * LANE_KEYS << most_bits && 8 * all_buckets <= 1u << most_bits)
         most_bits--;
     for (uint32_t rounds = divide_up(all_buckets, BUCKETS_MAX); layout.buckets != 1; rounds++) {
         layout.buckets = divide_up(all_buckets, rounds);
