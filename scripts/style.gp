@@ -28,7 +28,7 @@ canvas(left, tall, below) = sprintf("height = head + %f; ", 1.0 * (tall + below)
     "set label 2 ARG3 at screen 0.01, screen down(caption_top + 6) font face . '11' textcolor rgb '#606060'"
 
 set style line 100 lc rgb '#e4e4e4' lw 1
-set pointintervalbox 0.001 # no blank disc behind the points of error bars; 0 means the default size
+set pointintervalbox 0.01 # no blank disc behind the points of error bars; 0 means the default size
 set border 3 lc rgb '#606060'
 set tics nomirror out scale 0.5 textcolor rgb '#202020'
 unset key
