@@ -117,7 +117,7 @@ static void print_kernel(const struct advice *advice)
     if (!header)
         SAY(advice, "On a GPU, the device header counts inside any kernel. It was not timed here:");
     else if (header == choice)
-        SAY(advice, "That is the device header:");
+        SAY(advice, "%s is the device header:", header->strategy);
     else if (ranking_tie(choice, header))
         SAY(advice, "The device header (%s) is as fast, and needs no code copied:", header->strategy);
     else
