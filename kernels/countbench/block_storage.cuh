@@ -23,9 +23,9 @@ class block_storage
         clear();
     }
 
-    // The value itself. The compiler cannot see that, so it keeps it in a register and does not work it out at each
-    // add.
-    static __device__ u32 kept(u32 value) { return __shfl_sync(__activemask(), value, lane_rank()); }
+    // For a whole warp with one value: that value. The compiler then knows that it is the same in all lanes, but not
+    // what it is, so it keeps it in a register and does not work it out at each add.
+    static __device__ u32 kept(u32 value) { return __shfl_sync(ALL_LANES, value + lane_rank(), 0); }
 
     template <class Element = u32>
     __device__ Element *at(u32 offset) const
@@ -61,20 +61,21 @@ class block_storage
     }
 
     // Lanes with one key take turns at an atomic, so the first key that comes twice in a row stays in a register.
-    // Returns what is left to add, which is 0 for a miss too.
-    __device__ __forceinline__ Amount unless_held(u32 key, Amount amount)
+    // Returns whether this is that key.
+    __device__ __forceinline__ bool hold(u32 key, Amount amount)
     {
         bool same = key == held.key;
         held.key = held.amount == 0 ? key : held.key;
-        held.amount += same ? amount : 0;
-        return same | (key >= ref.counters) ? 0 : amount;
+        if (same)
+            held.amount += amount;
+        return same;
     }
 
-    // Empties the register.
+    // Empties the register. With nothing in it, the key is a miss.
     __device__ entry<Amount> release()
     {
-        entry<Amount> released = {held.key, held.key < ref.counters ? held.amount : 0};
-        held.amount = 0;
+        entry<Amount> released = {held.amount != 0 ? held.key : NO_KEY, held.amount};
+        held = {NO_KEY, 0};
         return released;
     }
 };

@@ -20,11 +20,9 @@ class block_sums : protected block_storage<Total, sum_layout>
     {
     }
 
-    __device__ __forceinline__ void take(u32 key, Amount amount) { pass_on(key, this->unless_held(key, amount)); }
-
-    __device__ __forceinline__ void pass_on(u32 key, Amount amount) const
+    __device__ __forceinline__ void take(u32 key, Amount amount)
     {
-        if (amount == 0)
+        if (key >= ref.counters || this->hold(key, amount) || amount == 0)
             return;
         if (ref.layout.cache.slots)
             sums(own).add(key, amount, [&](u32 other, Amount sum) { add_to_total(other, sum); });
@@ -35,10 +33,10 @@ class block_sums : protected block_storage<Total, sum_layout>
     }
 
     // The lanes' registers mostly hold one key, which may have lost its slot meanwhile.
-    __device__ void pass_on_held(entry<Amount> held) const
+    __device__ void take_held(entry<Amount> held)
     {
-        if (held.amount != 0 && sum_equal_keys(held.key, held.amount))
-            pass_on(held.key, held.amount);
+        if (held.key != NO_KEY && sum_equal_keys(held.key, held.amount))
+            take(held.key, held.amount);
     }
 
     __device__ void merge() const

@@ -15,40 +15,44 @@ struct count_cache {
     u32 *words; // the caller's, at zero
     slot_hash hash;
 
-    // Takes an amount that fits beside a tag. A lane that has none to add may come along with 0 and its `idle` slot,
-    // which is cheaper than a branch. Whatever must go on is given to spill(key, amount): this entry, or the one that
-    // gave up its slot, or after a race or an overflow a correction, which may be below zero.
-    //
-    // Returns false, and has done nothing, if the key has no slot and `insists` is false.
+    // A key's slot, as it was when the thread looked.
+    struct lookup {
+        u32 key, tag, slot, word;
+    };
+
+    __device__ __forceinline__ lookup find(u32 key) const
+    {
+        return {key, hash.tag_of(key), hash.slot_of(key), peek(words + hash.slot_of(key))};
+    }
+
+    __device__ bool hit(const lookup &found) const { return has(found.word, found.tag); }
+
+    // Takes an amount that fits beside a tag. Whatever must go on is given to spill(key, amount): this entry, or the
+    // one that gave up its slot, or after a race or an overflow a correction, which may be below zero.
     template <class Spill>
-    __device__ __forceinline__ bool add(u32 key, u32 amount, u32 idle, bool insists, Spill spill) const
+    __device__ __forceinline__ void add(const lookup &found, u32 amount, Spill spill) const
     {
         const cache_format &format = hash.format;
-        u32 tag = hash.tag_of(key), slot = amount ? hash.slot_of(key) : idle, step = amount * format.above_tag;
-        u32 word = peek(words + slot);
-        bool taken = !amount || has(word, tag);
-        if (!taken & (insists | !word)) {
+        auto [key, tag, slot, word] = found;
+        u32 step = amount * format.above_tag;
+        if (!has(word, tag)) {
             // A count of 1 always gives way, so that lanes which miss with one key meet in the slot; more, seldom.
             bool claims = (word < 2 * format.above_tag) | (chance() < ALWAYS / 16);
-            u32 seen = word;
-            word = atomicCAS(words + slot, seen, claims ? step + tag : seen);
-            claims &= word == seen;
+            word = atomicCAS(words + slot, word, claims ? step + tag : word);
+            claims &= word == found.word;
             if (claims ? word > format.tag_mask : !has(word, tag)) {
                 entry<u32> left = claims ? entry_of(slot, word) : entry<u32>{key, amount};
                 spill(left.key, left.amount);
             }
-            taken = true;
         }
-        step = has(word, tag) ? step : 0;
+        if (!has(word, tag))
+            return;
         word = atomicAdd(words + slot, step);
-        if (__builtin_expect((word + step < word) | ((step != 0) & !has(word, tag)), false)) {
-            spill(entry_of(slot, word).key, (word + step < word ? 1ll << (32 - format.tag_bits) : 0) - amount);
+        if (__builtin_expect((word > ~step) | !has(word, tag), false)) {
+            spill(entry_of(slot, word).key, (word > ~step ? 1ll << (32 - format.tag_bits) : 0) - amount);
             spill(key, amount);
         }
-        return taken;
     }
-
-    __device__ bool holds(u32 key) const { return has(peek(words + hash.slot_of(key)), hash.tag_of(key)); }
 
     // For the whole block, after a barrier: calls visit(key, count) for each count that is not 0.
     template <class Visit>

@@ -61,7 +61,7 @@ class block_counter : block_tables<Total, Layout>::type
     // storage can be put to another use.
     __device__ void flush()
     {
-        this->pass_on_held(this->release());
+        this->take_held(this->release());
         this->meet();
         this->merge();
         __syncthreads();

@@ -36,31 +36,26 @@ struct total_traits<double> {
 
 constexpr u32 FIELDS_A_WORD_MAX = 8;
 
-// For counts and small integer weights, the first of these that fits.
-enum class count_way : u32 {
-    WORDS,  // one for each counter, for 32-bit totals
-    FIELDS, // of 16 bits; or of 10 down to 4, with a cache for their carries
-    CACHE,  // for the frequent keys; the others go to the log, if there is one, or to global atomics
-    ATOMICS // on the totals, after a warp's equal keys combine
-};
-
+// For counts and small integer weights, the first of these ways that fits:
+//   - a word for each counter, for 32-bit totals;
+//   - fields of 16 bits; or of 10 down to 4, with a cache for their carries;
+//   - a cache for the frequent keys; the others go to the log, if there is one, or to global atomics;
+//   - atomics on the totals, after a warp's equal keys combine.
 struct count_layout {
     static constexpr bool LOGGED = false;
-    count_way way;
+    u32 in_words, in_fields, in_cache;  // the number of counters for the way that is taken, and 0 for the others
     u32 bytes, table_bytes, cursors_at; // in all; of the words or fields, which a cache follows; of the log's cursors
     u32 amount_max;                     // that the fields or the cache take; more goes straight to the totals
     field_format fields;
     cache_format cache;
     bool logs;
-    u32 eighths_missed; // of the keys, past which a warp uses the log
-    u32 unlogged_share; // of ALWAYS: the steps whose keys then stay out of it
+    u32 misses_max; // of a warp's keys in one step, past which it uses the log
 
     __host__ __device__ void fit(u32 counters, u32 total_bytes, u32 room, bool has_log)
     {
         *this = {};
-        way = count_way::ATOMICS;
         if (total_bytes == sizeof(u32) && counters < room && dense_table<>::bytes(counters) <= room) {
-            way = count_way::WORDS, bytes = table_bytes = dense_table<>::bytes(counters);
+            in_words = counters, bytes = table_bytes = dense_table<>::bytes(counters);
             return;
         }
         if (fit_fields(counters, room) && fields.fields == 2)
@@ -69,15 +64,12 @@ struct count_layout {
         room -= table_bytes + (logs ? log_writer::BYTES : 0);
         cache = cache_format::fitting(counters, room / sizeof(u32), count_cache::TAG_BITS_MAX);
         if (cache.slots && !table_bytes)
-            way = count_way::CACHE, amount_max = 0xFFFFFFFFu >> cache.tag_bits;
-        logs &= way == count_way::CACHE;
+            in_cache = counters, amount_max = 0xFFFFFFFFu >> cache.tag_bits;
+        logs &= in_cache != 0;
         cursors_at = table_bytes + cache.slots * sizeof(u32);
         bytes = cursors_at + (logs ? log_writer::BYTES : 0);
-        // Global atomics are three times as fast if L2 holds the totals, and can then take a quarter of the keys for
-        // free while the log is written.
-        bool in_l2 = u64(counters) * total_bytes <= 16 << 20;
-        eighths_missed = !logs ? 8 : in_l2 ? 5 : 2;
-        unlogged_share = in_l2 ? ALWAYS / 4 : ALWAYS / 32;
+        // Global atomics are three times as fast if L2 holds the totals.
+        misses_max = !logs ? WARP : u64(counters) * total_bytes <= 16 << 20 ? 16 : 6;
     }
 
   private:
@@ -89,7 +81,7 @@ struct count_layout {
         for (u32 a_word = 2; a_word <= FIELDS_A_WORD_MAX; a_word++) {
             u64 needed = round_up(divide_up(counters, a_word), WARP) * sizeof(u32);
             if (needed && 32 / (32 / a_word) == a_word && needed + (a_word > 2 ? CACHE_BYTES_MIN : 0) <= room) {
-                way = count_way::FIELDS, bytes = table_bytes = u32(needed);
+                in_fields = counters, bytes = table_bytes = u32(needed);
                 fields = field_format::with_at_least(a_word), amount_max = fields.full;
                 return true;
             }

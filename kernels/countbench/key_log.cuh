@@ -2,7 +2,6 @@
 // and fills a chunk of the list at a time. At the end it pads its last with misses, so the list has no holes.
 #pragma once
 
-#include "peers.cuh"
 #include "shared.cuh"
 
 namespace countbench
@@ -14,58 +13,57 @@ struct key_log {
     u32 capacity;  // in whole chunks, and at most CAPACITY_MAX; 0 for no log
 };
 
+// A cursor has the number of its chunk, and above it the next place in that chunk, less CHUNK. So it is below zero
+// while the chunk has room, and the one thread that finds it at place 0 is the one to fetch a new chunk.
 class log_writer
 {
   public:
-    // With shorter chunks, reserving them would queue. A warp first turns GRACE keys away, so that one with few keys
-    // does not pad a whole chunk.
-    static constexpr u32 CHUNK = 1024, GRACE = 256, CAPACITY_MAX = 1u << 31, BYTES = BLOCK_MAX / WARP * sizeof(u32);
+    // With shorter chunks, reserving them would queue.
+    static constexpr u32 CHUNK = 1024, CAPACITY_MAX = 1u << 31, BYTES = BLOCK_MAX / WARP * sizeof(u32);
 
-    // `cursor` is the warp's word of BYTES, which start at zero.
-    __device__ log_writer(const key_log &log, u32 *cursor) : log(log), cursor(cursor) {}
+    // `cursor` is the warp's word of BYTES, which start at zero. If the compiler can see that it is the same in all
+    // lanes, it moves it once for all that come together.
+    __device__ log_writer(const key_log &log, int *cursor) : log(log), cursor(cursor) {}
 
-    // Returns whether the key found room. The lanes that come together take the cursor out while they move it, so any
-    // others of their warp find the log closed. Their keys stay neighbours, as L2 is slow to write parts of sectors.
-    __device__ __forceinline__ bool append(u32 key) const
+    // Calls turn_away() if there is no room, which is while another thread fetches a chunk, or once the log is full.
+    template <class Action>
+    __device__ __forceinline__ void append(u32 key, Action turn_away) const
     {
-        u32 together = __activemask(), rank = __popc(together & lower_lanes()), count = __popc(together);
-        u32 leader = 31 - __clz(together), first = 0;
-        bool leads = rank + 1 == count;
-        if (leads)
-            first = atomicExch(cursor, TAKEN + GRACE) - GRACE;
-        first = __shfl_sync(together, first, leader);
-        u32 room = (0 - first) % CHUNK, place = first + rank, next = first + count;
-        if (__builtin_expect(room < count, false)) {
-            u32 fresh = FULL;
-            if (leads && first != FULL && first != TAKEN)
-                if (u64 start = atomicAdd(log.reserved, u64(CHUNK)); start < log.capacity)
-                    fresh = u32(start);
-            fresh = __shfl_sync(together, fresh, leader);
-            place = rank < room ? place : fresh + rank - room;
-            next = fresh == FULL ? FULL : fresh + count - room;
-            leads &= first != TAKEN;
+        int found = atomicAdd(cursor, PLACE);
+        if (__builtin_expect(found >= 0, false)) {
+            if (found < PLACE)
+                fetch_chunk();
+            if (found = atomicAdd(cursor, PLACE); found >= 0) {
+                atomicMin(cursor, PLACE); // or enough keys that are turned away would wrap it
+                return turn_away();
+            }
         }
-        if (leads)
-            atomicExch(cursor, next + GRACE); // racecheck takes two lanes' stores for a race
-        __builtin_assume(__isGlobal(log.keys));
-        if (place < log.capacity)
-            log.keys[place] = key;
-        return place < log.capacity;
+        __stcs(place_of(found), key); // streamed, or the log would push the totals out of L2
     }
+
+    __device__ bool full() const { return int(peek(reinterpret_cast<u32 *>(cursor))) >= PLACE; }
 
     // For the whole block, after a barrier.
     __device__ void pad() const
     {
-        u32 first = *cursor - GRACE, lanes = min(WARP, block_size() - thread_rank() / WARP * WARP);
-        for (u32 i = lane_rank(); first < log.capacity && i < (0 - first) % CHUNK; i += lanes)
-            log.keys[first + i] = NO_KEY;
+        int found = *cursor;
+        u32 lanes = min(WARP, block_size() - thread_rank() / WARP * WARP);
+        for (u32 i = lane_rank(); found < 0 && u32(found) / PLACE + i < 2 * CHUNK; i += lanes)
+            place_of(found)[i] = NO_KEY;
     }
 
   private:
-    // Places with no room. A cursor is its place plus GRACE, so it starts below the log.
-    static constexpr u32 FULL = CAPACITY_MAX + CHUNK, TAKEN = FULL + CHUNK;
+    static constexpr int PLACE = CAPACITY_MAX / CHUNK, FIRST_PLACE = -PLACE * int(CHUNK);
     const key_log &log;
-    u32 *cursor;
+    int *cursor;
+
+    __device__ u32 *place_of(u32 cursor) const { return log.keys + (cursor % PLACE * CHUNK + cursor / PLACE) - CHUNK; }
+
+    __device__ __forceinline__ void fetch_chunk() const
+    {
+        if (u64 start = atomicAdd(log.reserved, u64(CHUNK)); start < log.capacity)
+            atomicExch(cursor, FIRST_PLACE + int(start / CHUNK));
+    }
 };
 
 } // namespace countbench

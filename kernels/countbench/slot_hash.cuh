@@ -48,12 +48,12 @@ struct entry {
     Amount amount;
 };
 
-constexpr u32 ALWAYS = 1u << 31;
+constexpr u32 ALWAYS = 0xFFFFFFFFu;
 
-// A number below ALWAYS that is as good as random, and the same for the lanes that ask together. It takes no register.
+// A number up to ALWAYS that is as good as random, and the same for the lanes that ask together. It takes no register.
 __device__ __forceinline__ u32 chance()
 {
-    return u32(clock()) * GOLDEN / 2;
+    return u32(clock()) * GOLDEN;
 }
 
 } // namespace countbench

@@ -18,7 +18,7 @@ template <class Sum>
 __device__ __forceinline__ bool sum_frequent_keys(u32 key, Sum &amount)
 {
     u32 together = __activemask();
-    bool meets = __shfl_xor_sync(together, key, chance() / (ALWAYS / WARP)) == key;
+    bool meets = __shfl_xor_sync(together, key, chance() / (ALWAYS / WARP + 1)) == key;
     return !__any_sync(together, meets) || sum_equal_keys(key, amount);
 }
 

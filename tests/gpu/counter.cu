@@ -95,7 +95,7 @@ __global__ void __launch_bounds__(1024) follow_all(Ref ref, stream events, uint3
 struct launch {
     dim3 grid, block;
     size_t shared_bytes; // SIZE_MAX: what fit_to_launch gives
-    size_t log_bytes;
+    size_t log_bytes;    // SIZE_MAX: what countbench_log_scratch_bytes asks for
 };
 
 // Everything is captured in a graph, so nothing here can have allocated or waited.
@@ -116,13 +116,16 @@ static void check(const char *name, stream events, launch shape)
     countbench_job job = {};
     job.size = sizeof job, job.counters = events.counters, job.scratch_bytes = shape.log_bytes;
     job.total_type = sizeof(Total) == 4 ? COUNTBENCH_U32 : COUNTBENCH_U64;
+    job.events = 2ull * threads * events.steps;
+    if (shape.log_bytes == SIZE_MAX)
+        MUST(countbench_log_scratch_bytes(&job, &job.scratch_bytes));
     MUST(cudaMalloc(&job.totals, found.size() * sizeof(Total)));
-    MUST(cudaMalloc(&job.scratch, shape.log_bytes));
+    MUST(cudaMalloc(&job.scratch, job.scratch_bytes));
     cudaStream_t queue;
     MUST(cudaStreamCreate(&queue));
     job.stream = queue;
     MUST(cudaMemsetAsync(job.totals, 0, found.size() * sizeof(Total), queue));
-    MUST(cudaMemsetAsync(job.scratch, 1, shape.log_bytes, queue));
+    MUST(cudaMemsetAsync(job.scratch, 1, job.scratch_bytes, queue));
 
     MUST(cudaStreamBeginCapture(queue, cudaStreamCaptureModeGlobal));
     countbench_log log;
@@ -143,9 +146,12 @@ static void check(const char *name, stream events, launch shape)
     MUST(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
     MUST(cudaGraphLaunch(runnable, queue));
     MUST(cudaMemcpy(found.data(), totals, found.size() * sizeof(Total), cudaMemcpyDeviceToHost));
+    uint64_t reserved = 0;
+    if (logs)
+        MUST(cudaMemcpy(&reserved, log.reserved, sizeof reserved, cudaMemcpyDeviceToHost));
 
     bool good = memcmp(found.data(), right.data(), found.size() * sizeof(Total)) == 0 &&
-                ref.shared_bytes() <= shape.shared_bytes && logs == (shape.log_bytes != 0);
+                ref.shared_bytes() <= shape.shared_bytes && (reserved != 0) == (shape.log_bytes != 0);
     if (!good)
         printf("wrong: %s, %u counters, weights of %u bits, blocks of %u x %u x %u, %u of %zu bytes, log %u\n", name,
                events.counters, events.weight_bits, shape.block.x, shape.block.y, shape.block.z, ref.shared_bytes(),
@@ -203,7 +209,7 @@ int main(int argc, char **)
         }
     for (dim3 block : {dim3(7, 5, 3), dim3(16, 16)}) {
         check<logged_ref<uint32_t>>("no room for a log", {100003, steps, 3}, {{3}, block, 2048, 0});
-        check<logged_ref<uint32_t>>("a log", {3000017, steps, 0}, {{3}, block, 2048, 40 << 20});
+        check<logged_ref<uint32_t>>("a log", {3000017, steps, 0}, {{9}, block, 2048, SIZE_MAX});
         check<logged_ref<uint64_t>>("a full log", {300007, quick ? 40 : steps, 2}, {{150}, block, 2048, 8 << 20});
     }
     if (!quick)
