@@ -58,7 +58,7 @@ class block_counts : protected block_storage<Total, Layout>
     }
 
   private:
-    static constexpr u32 LOOKS = ALWAYS / 16, RENEWS = ALWAYS / 256; // shares of the steps
+    static constexpr u32 LOOKS = ALWAYS / 16, RENEWS = ALWAYS / 1024; // shares of the steps
     field_format format;
     u32 cursor;
     u32 asks = ALWAYS, claims = ALWAYS; // the shares in which a key looks for its slot; in which one may take another's

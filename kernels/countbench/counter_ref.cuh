@@ -69,7 +69,7 @@ struct count_layout {
         cursors_at = table_bytes + cache.slots * sizeof(u32);
         bytes = cursors_at + (logs ? log_writer::BYTES : 0);
         // Global atomics are three times as fast if L2 holds the totals.
-        misses_max = !logs ? WARP : u64(counters) * total_bytes <= 16 << 20 ? 16 : 6;
+        misses_max = !logs ? WARP : u64(counters) * total_bytes <= 16 << 20 ? 20 : 5;
     }
 
   private:
