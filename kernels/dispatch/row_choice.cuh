@@ -6,18 +6,7 @@
 namespace countbench
 {
 
-// ROW(enum, the name by which a test can force it)
-#define ROW_ROUTE_TABLE(ROW)                                                                                           \
-    ROW(WHOLE_ROWS, "whole_rows")                                                                                      \
-    ROW(PARTS, "parts")                                                                                                \
-    ROW(CACHED, "cached")                                                                                              \
-    ROW(DIRECT, "direct")                                                                                              \
-    ROW(ROW_BY_ROW, "row_by_row")
-
-enum class row_route : uint32_t { NONE, ROW_ROUTE_TABLE(TYPE_ENUM) };
-
 struct row_choice {
-    row_route route;
     row_layout layout;
     float time_ns = INFINITY;
 };
@@ -44,44 +33,42 @@ void for_each_row_table(const row_layouts &of, Visit visit)
         visit(1, for_every_sm);
 }
 
-// Among the routes that have tiles, or within the one that the job asks for.
-inline row_choice choose_tiles(const count_job *job)
+// Among the routes that have tiles, or within the one that a test asks for.
+inline row_choice choose_tiles(const count_job *job, row_route asked = row_route::NONE)
 {
     row_layouts layouts(job);
     row_costs costs(layouts);
     row_choice best = {};
-    auto consider = [&](row_route route, const row_layout &layout, float time_ns) {
-        if (time_ns < best.time_ns && (!job->route || row_route(job->route) == route) &&
+    auto consider = [&](const row_layout &layout) {
+        float time_ns = is_dense(layout.route) ? costs.dense_ns(layout) : costs.sparse_ns(layout);
+        if (time_ns < best.time_ns && (asked == row_route::NONE || asked == layout.route) &&
             !unless_too_many(layout.tiling))
-            best = {route, layout, time_ns};
+            best = {layout, time_ns};
     };
     for_each_row_table(layouts, [&](uint32_t group, uint32_t windows) {
         row_layout whole = layouts.dense(group, 1, windows);
-        consider(row_route::WHOLE_ROWS, whole, costs.dense_ns(whole));
+        consider(whole);
         // One block for each SM, four, or many short-lived ones with enough events to repay their tables.
         uint64_t tiles = uint64_t(whole.tiling.groups) * whole.tiling.windows, sms = job->device.sm_count, last = 0;
         for (uint64_t parts : {sms / tiles, 4 * sms / tiles, layouts.length * group / (32768 + 32 * whole.table.slots)})
-            if (parts = std::max<uint64_t>(parts, 2); parts > last) {
-                row_layout layout = layouts.dense(group, last = parts, windows);
-                consider(row_route::PARTS, layout, costs.dense_ns(layout));
-            }
+            if (parts = std::max<uint64_t>(parts, 2); parts > last)
+                consider(layouts.dense(group, last = parts, windows));
     });
-    for (bool cached : {false, true})
-        for (bool overwrites : {false, true})
-            if (!overwrites || layouts.can_overwrite(cached)) {
-                row_layout layout = layouts.sparse(cached, overwrites);
-                consider(cached ? row_route::CACHED : row_route::DIRECT, layout, costs.sparse_ns(layout, cached));
-            }
+    for (row_route route : {row_route::DIRECT, row_route::BATCHED, row_route::CACHED}) {
+        consider(layouts.sparse(route, false));
+        if (layouts.can_overwrite(route))
+            consider(layouts.sparse(route, true));
+    }
     return best;
 }
 
-// It has no layout. A test may not ask for it on so many rows that queueing them would take seconds.
+// It has no tiles. A test may not ask for it on so many rows that queueing them would take seconds.
 inline row_choice rows_in_turn(const count_job *job, bool has_scratch)
 {
     if (job->route && (row_route(job->route) != row_route::ROW_BY_ROW || job->rows > 1024))
         return {};
     row_layouts layouts(job);
-    return {row_route::ROW_BY_ROW, {}, row_costs(layouts).in_turn_ns(has_scratch)};
+    return {{row_route::ROW_BY_ROW}, row_costs(layouts).in_turn_ns(has_scratch)};
 }
 
 } // namespace countbench

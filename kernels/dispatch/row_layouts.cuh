@@ -8,6 +8,9 @@
 namespace countbench
 {
 
+// The keys that have a vector_rows of their own in the dense kernel. They have no weights.
+enum class row_reading { SINGLY, BYTES, SHORTS, WORDS, LONGS, FLOATS };
+
 inline row_reading row_reading_of(const count_job *job)
 {
     dimension of = job_dimension(job, 0);
@@ -40,7 +43,7 @@ class row_layouts
           limbs(!job->weight_type                  ? 1
                 : job->counter_type == COUNTER_F64 ? limb_format<double>::LIMBS_MIN
                                                    : limb_format<u64>::LIMBS_MIN),
-          batch(reading == row_reading::SINGLY ? dense_batch(job->weight_type)
+          batch(reading == row_reading::SINGLY ? row_batch(row_route::PARTS, job->weight_type)
                                                : vector_rows<uint8_t>::BATCH / key_bytes(job_dimension(job, 0).type)),
           length(row_length(job)), across(lies_across(job))
     {
@@ -65,7 +68,8 @@ class row_layouts
     {
         uint64_t part = parts == 1 ? length : round_up(divide_up(length, parts), 128); // which keeps lines whole
         uint32_t window = windows == 1 ? job->counters : round_up(divide_up(job->counters, windows), WARP);
-        row_layout layout = {{job, group, uint32_t(std::clamp<uint64_t>(part, 1, (1u << 31) / group)), window},
+        row_layout layout = {parts == 1 ? row_route::WHOLE_ROWS : row_route::PARTS,
+                             {job, group, uint32_t(std::clamp<uint64_t>(part, 1, (1u << 31) / group)), window},
                              {group * window, limbs, 1}};
         layout.overwrites = layout.tiling.parts == 1 && !job->accumulate;
         // Copies keep apart lanes that have the same key, if there are events to repay clearing and joining them.
@@ -82,30 +86,32 @@ class row_layouts
     }
 
     // Whether a block of `sparse` can have whole rows.
-    bool can_overwrite(bool cached) const { return !job->accumulate && length <= BLOCK_MAX * sparse_batch(cached); }
+    bool can_overwrite(row_route route) const
+    {
+        return !job->accumulate && length <= BLOCK_MAX * row_batch(route, job->weight_type);
+    }
 
     // For the cached and the direct kernel. Totals that a block zeroes itself must still be in L2 when it adds to them.
-    row_layout sparse(bool cached, bool overwrites) const
+    row_layout sparse(row_route route, bool overwrites) const
     {
-        uint32_t block = cached ? 128 : 256;
-        row_tiling tiling = tiles_of_one_share(job, block, sparse_batch(cached));
+        bool cached = route == row_route::CACHED;
+        uint32_t block = cached ? 128 : 256, events = row_batch(route, job->weight_type);
+        row_tiling tiling = tiles_of_one_share(job, block, events);
         if (overwrites) {
             uint32_t totals = 32 * 1024 / counter_bytes(job->counter_type);
-            uint32_t shares = std::max<uint32_t>(divide_up(length, sparse_batch(cached)), 1);
+            uint32_t shares = std::max<uint32_t>(divide_up(length, events), 1);
             block = std::max(std::bit_ceil(shares), block);
             uint32_t group =
                 std::min({block / shares, totals / job->counters, uint32_t(divide_up(rows, job->device.sm_count))});
-            tiling = {job, std::max(group, 1u), shares * sparse_batch(cached), std::min(totals, job->counters)};
+            tiling = {job, std::max(group, 1u), shares * events, std::min(totals, job->counters)};
         }
         limb_shape table = {block, limbs, 1};
         size_t bytes = cached ? table.slots * sizeof(uint32_t) + row_table_bytes(job, table) : 0;
-        return {tiling, table, overwrites, {uint32_t(tiling.tiles()), block, bytes}};
+        return {route, tiling, table, overwrites, {uint32_t(tiling.tiles()), block, bytes}};
     }
 
   private:
     static constexpr uint32_t RESERVED_BYTES = 1024; // what the driver keeps for each block
-
-    static uint32_t sparse_batch(bool cached) { return cached ? CACHED_BATCH : 1; }
 };
 
 } // namespace countbench

@@ -11,7 +11,30 @@
 namespace countbench
 {
 
+// ROW(enum, the name by which a test can force it)
+#define ROW_ROUTE_TABLE(ROW)                                                                                           \
+    ROW(WHOLE_ROWS, "whole_rows")                                                                                      \
+    ROW(PARTS, "parts")                                                                                                \
+    ROW(CACHED, "cached")                                                                                              \
+    ROW(BATCHED, "batched")                                                                                            \
+    ROW(DIRECT, "direct")                                                                                              \
+    ROW(ROW_BY_ROW, "row_by_row")
+
+enum class row_route : uint32_t { NONE, ROW_ROUTE_TABLE(TYPE_ENUM) };
+
+constexpr bool is_dense(row_route route)
+{
+    return route == row_route::WHOLE_ROWS || route == row_route::PARTS;
+}
+
+// The events in a share, for a reader that takes them singly.
+constexpr int row_batch(row_route route, bool weighted)
+{
+    return route == row_route::DIRECT ? 1 : is_dense(route) && !weighted ? 8 : 4;
+}
+
 struct row_layout {
+    row_route route;
     row_tiling tiling;
     limb_shape table; // of counts, only the slots
     bool overwrites;  // each block has its totals to itself and sets them, so nothing needs zeroing first
@@ -60,8 +83,6 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     table.for_each(add_to_total);
 }
 
-constexpr int CACHED_BATCH = 4;
-
 // For rows that use few of their counters. A thread has one share, whose first key claims a slot; the frequent keys
 // mostly get one. Bound by the global atomics of the others.
 template <class Reader, class Weight>
@@ -95,25 +116,27 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     table.for_each([&](uint32_t slot, auto sum) { totals.add(cache.key_at(slot * sizeof(uint32_t)), sum); });
 }
 
-// The same with no cache, and one event for each thread: for short rows, and jobs that are over in microseconds.
+// The same with no cache. With one event for each thread, it suits jobs that are over in microseconds.
 template <class Reader, class Weight>
 __global__ void __launch_bounds__(BLOCK_MAX)
     direct_rows_count(const __grid_constant__ Reader reader, const __grid_constant__ row_weights weights,
                       const __grid_constant__ row_layout layout, const __grid_constant__ row_totals totals)
 {
+    constexpr int N = Reader::BATCH;
     assume_one_dimension();
     row_tile tile(layout.tiling);
-    row_share share = tile.share<1>(threadIdx.x);
-    u64 bits[1];
-    uint32_t key[1];
+    row_share share = tile.share<N>(threadIdx.x);
+    u64 bits[N];
+    uint32_t keys[N];
+    decltype(weights.amount<Weight>(0)) amounts[N];
     weights.load<Weight>(bits, tile, share);
-    reader.read(tile, share, [&](const uint32_t(&in_row)[1]) { key[0] = tile.total(share, in_row[0]); });
-    decltype(weights.amount<Weight>(0)) amount[] = {weights.amount<Weight>(bits[0])};
-    gather_hot_key(key, amount, KEY_MISS, 4);
+    reader.read(tile, share, [&](const uint32_t(&in_row)[N]) { FOR_BATCH(k) keys[k] = tile.total(share, in_row[k]); });
+    FOR_BATCH(k) amounts[k] = weights.amount<Weight>(bits[k]);
+    gather_hot_key(keys, amounts, KEY_MISS, 4);
     prepare_totals(layout, tile, totals);
     if (layout.overwrites)
         __syncthreads();
-    totals.add(key[0], amount[0]);
+    FOR_BATCH(k) totals.add(keys[k], amounts[k]);
 }
 
 template <class Kernel, class Reader>
@@ -124,59 +147,27 @@ int launch_rows(Kernel *kernel, const count_job *job, const row_layout &layout, 
     return zero_and_overlap(kernel, job, layout.shape, reader, row_weights(job), layout, row_totals(job));
 }
 
-inline int count_cached_rows(const count_job *job, const row_layout &layout)
+// With id_rows or decoded_rows.
+template <template <int> class Rows, class Weight>
+int count_tiles(const count_job *job, const row_layout &layout)
 {
-    return with_row_weight(job, [&]<class Weight>(Weight) {
-        return with_any_rows<CACHED_BATCH>(job, [&]<class Reader>(const Reader &reader) {
-            return launch_rows(cached_rows_count<Reader, Weight>, job, layout, reader);
-        });
-    });
-}
-
-inline int count_direct_rows(const count_job *job, const row_layout &layout)
-{
-    return with_row_weight(job, [&]<class Weight>(Weight) {
-        return with_any_rows<1>(job, [&]<class Reader>(const Reader &reader) {
-            return launch_rows(direct_rows_count<Reader, Weight>, job, layout, reader);
-        });
-    });
-}
-
-// The keys that have a vector_rows of their own. They have no weights.
-enum class row_reading { SINGLY, BYTES, SHORTS, WORDS, LONGS, FLOATS };
-
-// The BATCH of the others.
-constexpr int dense_batch(bool weighted)
-{
-    return weighted ? 4 : 8;
-}
-
-inline int count_dense_rows(const count_job *job, const row_layout &layout, row_reading reading)
-{
-    dimension of = job_dimension(job, 0);
-    auto in_vectors = [&]<class Key, class Decoder>(Key, Decoder decoder) {
-        vector_rows<Key, Decoder> reader = {static_cast<const Key *>(of.values), of.row_stride, decoder};
-        return launch_rows(dense_rows_count<decltype(reader), unweighted>, job, layout, reader);
-    };
-    switch (reading) {
-    case row_reading::BYTES:
-        return in_vectors(uint8_t(), integer_keys());
-    case row_reading::SHORTS:
-        return in_vectors(uint16_t(), integer_keys());
-    case row_reading::WORDS:
-        return in_vectors(uint32_t(), integer_keys());
-    case row_reading::LONGS:
-        return in_vectors(uint64_t(), integer_keys());
-    case row_reading::FLOATS:
-        return in_vectors(float(), float_bins(of.range, of.counters));
-    case row_reading::SINGLY:
+    using dense = Rows<row_batch(row_route::PARTS, weighted<Weight>)>;
+    using batched = Rows<row_batch(row_route::BATCHED, weighted<Weight>)>;
+    switch (layout.route) {
+    case row_route::WHOLE_ROWS:
+    case row_route::PARTS:
+        return launch_rows(dense_rows_count<dense, Weight>, job, layout, dense(job));
+    case row_route::CACHED:
+        return launch_rows(cached_rows_count<batched, Weight>, job, layout, batched(job));
+    case row_route::BATCHED:
+        return launch_rows(direct_rows_count<batched, Weight>, job, layout, batched(job));
+    case row_route::DIRECT:
+        return launch_rows(direct_rows_count<Rows<1>, Weight>, job, layout, Rows<1>(job));
+    case row_route::ROW_BY_ROW:
+    case row_route::NONE:
         break;
     }
-    return with_row_weight(job, [&]<class Weight>(Weight) {
-        return with_any_rows<dense_batch(weighted<Weight>)>(job, [&]<class Reader>(const Reader &reader) {
-            return launch_rows(dense_rows_count<Reader, Weight>, job, layout, reader);
-        });
-    });
+    return cudaErrorInvalidValue;
 }
 
 } // namespace countbench

@@ -75,13 +75,6 @@ inline bool holds_ids(const count_job *job)
     return job_dimension_count(job) == 1 && binning_of(&first.range, first.type) == BINS_BY_TYPE;
 }
 
-// Calls body(reader) with one of those two.
-template <int N, class Body>
-int with_any_rows(const count_job *job, Body body)
-{
-    return holds_ids(job) ? body(id_rows<N>(job)) : body(decoded_rows<N>(job));
-}
-
 // One dimension of a known type, with no gaps within a row. A piece is 16 aligned bytes, and the keys before a row's
 // first and after its last are read singly.
 template <class Key, class Decoder = integer_keys>

@@ -3,7 +3,8 @@
 //   whole_rows   a block holds some rows' counters in shared memory, or a window of one row's, and stores its totals
 //   parts        the same, but several blocks share a row's events, and add to totals that were zeroed
 //   cached       global atomics behind a small cache, for rows that use few of their counters
-//   direct       the same without the cache, for short rows and small jobs
+//   batched      the same without the cache, where that would only cost time
+//   direct       the same with one event for each thread, for short rows and small jobs
 //   row_by_row   the `auto` for one row, on each of a few long ones in turn
 //
 // dispatch/row_choice.cuh chooses, and routes/row_counts.cuh has the kernels. Only row_by_row can use scratch.
@@ -39,7 +40,7 @@ static count_job one_row(const count_job *job, uint64_t row)
 // For row_by_row, the plan is that of a row.
 static row_choice choose(const count_job *job, bool has_scratch)
 {
-    row_choice choice = choose_tiles(job);
+    row_choice choice = choose_tiles(job, row_route(job->route));
     if (row_choice in_turn = rows_in_turn(job, has_scratch); in_turn.time_ns < choice.time_ns) {
         count_job first = one_row(job, 0);
         if (!for_one_row(job)->plan(&first, &in_turn.layout.shape))
@@ -51,34 +52,50 @@ static row_choice choose(const count_job *job, bool has_scratch)
 static const char *plan_route(const count_job *job, count_plan *plan)
 {
     row_choice choice = choose(job, true);
-    if (choice.route == row_route::NONE)
+    if (choice.layout.route == row_route::NONE)
         return job->route ? "the route that was asked for cannot count this job" : TOO_MANY_TILES;
     *plan = choice.layout.shape;
-    plan->route = uint32_t(choice.route);
+    plan->route = uint32_t(choice.layout.route);
     return unless_shape_given(job);
+}
+
+static int launch_tiles(const count_job *job, const row_layout &layout)
+{
+    dimension of = job_dimension(job, 0);
+    auto in_vectors = [&]<class Key, class Decoder>(Key, Decoder decoder) {
+        vector_rows<Key, Decoder> reader = {static_cast<const Key *>(of.values), of.row_stride, decoder};
+        return launch_rows(dense_rows_count<decltype(reader), unweighted>, job, layout, reader);
+    };
+    switch (is_dense(layout.route) ? row_reading_of(job) : row_reading::SINGLY) {
+    case row_reading::BYTES:
+        return in_vectors(uint8_t(), integer_keys());
+    case row_reading::SHORTS:
+        return in_vectors(uint16_t(), integer_keys());
+    case row_reading::WORDS:
+        return in_vectors(uint32_t(), integer_keys());
+    case row_reading::LONGS:
+        return in_vectors(uint64_t(), integer_keys());
+    case row_reading::FLOATS:
+        return in_vectors(float(), float_bins(of.range, of.counters));
+    case row_reading::SINGLY:
+        break;
+    }
+    return with_row_weight(job, [&]<class Weight>(Weight) {
+        return holds_ids(job) ? count_tiles<id_rows, Weight>(job, layout)
+                              : count_tiles<decoded_rows, Weight>(job, layout);
+    });
 }
 
 static int launch(const count_job *job, const count_plan *)
 {
-    row_choice choice = choose(job, job->scratch);
-    switch (choice.route) {
-    case row_route::WHOLE_ROWS:
-    case row_route::PARTS:
-        return count_dense_rows(job, choice.layout, row_reading_of(job));
-    case row_route::CACHED:
-        return count_cached_rows(job, choice.layout);
-    case row_route::DIRECT:
-        return count_direct_rows(job, choice.layout);
-    case row_route::ROW_BY_ROW:
-        for (uint64_t row = 0; row < job_rows(job); row++) {
-            count_job one = one_row(job, row);
-            RETURN_IF_ERROR(for_one_row(job)->launch(&one, &choice.layout.shape));
-        }
-        return cudaSuccess;
-    case row_route::NONE:
-        break;
+    row_layout layout = choose(job, job->scratch).layout;
+    if (layout.route != row_route::ROW_BY_ROW)
+        return launch_tiles(job, layout);
+    for (uint64_t row = 0; row < job_rows(job); row++) {
+        count_job one = one_row(job, row);
+        RETURN_IF_ERROR(for_one_row(job)->launch(&one, &layout.shape));
     }
-    return cudaErrorInvalidValue;
+    return cudaSuccess;
 }
 
 static const char *const routes[] = {ROW_ROUTE_TABLE(ROUTE_NAME) nullptr};

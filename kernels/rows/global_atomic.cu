@@ -35,10 +35,11 @@ static int launch(const count_job *job, const count_plan *plan)
 {
     RETURN_IF_ERROR(zero_totals(job));
     return with_row_weight(job, [&]<class Weight>(Weight) {
-        return with_any_rows<BATCH>(job, [&]<class Reader>(const Reader &reader) {
+        auto count_with = [&]<class Reader>(const Reader &reader) {
             return launch_kernel(count_rows_globally<Reader, Weight>, job, *plan, reader, row_weights(job),
                                  tiles_of_one_share(job, plan->block, BATCH), row_totals(job));
-        });
+        };
+        return holds_ids(job) ? count_with(id_rows<BATCH>(job)) : count_with(decoded_rows<BATCH>(job));
     });
 }
 

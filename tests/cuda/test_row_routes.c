@@ -31,6 +31,16 @@ TEST(each_route_gets_the_shapes_that_it_suits)
     assert_string_equal(route_name(&strategy_rows_auto, &few_added), "direct");
 }
 
+/* A block with one row would use a word of each sector that it reads, and read it again for each window. */
+TEST(sparse_rows_along_axis_0_get_global_atomics)
+{
+    struct count_job job = job_of(CARD_H100, 28, 77974, 119145);
+    job.accumulate = true;
+    job.dimension_count = 1;
+    job.dimensions[0] = (struct dimension){.stride = job.rows, .row_stride = 1, .counters = job.counters};
+    assert_string_equal(route_name(&strategy_rows_auto, &job), "cached");
+}
+
 /* From 1 to 2^bits, with every order of magnitude as likely. */
 static uint64_t any_size(uint64_t *draws, uint32_t bits)
 {
@@ -69,6 +79,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_route_gets_the_shapes_that_it_suits),
+        cmocka_unit_test(sparse_rows_along_axis_0_get_global_atomics),
         cmocka_unit_test(every_shape_gets_a_launch_that_fits_the_card),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
