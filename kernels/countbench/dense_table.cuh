@@ -50,27 +50,6 @@ struct dense_table {
             if (u32 count = (*this)[key])
                 visit(key, count);
     }
-
-    // The same for a large table that may be mostly empty: a warp first looks at four lines at once. The block is whole
-    // warps, the size a multiple of 32, and the counts aligned to 16 bytes.
-    template <class Visit>
-    __device__ void for_each_of_few(Visit visit) const
-    {
-        u32 lane = lane_rank();
-        for (u32 start = 4 * (thread_rank() - lane); start < size; start += 4 * block_size()) {
-            uint4 four = start + 4 * lane < size ? reinterpret_cast<const uint4 *>(counts + start)[lane] : uint4{};
-            if (!__any_sync(ALL_LANES, four.x | four.y | four.z | four.w))
-                continue;
-            u32 found[4];
-#pragma unroll
-            for (u32 line = 0, key = start + lane; line < 4; line++, key += WARP)
-                found[line] = key < size ? (*this)[key] : 0;
-#pragma unroll
-            for (u32 line = 0; line < 4; line++)
-                if (found[line])
-                    visit(start + line * WARP + lane, found[line]);
-        }
-    }
 };
 
 } // namespace countbench

@@ -32,27 +32,14 @@ __device__ __forceinline__ int vote_on_order(const Source &source, uint32_t stre
     return high >= counters ? 0 : high - low < range ? 1 : -7;
 }
 
-// DRAM would idle during the vote, and either route needs these keys in the end. With many more, the vote would wait.
-template <class Source>
-__device__ __forceinline__ void prefetch_stretch(const Source &source, uint32_t stretch, uint32_t line)
-{
-    if constexpr (decoding<Source>)
-        if (uint32_t q = line * (128 / sizeof source.load(0)), first = blockIdx.x * stretch;
-            line < 256 && q < stretch && first + q < source.quads)
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(source.address(first + q)));
-}
-
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX) voted_count(Source source, voted_layout layout, total_range totals)
 {
     assume_one_dimension();
     let_next_kernel_start();
     uint32_t stretch = layout.stretches.stretch, size = layout.windows.size;
-    int vote = 0;
-    if (threadIdx.x < VOTERS)
-        vote = vote_on_order(source, stretch, min(size / 2, layout.stretches.slots), totals.size);
-    else
-        prefetch_stretch(source, stretch, threadIdx.x - VOTERS);
+    uint32_t range = min(size / 2, layout.stretches.slots);
+    int vote = threadIdx.x < VOTERS ? vote_on_order(source, stretch, range, totals.size) : 0;
     zeroed_shared_words(max(size, layout.stretches.bytes() / uint32_t(sizeof(uint32_t))));
     if (block_sum(vote) >= layout.majority)
         count_stretch(source, blockIdx.x * stretch, layout.stretches, totals);

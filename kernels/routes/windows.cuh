@@ -27,8 +27,7 @@ __device__ __forceinline__ void count_in_window(Read read, uint32_t windows, uin
     read([&](uint4 quad) { table.add_four(quad, first); });
     __syncthreads();
     await_earlier_kernel();
-    auto merge = [&](uint32_t key, uint32_t count) { totals.add(first + key, count); };
-    size > 4 * blockDim.x ? table.for_each_of_few(merge) : table.for_each(merge);
+    table.for_each([&](uint32_t key, uint32_t count) { totals.add(first + key, count); });
 }
 
 // Generated keys have no stride, and no wait for DRAM in which spreading them over the banks would be free.
