@@ -83,28 +83,19 @@ __device__ __forceinline__ void for_each_drawn_quad(const memory_source &source,
         for (uint32_t i = 0; i < LOADS; i++)
             halves[half][i] = __ldcg(first + i * BLOCK_MAX); // the compiler would put a read-only load off
     };
-    auto draw = [&] { drawn_tile = atomicAdd(&drawn[threadIdx.x % 2], 1); };
-    // A block on its own draws as late as it can, which keeps the front narrowest.
-    constexpr bool EARLY = WINDOWS > 1;
     tile_relay<WINDOWS> relay;
     load(0);
     while (tile < tiles) {
-        if (EARLY)
-            relay.tell(draws, 2 * teams + drawn_tile);
+        relay.tell(draws, 2 * teams + drawn_tile);
         load(1);
         if (draws) {
             await_earlier_kernel();
-            if (EARLY)
-                draw();
+            drawn_tile = atomicAdd(&drawn[threadIdx.x % 2], 1);
         }
         for (uint4 quad : halves[0])
             visit(quad);
-        if (!EARLY)
-            relay.tell(draws, 2 * teams + drawn_tile);
         tile = relay.hear(tile);
         load(0);
-        if (draws && !EARLY)
-            draw();
         for (uint4 quad : halves[1])
             visit(quad);
     }
