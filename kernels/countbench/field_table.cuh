@@ -33,12 +33,13 @@ struct field_format {
     }
 };
 
-// Holds the keys from `first_word * format.fields` on. Key times bits must stay below 2^23.
+// Holds the keys from `first_word * format.fields` on; `first_bit` is that key times bits. Key times bits must stay
+// below 2^23.
 template <placing PLACING>
 struct field_table {
     u32 *words; // the caller's, at zero, in whole lines of 32
     const field_format &format;
-    u32 first_word = 0, first_bit = first_word * format.fields * format.bits;
+    u32 first_word = 0, first_bit = 0;
 
     __device__ u32 word_of(u32 key) const { return scale_small(key, format.per_field, minus_small(first_word)); }
 

@@ -38,7 +38,9 @@ class packed_window
 
     __device__ explicit packed_window(const packed_layout &layout)
         : first(blockIdx.x % layout.windows * layout.window_size), layout(layout),
-          carries(layout.carries + blockIdx.x % (layout.carry_copies * layout.windows) * (layout.window_size + WARP))
+          carries(layout.carries + blockIdx.x % (layout.carry_copies * layout.windows) * (layout.window_size + WARP)),
+          table{shared_at<uint32_t>(WORDS_AT), layout.format, blockIdx.x % layout.windows * layout.window_words,
+                first * layout.format.bits}
     {
         asm("" : "+l"(carries)); // keeps the pointer in registers; the compiler would work it out again at each carry
         __builtin_assume(__isGlobal(carries));
@@ -82,8 +84,7 @@ class packed_window
   private:
     const packed_layout &layout;
     uint32_t *carries, spare = layout.window_words + lane_rank();
-    field_table<placing::SPREAD_OUTSIDE_CLUSTERS> table = {shared_at<uint32_t>(WORDS_AT), layout.format,
-                                                           blockIdx.x % layout.windows *layout.window_words};
+    field_table<placing::SPREAD_OUTSIDE_CLUSTERS> table;
 };
 
 // One team's strips. It finds the counts in shared memory at zero, and leaves them so.
