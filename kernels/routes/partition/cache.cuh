@@ -23,9 +23,14 @@ class partition_cache
     {
         if (use == FILL)
             fill(keys, left, totals);
+        // A key that repeats only within its strip is gone by the next round, so a warp looks before it writes.
         uint32_t sample = sample_of(keys), vote = 0;
-        if (left && totals.holds(sample))
-            vote = (atomicExch(probe(sample), sample) == sample) * REPEATS + (threadIdx.x && cache().holds(sample));
+        bool votes = left && totals.holds(sample);
+        if (votes)
+            vote = (peek(probe(sample)) == sample) * REPEATS + (threadIdx.x && cache().holds(sample));
+        __syncwarp();
+        if (votes)
+            atomicExch(probe(sample), sample);
         __syncwarp();
         return vote;
     }
