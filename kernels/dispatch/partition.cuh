@@ -18,7 +18,7 @@ inline bool partition_fit_split(const count_job *job, partition_layout &layout, 
     layout.flush_ration = threads / (totals_bytes(job) <= job->device.l2_bytes / 2 ? 2 : 16); // L2 misses are dear
     layout.cache_worth = threads / (layout.buckets <= 256 ? 4 : 2); // many buckets leave shared memory no idle time
     layout.slot_bits = thread_bits + 2 - thrift;
-    bool wide_strips = job->events / job->counters < 4; // if the keys are sorted
+    bool wide_strips = job->events / job->counters / 2 == 1; // if the keys are sorted, a strip has 256 to 512 counters
     layout.warp_table_size = wide_strips && !least ? 512 : 256;
     uint32_t threads_a_bucket = threads / layout.buckets; // to lay its cursors out
     layout.copy_bits = threads_a_bucket >= 16                ? 5
