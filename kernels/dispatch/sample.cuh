@@ -73,6 +73,7 @@ class key_sample
 
   private:
     static constexpr uint32_t KEYS = 8 * BLOCK_MAX, MARKS = 96 * BLOCK_MAX, GROUP = 4, NEARBY_QUADS = 16;
+    static constexpr uint32_t CROWD = 4096, CROWDED_ATOMIC = 8;
     const choices &among;
     uint4 remembered[2], tried;
     uint32_t before, nearby; // the key before the tried ones, and one from a little further back
@@ -82,6 +83,9 @@ class key_sample
     {
         if (key >= among.counters || (key == previous && among.partition) || marked(marks, key))
             return 0;
+        // Atomics on the few cache lines around a frequent key queue.
+        if (key - remembered[0].x + CROWD / 2 < CROWD)
+            return CROWDED_ATOMIC;
         return marked(marks, region_of(key)) ? 1 : among.cold_atomic;
     }
 
