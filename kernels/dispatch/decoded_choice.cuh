@@ -34,6 +34,12 @@ inline uint32_t decoding_effort(const count_job *job)
 
 inline route choose_decoding_route(const count_job *job, const window_costs &costs, bool has_scratch)
 {
+    // A few blocks are slow to decode several values an event, unless it is the host that the device waits for.
+    if (job->dimension_count > 1 && !job->host_bound &&
+        job->events <= (!is_aligned(job)  ? 1 << 17
+                        : job->accumulate ? 8192
+                                          : 0))
+        return route::AGGREGATED;
     if (route short_count = one_launch_route(job); short_count != route::NONE)
         return short_count;
     float keys = keys_an_sm(job), decoding_ns = costs.reading_ns;
@@ -50,8 +56,10 @@ inline route choose_decoding_route(const count_job *job, const window_costs &cos
     // A shorter count is bound by the host, for which scratch and a third launch are dearer than decoding.
     if (has_scratch && has_patterns(job) && job->events > 1 << 20)
         consider(route::PATTERNS, patterns_ns(job));
-    // The general decoder spills partition's registers, and is slow to start.
-    if (has_scratch && costs.windows_min > 2 && keys >= 14000)
+    // The general decoder spills partition's registers, and is slow to start. In several dimensions, it then beats
+    // only atomics that miss L2.
+    bool may_pay = job->dimension_count < 2 || is_aligned(job) || totals_bytes(job) > job->device.l2_bytes / 6 * 5;
+    if (has_scratch && costs.windows_min > 2 && keys >= 14000 && may_pay)
         if (partition_layout layout = partition_lay_out(job, nullptr); !partition_obstacle(job, layout))
             consider(route::PARTITION, partition_ns(job, layout, 2 * decoding_ns) + (is_aligned(job) ? 0 : 25000));
     return best;
