@@ -3,6 +3,7 @@
 
 #include "../routes/weight_blocks.cuh"
 #include "../routes/weight_direct.cuh"
+#include "row_choice.cuh"
 #include "weight_partition.cuh"
 
 namespace countbench
@@ -46,6 +47,11 @@ inline bool passes_pay(const count_job *job)
 
 inline weight_route choose_weight_route(const count_job *job, bool has_scratch)
 {
+    // Each sample, window and pass would decode every dimension again. That pays only if most atomics would miss L2.
+    if (job->dimension_count > 1) {
+        bool partitions = has_scratch && totals_bytes(job) > job->device.l2_bytes / 6 * 5 && partition_pays(job);
+        return partitions ? weight_route::CACHED_OR_PARTITION : weight_route::TILES;
+    }
     // A table repays clearing and merging from about 16 events a counter.
     uint64_t windows = weight_windows(job);
     if (windows <= WEIGHT_WINDOWS_MAX && job->events >= 2048 + 16 * windows * job->counters)
@@ -64,6 +70,7 @@ inline bool weight_route_fits(const count_job *job, weight_route forced)
     bool floats = job->counter_type == COUNTER_F64;
     switch (forced) {
     case weight_route::DIRECT:
+    case weight_route::TILES:
     case weight_route::CACHED:
     case weight_route::CACHED_OR_PASSES:
     case weight_route::PASSES:
@@ -170,6 +177,8 @@ int with_weight_layout(const count_job *job, weight_route chosen, Use use)
     switch (chosen) {
     case weight_route::DIRECT:
         return use(weight_direct_lay_out(job));
+    case weight_route::TILES:
+        return use(choose_tiles(job).layout);
     case weight_route::WINDOWS:
     case weight_route::SPANNING_WINDOWS:
     case weight_route::WINDOWS_OF_DOUBLES:

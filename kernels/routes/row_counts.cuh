@@ -170,4 +170,11 @@ int count_tiles(const count_job *job, const row_layout &layout)
     return cudaErrorInvalidValue;
 }
 
+// As a route of the weighted `auto` for one row.
+template <class Source>
+int sum_by(const count_job *job, const row_layout &layout, const Source &)
+{
+    return count_tiles<decoded_rows, sum_of<typename Source::weight>>(job, layout);
+}
+
 } // namespace countbench

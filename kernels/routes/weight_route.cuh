@@ -12,6 +12,7 @@ namespace countbench
 // ROW(enum, the name by which a test can force it). The last six force what a sample on the device may choose.
 #define WEIGHT_ROUTE_TABLE(ROW)                                                                                        \
     ROW(DIRECT, "direct")                                                                                              \
+    ROW(TILES, "tiles")                                                                                                \
     ROW(WINDOWS, "windows")                                                                                            \
     ROW(CACHED, "cached")                                                                                              \
     ROW(CACHED_OR_PASSES, "cached_or_passes")                                                                          \

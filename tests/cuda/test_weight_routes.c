@@ -44,6 +44,16 @@ TEST(partitioning_needs_many_events_and_not_too_many_totals)
     assert_string_equal(route(CARD_H100, WEIGHTS_F32, COUNTERS_MAX, 1 << 30), "cached");
 }
 
+TEST(several_dimensions_are_partitioned_only_beyond_l2)
+{
+    for (uint32_t side = 1024; side <= 4096; side *= 4) {
+        struct count_job job = job_of(CARD_H100, WEIGHTS_F32, side * side, 1 << 26);
+        job.dimension_count = 2;
+        job.dimensions[0] = job.dimensions[1] = (struct dimension){.stride = 1, .counters = side};
+        assert_string_equal(route_name(&strategy_weighted_auto, &job), side == 1024 ? "tiles" : "cached_or_partition");
+    }
+}
+
 TEST(every_weighted_job_has_a_plan_within_the_cards_limits)
 {
     for (enum card_id card = 0; card < CARDS; card++)
@@ -67,6 +77,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(doubles_outgrow_the_windows_before_floats),
         cmocka_unit_test(partitioning_needs_many_events_and_not_too_many_totals),
+        cmocka_unit_test(several_dimensions_are_partitioned_only_beyond_l2),
         cmocka_unit_test(every_weighted_job_has_a_plan_within_the_cards_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
