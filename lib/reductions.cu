@@ -46,8 +46,8 @@ __global__ static void check_edges(elements edges, uint32_t *in_order)
     bool rise = with_elements(edges, [&](auto *data) {
         bool all = true;
 #pragma unroll 4
-        for (uint64_t i = threadIdx.x; i + 1 < edges.size; i += BLOCK)
-            all &= number(data[i]) <= number(data[i + 1]);
+        for (uint64_t i = threadIdx.x; i < edges.size; i += BLOCK)
+            all &= number(data[i]) <= number(data[min(i + 1, edges.size - 1)]);
         return all;
     });
     rise = __syncthreads_and(rise);

@@ -366,6 +366,8 @@ static void edges_may_repeat_but_not_fall(void)
         REQUIRE(finishes(countbench_check_edges(edges, verdict.data, 0, NULL)));
         REQUIRE(*(uint32_t *)verdict.data == (last_edges[i] >= 0));
     }
+    edges.size = 1, *(double *)edges.data = NAN, *(uint32_t *)verdict.data = GUARD;
+    REQUIRE(finishes(countbench_check_edges(edges, verdict.data, 0, NULL)) && *(uint32_t *)verdict.data == 0);
     REQUIRE(!cudaFree(edges.data) && !cudaFree(verdict.data));
 }
 
