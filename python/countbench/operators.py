@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from . import _batching
+from . import _batching, _inductor
 from ._bins import Bins, list_edges
 from ._dtypes import dtype_name
 from ._edges import even_dtype, native_bins
@@ -34,7 +34,7 @@ def _define(schema: str, kernel: Callable[..., Any], shapes: Callable[..., Any],
     name = _LIBRARY.define(schema, tags=(torch.Tag.pt2_compliant_tag, *tags))
     operator = getattr(torch.ops.countbench, name).default
     _LIBRARY.impl(name, kernel, "CompositeExplicitAutograd")  # on any device, so as to refuse the others
-    torch.library.register_fake(operator, shapes, lib=_LIBRARY)
+    torch.library.register_fake(operator, _inductor.calling_directly(operator, kernel, shapes), lib=_LIBRARY)
     _LIBRARY.impl(name, torch.library.fallthrough_kernel, "Autograd")  # no gradient flows back
     _batching.register(operator, _LIBRARY)
     return operator
