@@ -12,7 +12,7 @@ static const char *plan_route(const count_job *given, count_plan *plan)
     auto note = [&](route chosen, const auto &layout) {
         return *plan = layout.shape, plan->route = uint32_t(chosen), 0;
     };
-    if (takes_decoding(&job) ? with_decoding_layout(&job, true, note) : with_plain_layout(&job, true, note))
+    if (takes_decoding_route(&job) ? with_decoding_layout(&job, true, note) : with_plain_layout(&job, true, note))
         return "the route that was asked for cannot count this job";
     return unless_shape_given(&job);
 }
@@ -21,7 +21,7 @@ static const char *plan_route(const count_job *given, count_plan *plan)
 static int launch(const count_job *given, const count_plan *)
 {
     const count_job same = simplest_form(given), *job = &same;
-    if (takes_decoding(job))
+    if (takes_decoding_route(job))
         return with_decoding_layout(
             job, job->scratch, [&](route chosen, const auto &layout) { return decode_and_count(job, chosen, layout); });
     return with_plain_layout(job, job->scratch, [&](route, const auto &layout) {

@@ -11,6 +11,15 @@
 namespace countbench
 {
 
+constexpr uint32_t WINDOWS_ALWAYS_COUNTERS = 4096; // so few are merged by the time that totals would be zeroed
+
+// Floats that need no decoding come here too if that spares a busy host the launch which writes their edges.
+inline bool takes_decoding_route(const count_job *job)
+{
+    bool writes_edges = job->host_bound && job->unwritten_edges && job->unwritten_edges->count;
+    return takes_decoding(job) || (writes_edges && job->counters <= WINDOWS_ALWAYS_COUNTERS);
+}
+
 inline bool is_aligned(const count_job *job)
 {
     return with_decoding_source(job, []<class Source>(const Source &) { return decoding<Source>; });
@@ -49,7 +58,7 @@ inline route choose_decoding_route(const count_job *job, const window_costs &cos
         if (time_ns < best_ns)
             best = other, best_ns = time_ns;
     };
-    if (job->counters <= 4096)
+    if (job->counters <= WINDOWS_ALWAYS_COUNTERS)
         best = route::WINDOWS, best_ns = costs.time_ns;
     else if (costs.windows_min <= WINDOWS_MAX)
         consider(route::WINDOWS, costs.time_ns);
