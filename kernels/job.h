@@ -69,8 +69,8 @@ struct count_job {
 
     uint32_t route; /* for tests: 1 + the place in the strategy's `routes` of the one to take; 0 lets it choose */
 
-    /* Two ways to spare the host a launch, which takes it longer than a short count takes the device. */
-    bool host_bound;                      /* zero with a memset, which is quicker to queue and slower to run */
+    /* Two ways to spare the host, which takes longer over a launch than the device does over a short count. */
+    bool host_bound;                      /* launch and zero in the ways that are quickest to queue */
     struct edge_outputs *unwritten_edges; /* if not NULL, a route may write them, and then sets their count to 0 */
 };
 

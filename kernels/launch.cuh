@@ -127,15 +127,16 @@ cudaError_t allow_shared_memory(void (*kernel)(Parameters...), const count_job *
     return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
 }
 
-// launch_kernel with one attribute, or none.
+// launch_kernel with attributes, of which empty ones are ignored.
 template <class... Parameters, class... Arguments>
-cudaError_t launch_with(cudaLaunchAttribute *attribute, void (*kernel)(Parameters...), const count_job *job,
-                        const count_plan &shape, Arguments... arguments)
+cudaError_t launch_with(std::initializer_list<cudaLaunchAttribute> attributes, void (*kernel)(Parameters...),
+                        const count_job *job, const count_plan &shape, Arguments... arguments)
 {
     if (shape.shared_bytes > 32 * 1024)
         RETURN_IF_ERROR(allow_shared_memory(kernel, job));
-    cudaLaunchConfig_t configuration = {shape.blocks,   shape.block, shape.shared_bytes,
-                                        stream_of(job), attribute,   attribute != nullptr};
+    cudaLaunchConfig_t configuration = {shape.blocks, shape.block, shape.shared_bytes, stream_of(job)};
+    configuration.attrs = const_cast<cudaLaunchAttribute *>(attributes.begin());
+    configuration.numAttrs = attributes.size();
     return cudaLaunchKernelEx(&configuration, kernel, arguments...);
 }
 
@@ -145,7 +146,7 @@ template <class... Parameters, class... Arguments>
 cudaError_t launch_kernel(void (*kernel)(Parameters...), const count_job *job, const count_plan &shape,
                           Arguments... arguments)
 {
-    return launch_with(nullptr, kernel, job, shape, arguments...);
+    return launch_with({}, kernel, job, shape, arguments...);
 }
 
 // For a descriptor: PLAN, for the jobs that make sense and that the descriptor SELF takes. A plug-in may leave SELF

@@ -56,6 +56,8 @@ __global__ void __launch_bounds__(BLOCK_MAX, 1)
                           total_range totals, const __grid_constant__ edge_outputs outputs)
 {
     assume_one_dimension();
+    if (layout.zeroes_totals)
+        await_earlier_kernel();
     let_next_kernel_start();
     if (layout.zeroes_totals)
         start_own_zeroing(totals);

@@ -21,6 +21,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
 {
     constexpr uint32_t IN_FLIGHT = CLUSTER ? 4 : 8;
     assume_one_dimension();
+    await_earlier_kernel();
     let_next_kernel_start();
     uint32_t base = shared_address(shared_words()), lane = lane_rank();
     asm("" : "+r"(base)); // or the compiler works it out again after each branch
@@ -63,10 +64,13 @@ struct aggregated_layout {
 // A key or a few for each thread, on any number of counters. The last to claim its slot owns that key, and adds for all
 // in the block that are equal to it; the others add their own.
 template <class Source>
-__global__ void __launch_bounds__(BLOCK_MAX) aggregated_count(Source source, uint32_t events, total_range totals)
+__global__ void __launch_bounds__(BLOCK_MAX)
+    aggregated_count(Source source, uint32_t events, bool is_first, total_range totals)
 {
     constexpr int N = std::is_same_v<Source, decoded_source<>> ? aggregated_layout::DECODED_KEYS : 1;
     assume_one_dimension();
+    if (is_first)
+        await_earlier_kernel();
     let_next_kernel_start();
     uint32_t mine[N], read = 0, all = N * blockDim.x, lane = N > 1 ? lane_rank() : 0;
     for_single_keys<N>(source, (whole_grid().rank - lane) * N + lane, events,
@@ -97,8 +101,11 @@ __global__ void __launch_bounds__(BLOCK_MAX) aggregated_count(Source source, uin
 template <class Source>
 int count_by(const count_job *job, const aggregated_layout &layout, Source source)
 {
-    return zero_and_overlap(aggregated_count<Source>, job, layout.shape, source, uint32_t(job->events),
-                            total_range(job));
+    auto *kernel = aggregated_count<Source>;
+    uint32_t events = job->events;
+    return job->accumulate ? launch_with({overlap_of_first(kernel, job)}, kernel, job, layout.shape, source, events,
+                                         true, total_range(job))
+                           : zero_and_overlap(kernel, job, layout.shape, source, events, false, total_range(job));
 }
 
 } // namespace countbench

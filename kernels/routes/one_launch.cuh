@@ -3,6 +3,7 @@
 #pragma once
 
 #include "route.cuh"
+#include "zeroing.cuh"
 
 namespace countbench
 {
@@ -27,7 +28,8 @@ __device__ __forceinline__ void await_own_zeroing()
 #endif
 }
 
-// The kernel must also work as one block, which is all that it gets if it was compiled for an older card.
+// The kernel must also work as one block, which is all that it gets if it was compiled for an older card. It
+// starts as overlap_of_first says.
 template <class... Parameters, class... Arguments>
 cudaError_t launch_cluster(void (*kernel)(Parameters...), const count_job *job, count_plan shape,
                            Arguments... arguments)
@@ -36,7 +38,8 @@ cudaError_t launch_cluster(void (*kernel)(Parameters...), const count_job *job, 
         shape.blocks = 1;
     cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};
     cluster.val.clusterDim = {shape.blocks, 1, 1};
-    return launch_with(shape.blocks > 1 ? &cluster : nullptr, kernel, job, shape, arguments...);
+    return launch_with({overlap_of_first(kernel, job), shape.blocks > 1 ? cluster : cudaLaunchAttribute{}}, kernel, job,
+                       shape, arguments...);
 }
 
 } // namespace countbench

@@ -32,15 +32,28 @@ bool can_overlap(Kernel *kernel, const count_job *job)
            compiled_for(kernel) >= 90;
 }
 
-// launch_kernel, but the kernel may start before the one before it ends. That one must be ours: the first of a count is
-// launched in the ordinary way, so that all the caller's earlier work is done.
+inline cudaLaunchAttribute overlap_if(bool wanted)
+{
+    cudaLaunchAttribute overlap = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    return wanted ? overlap : cudaLaunchAttribute{};
+}
+
+// The host queues an overlap in a fifth less time than an ordinary launch. The first kernel of a count then overlaps
+// the caller's work, so it must call await_earlier_kernel before anything else, even let_next_kernel_start.
+template <class Kernel>
+cudaLaunchAttribute overlap_of_first(Kernel *kernel, const count_job *job)
+{
+    return overlap_if(job->host_bound && can_overlap(kernel, job));
+}
+
+// launch_kernel, but the kernel may start before the one before it ends. That one must be ours, so that all the
+// caller's earlier work is done.
 template <class... Parameters, class... Arguments>
 cudaError_t launch_overlapping(void (*kernel)(Parameters...), const count_job *job, const count_plan &shape,
                                Arguments... arguments)
 {
-    cudaLaunchAttribute overlap = {cudaLaunchAttributeProgrammaticStreamSerialization};
-    overlap.val.programmaticStreamSerializationAllowed = 1;
-    return launch_with(can_overlap(kernel, job) ? &overlap : nullptr, kernel, job, shape, arguments...);
+    return launch_with({overlap_if(can_overlap(kernel, job))}, kernel, job, shape, arguments...);
 }
 
 // Any alignment of 4 bytes. Backwards, so that what L2 still holds of a large array is the part needed first.
@@ -78,6 +91,7 @@ template <int = 0>
 __global__ void zero_early(zeroing zeroed)
 {
     assume_one_dimension();
+    await_earlier_kernel();
     let_next_kernel_start();
     zeroed.run(whole_grid());
 }
@@ -87,16 +101,19 @@ inline cudaError_t launch_zeroing(const count_job *job, size_t scratch_bytes = 0
 {
     zeroing zeroed(job, scratch_bytes);
     uint64_t blocks = divide_up(zeroed.total_words + zeroed.scratch_words, 256 * 16);
-    return launch_kernel(zero_early<>, job, {uint32_t(std::clamp<uint64_t>(blocks, 1, 4 * job->device.sm_count)), 256},
-                         zeroed);
+    count_plan shape = {uint32_t(std::clamp<uint64_t>(blocks, 1, 4 * job->device.sm_count)), 256};
+    return launch_with({overlap_of_first(zero_early<>, job)}, zero_early<>, job, shape, zeroed);
 }
 
-// Beside a large zeroing, small blocks would pile up on the first SMs to have room.
+// Beside a large zeroing, small blocks would pile up on the first SMs to have room. A memset of up to 4 KiB takes the
+// host a quarter of the time of a launch, and a larger one as long.
 template <class... Parameters, class... Arguments>
 cudaError_t zero_and_overlap(void (*kernel)(Parameters...), const count_job *job, const count_plan &shape,
                              Arguments... arguments)
 {
-    if (job->accumulate || job->host_bound || !can_overlap(kernel, job) || totals_bytes(job) > 1 << 20) {
+    size_t bytes = totals_bytes(job);
+    bool by_memset = job->host_bound ? bytes <= 4096 || bytes > job->device.l2_bytes : bytes > 1 << 20;
+    if (job->accumulate || by_memset || !can_overlap(kernel, job)) {
         RETURN_IF_ERROR(zero_totals(job));
         return launch_kernel(kernel, job, shape, arguments...);
     }

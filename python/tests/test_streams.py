@@ -101,6 +101,35 @@ def test_it_follows_pytorchs_stream_from_several_threads(torch):
         assert list(pool.map(count_behind_slow_work, range(1, 9))) == [(1 << 16, key + 1) for key in range(1, 9)]
 
 
+LATE_WRITER = r"""
+extern "C" __global__ void write_late(float *values, long long *ids, int size, int value)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+    for (long long started = clock64(); clock64() - started < 2000000;)
+        continue;
+    for (int i = threadIdx.x; i < size; i += blockDim.x)
+        values[i] = ids[i] = value;
+}"""
+
+
+@pytest.mark.parametrize("size", [1000, 50_000, 300_000])
+@pytest.mark.parametrize("length", [8, 2000, 100_000])
+def test_it_waits_for_a_kernel_that_lets_the_next_start_early(cupy, size, length):
+    values, ids = cupy.zeros(size, "float32"), cupy.zeros(size, "int64")
+    write_late = cupy.RawKernel(LATE_WRITER, "write_late")
+    calls = (
+        lambda out: countbench.bincount(ids, length=length),
+        lambda out: countbench.bincount(ids, out=out),
+        lambda out: countbench.histogram(values, length, (0, length))[0],
+    )
+    for value, call in enumerate(calls * 2, 1):  # the first call of each loads its kernel, which waits
+        out = cupy.zeros(length, "int64")
+        write_late((1,), (256,), (values, ids, cupy.int32(size), cupy.int32(value)))
+        assert call(out)[value] == size
+
+
 def test_it_follows_cupys_stream_into_a_graph(cupy):
     with cupy.cuda.Stream(non_blocking=True) as stream:
         ids, counts = cupy.ones(1000, "int32"), cupy.zeros(2, "int64")
