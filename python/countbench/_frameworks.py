@@ -31,6 +31,8 @@ class Framework(ABC):
     dtype: Callable[[str], Any]
     empty: Callable[[tuple[int, ...], tuple[int, ...], Any], Any]  # from a shape, the strides of C order and a dtype
     address_of: Callable[[Any], int]
+    watchers: tuple[Callable[[], object], ...] = ()  # each says whether a tracer or a transform is at work
+    plain_subclass: type | None = None  # if there is one, the other subclasses of `kind` have to see every call
 
     @abstractmethod
     def describe(self, native: Any, name: str) -> Description: ...
@@ -71,6 +73,13 @@ class Torch(Framework):
         self.kind, self.out_of_memory, self.using = torch.Tensor, torch.cuda.OutOfMemoryError, torch.cuda.device
         self.dtype, self.address_of = functools.partial(getattr, torch), torch.Tensor.data_ptr
         self.empty = torch._C._dynamo.guards._empty_strided_cuda
+        self.plain_subclass = torch.nn.Parameter
+        self.watchers = (
+            torch._C._len_torch_dispatch_stack,
+            torch._C._is_torch_function_mode_enabled,
+            torch._C._is_tracing,
+            torch._C._are_functorch_transforms_active,
+        )
         # A build without CUDA lacks these, and `describe` refuses all its tensors.
         self.current_device = getattr(torch._C, "_cuda_getDevice", int)
         self.current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", int)

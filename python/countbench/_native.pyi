@@ -24,6 +24,8 @@ class Caller:
     """It checks the arrays and the sizes, allocates the results, and queues the work."""
 
     def __init__(self, framework: object) -> None: ...
+    def is_watched(self, arrays: tuple[Any, ...]) -> bool:
+        """Whether a call with these arguments has to go through PyTorch's dispatcher."""
     def bincount(
         self, x: Any, weights: Any, minlength: Any, length: Any, axis: Any, reproducible: bool, out: Any
     ) -> Any: ...

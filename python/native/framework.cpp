@@ -17,14 +17,34 @@ framework::framework(nb::object given)
     : calls(given), kind(calls.attr("kind")), current_device(calls.attr("current_device")),
       current_stream(calls.attr("current_stream")), is_deterministic(calls.attr("is_deterministic")),
       will_change(calls.attr("will_change")), is_negated(nb::getattr(kind, "is_neg", nb::none())),
-      describes(calls.attr("describe")), allocates(calls.attr("empty")), address_of(calls.attr("address_of"))
+      describes(calls.attr("describe")), allocates(calls.attr("empty")), address_of(calls.attr("address_of")),
+      plain_subclass(calls.attr("plain_subclass"))
 {
+    for (nb::handle watcher : calls.attr("watchers"))
+        watchers.push_back(watcher);
     const char *name = "dlpack_exchange_api";
     nb::object capsule = nb::getattr(kind, "__dlpack_c_exchange_api__", nb::none());
     if (PyCapsule_IsValid(capsule.ptr(), name)) {
         auto *offered = static_cast<const exchange_api *>(PyCapsule_GetPointer(capsule.ptr(), name));
         exchanges = offered->major_version == 1 && offered->view_from_python ? offered : nullptr;
     }
+}
+
+static bool is_subclass(nb::handle type, nb::handle base)
+{
+    return PyType_IsSubtype(reinterpret_cast<PyTypeObject *>(type.ptr()), reinterpret_cast<PyTypeObject *>(base.ptr()));
+}
+
+bool framework::is_watched(const nb::tuple &arrays) const
+{
+    for (nb::handle watcher : watchers)
+        if (PyObject_IsTrue(watcher().ptr()))
+            return true;
+    if (!plain_subclass.is_none())
+        for (nb::handle given : arrays)
+            if (nb::handle type = given.type(); !type.is(kind) && !type.is(plain_subclass) && is_subclass(type, kind))
+                return true;
+    return false;
 }
 
 static countbench_type type_of(nb::dlpack::dtype dtype)
@@ -56,7 +76,7 @@ static countbench_type type_of(nb::dlpack::dtype dtype)
 bool framework::exchange(nb::handle native, array &read) const
 {
     nb::dlpack::dltensor view;
-    if (!exchanges || !PyType_IsSubtype(Py_TYPE(native.ptr()), reinterpret_cast<PyTypeObject *>(kind.ptr())))
+    if (!exchanges || !is_subclass(native.type(), kind))
         return false;
     if (exchanges->view_from_python(native.ptr(), &view)) {
         PyErr_Clear();

@@ -10,6 +10,8 @@ class framework
   public:
     explicit framework(nb::object calls);
 
+    bool is_watched(const nb::tuple &arrays) const;
+
     // The array where it lies. Only one with a stride of 0 or less is copied.
     array read(nb::handle native, const char *name) const;
 
@@ -29,7 +31,8 @@ class framework
     array describe(nb::handle native, const char *name) const;
 
     const exchange_api *exchanges = nullptr;
-    nb::object is_negated, describes, allocates, address_of, dtypes[std::size(DTYPES)];
+    nb::object is_negated, describes, allocates, address_of, plain_subclass, dtypes[std::size(DTYPES)];
+    std::vector<nb::handle> watchers; // which `calls` keeps alive
 };
 
 // For the length of a call, its first array's device is the current one.

@@ -25,6 +25,7 @@ NB_MODULE(_native, module)
     auto any = [](const char *name) { return nb::arg(name).none(); };
     nb::class_<framework>(module, "Caller")
         .def(nb::init<nb::object>())
+        .def("is_watched", &framework::is_watched)
         .def("bincount", bincount, "x"_a, any("weights"), any("minlength"), any("length"), any("axis"),
              "reproducible"_a, any("out"))
         .def("rank", rank, "x"_a, any("length"), "stable"_a, any("out"))

@@ -141,6 +141,15 @@ def test_reduce_overhead_replays_a_graph(torch):
     assert len(list(get_manager(ids.device.index).get_roots())) == 1
 
 
+def test_compiled_code_skips_the_dispatcher(torch):
+    from torch._inductor.utils import run_and_get_code
+
+    compiled = trace(torch, "fullgraph", lambda ids: bincount(ids, length=3), None)
+    counts, (code,) = run_and_get_code(compiled, torch.tensor([0, 2, 2], device="cuda"))
+    assert counts.tolist() == [1, 0, 2]
+    assert "bincount.default.kernel(" in code
+
+
 def test_sizes_and_ranges_may_change_between_compiled_calls(torch):
     def count(ids, like, bins, high):
         return bincount(ids, length=like.shape[0]), *histogram(ids, bins, (0, high)), *histogram(ids, [0, bins, high])
