@@ -22,6 +22,7 @@ import torch
 from python_jobs import JOBS, Job
 
 BATCH_CALLS_MAX, BATCHES = 100, 5
+BATCH_S, QUICK_BATCH_S = 0.004, 0.001
 HOT_SHARE = 0.9
 
 
@@ -97,6 +98,8 @@ def draw_keys(values: int, hot: bool, limit: int) -> Any:
 
 
 def measure(name: str, keys: str, values: int, mode: str, batch_s: float) -> Iterator[Cell]:
+    if mode == "compiled":
+        torch.compiler.reset()
     job = JOBS[name](partial(draw_keys, values, keys == "hot"))
     ways = dict(ways_of(job, mode))
     check(job, ways, f"{name}, {values} {keys} values")
@@ -128,15 +131,14 @@ def main() -> None:
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}, CuPy {cupy.__version__}", file=sys.stderr)
     torch.manual_seed(options.seed)
     sizes, cells, table = random.Random(options.seed), list[Cell](), csv.writer(sys.stdout, lineterminator="\n")
+    batch_s = QUICK_BATCH_S if options.quick else BATCH_S
     table.writerow(Cell._fields)
     with torch.cuda.stream(torch.cuda.Stream() if options.mode == "graph" else None):  # the default cannot be captured
         for name in options.names:
             for power in options.powers:
                 values = int(2 ** (power + (sizes.uniform(-0.5, 0.5) if options.seed else 0)))
-                if options.mode == "compiled":
-                    torch.compiler.reset()
                 for keys in options.keys:
-                    measured = list(measure(name, keys, values, options.mode, 0.001 if options.quick else 0.004))
+                    measured = list(measure(name, keys, values, options.mode, batch_s))
                     table.writerows(measured)
                     sys.stdout.flush()
                     cells += measured
