@@ -3,6 +3,7 @@
 
 import argparse
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import cupy
@@ -25,13 +26,22 @@ def entry(job: str, power: int, mode: str) -> str:
     return f"**{both}**" if cell.ours_us > cell.other_us else both
 
 
-def table() -> str:
-    rows = [["Job", *(f"2^{power}" for power in POWERS)], ["---", *["--:"] * len(POWERS)]]
-    rows += [[job, *(entry(job, power, "eager") for power in POWERS)] for job in JOBS]
+def rows() -> Iterator[list[str]]:
+    yield ["Job", *(f"2^{power}" for power in POWERS)]
+    yield ["---", *["--:"] * len(POWERS)]
+    for job in JOBS:
+        yield [job, *(entry(job, power, "eager") for power in POWERS)]
     for job in COMPILED_JOBS:
-        rows += [[f"{job}, compiled", *(entry(job, p, "compiled") if p == COMPILED_POWER else "" for p in POWERS)]]
+        yield [f"{job}, compiled", *(entry(job, p, "compiled") if p == COMPILED_POWER else "" for p in POWERS)]
+
+
+def table() -> str:
+    lines = []
+    for row in rows():
+        lines.append(f"| {' | '.join(row)} |")
+        print(lines[-1], flush=True)
     origin = f"an {torch.cuda.get_device_name()} with PyTorch {torch.__version__} and CuPy {cupy.__version__}"
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows) + f"\nMeasured on {origin}."
+    return "\n".join([*lines, "", f"Measured on {origin}."])
 
 
 def main() -> None:
