@@ -9,11 +9,12 @@ setting() {
     sed -n "s/^$2,//p" "$1/environment.csv" | sed "s/^\"\(.*\)\"\$/\1/; s/^'//"
 }
 
-# Of a model's runs of its newest kernels, the one with the most cases; the earliest, if they are equal.
+# Of these runs, those of the newest kernels, and of them the one with the most cases; the first, if they are equal.
 chief_run() {
-    local runs=("$1"/*) run
-    for run in "${runs[@]}"; do
-        [ "$(setting "$run" kernel_hash)" != "$(setting "${runs[-1]}" kernel_hash)" ] ||
+    local newest run
+    newest=$(printf '%s\n' "$@" | sort -t / -k 4 | tail -n 1)
+    for run in "$@"; do
+        [ "$(setting "$run" kernel_hash)" != "$(setting "$newest" kernel_hash)" ] ||
             echo "$(cut -d, -f1 "$run/measurements.csv" | sort -u | wc -l) $run"
     done | sort -s -k 1,1nr | sed -n '1s/^[0-9]* //p'
 }
@@ -45,7 +46,7 @@ figures_of() {
 kernel_files=$2
 rm -rf $report
 "$1" plot results/reference --out $report
-chief=$(chief_run results/reference/NVIDIA-H100*)
+chief=$(chief_run results/reference/*/*)
 {
     cat "$(page_of "$chief")/headline.md"
     provenance "$chief" ''
@@ -63,19 +64,21 @@ countbench is `auto`, or inside a kernel the device header; the other columns ar
 *ceiling* only moves the bytes that a job must, and a *share* is countbench's speed as a part of the ceiling's. A *gain* is its
 speed over that of the faster kind of global atomics. Means are geometric. A dash is a case that does not fit, or was not timed.
 END
-    for model in results/reference/*; do
-        run=$(chief_run "$model")
+    for model in $(printf '%s\n' "${chief%/*}" results/reference/* | awk '!seen[$0]++'); do
+        run=$(chief_run "$model"/*)
         printf '\n## %s\n\n%s\n\n%s\n' "$(setting "$run" gpu)" "$(provenance "$run" ../)" "$(figures_of "$run")"
     done
 } >docs/figures.md
 sed -i -e '/<!-- headline -->/,/<!-- end -->/{/<!--/!d}' README.md
 sed -i "/<!-- headline -->/r $report/headline.md" README.md
 
+most_runs=$(printf '%s\n' results/reference/*/* | cut -d/ -f3 | uniq -c | sort -s -k 1,1nr | awk 'NR == 1 { print $2 }')
+
 # Only the pictures that a page of the manual shows are kept.
 rm -f plots/recorded/*.svg
 grep -oh 'recorded/[a-z_]*\.svg' README.md docs/*.md | cut -d/ -f2 | while read -r name; do
     case $name in
-    history.svg) drawn=$report/history/$(basename "$(dirname "$chief")").svg ;;
+    history.svg) drawn=$report/history/$most_runs.svg ;;
     winners.svg) drawn=$(page_of "$chief")/winners-2-28-events-memory.svg ;;
     *) drawn=$(page_of "$chief")/$name ;;
     esac
