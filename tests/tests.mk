@@ -26,7 +26,7 @@ $(TEST_PROGRAMS) $(CUDA_TEST_PROGRAMS): %: %.c.o $(TEST_SUPPORT) $(filter-out %/
 
 $(BUILD)/tests/test_slow_streams: $(filter-out %/main.c.o,$(SEARCH_OBJECTS))
 
-$(BUILD)/tests/gpu/library: $(BUILD)/tests/gpu/library.c.o $(STATIC_LIBRARY)
+$(BUILD)/tests/gpu/library $(BUILD)/tests/gpu/library_arrays: %: %.c.o $(STATIC_LIBRARY)
 	@$(CC) $(CFLAGS) $^ $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
 
 $(BUILD)/tests/gpu/reproducible: %: %.c.o $(BUILD)/kernels/weights/reproducible.cu.o $(BUILD)/kernels/limits.cu.o
@@ -45,7 +45,7 @@ $(BUILD)/tests/gpu/old_plugin.so: tests/gpu/old_plugin.cu $(KERNEL_HEADERS)
 	@mkdir -p $(@D)
 	@$(NVCC) -std=c++20 $(NVCCFLAGS) -arch=compute_75 -shared -Xcompiler -fPIC -Ikernels $< -o $@
 
-test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library reproducible block_shapes counter ranks old_plugin.so) ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
+test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library library_arrays reproducible block_shapes counter ranks old_plugin.so) ## on a GPU: verify, the library, Python, the examples, and the small inputs under compute-sanitizer
 	$(BUILD)/countbench verify --device 0
 	$(BUILD)/countbench verify --device 0 --plugin $(BUILD)/examples/bank_copies.so --strategy bank_copies
 	$(BUILD)/countbench verify --device 0 --plugin $(BUILD)/tests/gpu/old_plugin.so --strategy old_plugin
@@ -56,6 +56,7 @@ test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library reproducible bl
 	    compute-sanitizer --tool $$tool --error-exitcode 1 $(BUILD)/tests/gpu/counter --quick && \
 	    compute-sanitizer --tool $$tool --error-exitcode 1 $(BUILD)/tests/gpu/ranks || exit; done
 	$(BUILD)/tests/gpu/library
+	$(BUILD)/tests/gpu/library_arrays
 	$(BUILD)/tests/gpu/reproducible
 	$(BUILD)/examples/count
 	$(BUILD)/examples/experts
