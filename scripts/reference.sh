@@ -25,12 +25,12 @@ page_of() {
 
 # The second argument leads from the page to the root of the tree.
 provenance() {
-    local hash age="**earlier than this tree's**"
+    local hash age="are **earlier than this tree's**"
     hash=$(setting "$1" kernel_hash)
     [[ $(scripts/embed.sh '' "$(setting "$1" kernel_flags)" "$kernel_files") != *"${hash#sha256:}"* ]] ||
-        age="this tree's when \`make reference\` last ran"
+        age="were the current ones when \`make reference\` wrote this"
     echo "[Recorded]($2$1) on $(setting "$1" started | cut -c1-10) under driver $(setting "$1" driver_version)." \
-        "Its kernels (\`$hash\`) are $age."
+        "Its kernels (\`$hash\`) $age."
     grep -q '^raft/' "$1/measurements.csv" || echo "It was made without [the RAFT plug-in]($2docs/plugins.md#raft)."
 }
 
@@ -79,7 +79,7 @@ rm -f plots/recorded/*.svg
 grep -oh 'recorded/[a-z_]*\.svg' README.md docs/*.md | cut -d/ -f2 | while read -r name; do
     case $name in
     history.svg) drawn=$report/history/$most_runs.svg ;;
-    winners.svg) drawn=$(page_of "$chief")/winners-2-28-events-memory.svg ;;
+    winners.svg) drawn=$(page_of "$chief")/winners-2-28-events-from-memory.svg ;;
     *) drawn=$(page_of "$chief")/$name ;;
     esac
     install -D -m 644 "$drawn" "plots/recorded/$name"

@@ -5,6 +5,8 @@
 #include "harness/base/number.h"
 #include "harness/results/writer.h"
 
+#include <math.h>
+
 TEST(sizes_read_back_in_every_spelling)
 {
     uint64_t random = 2;
@@ -16,11 +18,25 @@ TEST(sizes_read_back_in_every_spelling)
         assert_true(number_parse(text_f("%.0fMiB", whole).text, &value) && value == whole * 1048576);
         assert_true(number_parse(text_f("2^%d", power).text, &value) && value == (double)(1ull << power));
         assert_true(number_parse(text_count(whole).text, &value) && value == whole);
+        double round_number = pow(round % 2 ? 10 : 2, round % 2 ? power % 12 : power) + (double)(round % 3 - 1);
+        assert_true(number_parse(text_count(round_number).text, &value) && value == round_number);
     }
     const char *bad[] = {"",   "-1",   "+1",     " 1", "nan", "inf", "1e999",
                          "2^", "2^-1", "2^9999", "1x", "1Mi", ".",   "1 000"};
     for (size_t i = 0; i < LENGTH(bad); i++)
         assert_false(number_parse(bad[i], &(double){0}));
+}
+
+TEST(a_caption_says_what_each_value_is_of)
+{
+    struct workload workload = workload_default();
+    axis_set(&workload, AXIS_COUNTERS, 1e7);
+    axis_set(&workload, AXIS_EVENTS, 1 << 28);
+    axis_set(&workload, AXIS_COUNTER_TYPE, COUNTER_U64);
+    axis_set(&workload, AXIS_KEY_TYPE, KEY_I32);
+    axis_set(&workload, AXIS_THREADS, 1e7 + 1);
+    assert_string_equal(workload_caption(&workload, 0).text,
+                        "uniform, 10^7 counters, 2^28 events, from memory, u64 totals, i32 keys, 10000001 threads");
 }
 
 TEST(a_damaged_list_is_refused_or_stays_in_range)
@@ -127,6 +143,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sizes_read_back_in_every_spelling),
+        cmocka_unit_test(a_caption_says_what_each_value_is_of),
         cmocka_unit_test(a_damaged_list_is_refused_or_stays_in_range),
         cmocka_unit_test(every_sweep_is_well_formed),
         cmocka_unit_test(the_headline_grid_is_in_the_default_run_at_full_length),

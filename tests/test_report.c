@@ -64,9 +64,8 @@ TEST(the_headline_has_each_peer_its_ties_and_the_worst_stream)
     assert_has(headline, "Over 3 such workloads it reaches 63.0% of the ceiling");
     assert_has(headline, "25% on the worst (uniform, 2^20 counters)");
     assert_has(headline, "worst of 2 harder streams it reaches 12% (padded, 2^18 counters)");
-    assert_has(headline, "4.00 times as fast as CUB on the 2 workloads that both ran. ");
-    assert_has(headline, "1.48 times as fast as RAFT on the 3 workloads that both ran; RAFT ties (within 5%) on 1; "
-                         "RAFT wins on 1, by up to 1.25 times.");
+    assert_has(headline, "| CUB | 2 | 4.00x | 0 | never |");
+    assert_has(headline, "| RAFT | 3 | 1.48x | 1 | on 1, by up to 1.25x |");
     assert_has(headline, "| ceiling | countbench | CUB | RAFT | note |");
     assert_has(headline, "| 256 | uniform | 800 | 800 | 400 | 790 | RAFT ties |");
     assert_has(headline, "| 2^20 | uniform | 800 | 200 | - | 250 | RAFT wins |");

@@ -138,8 +138,11 @@ struct label text_joined(const char *const *names)
 
 struct label text_count(double count)
 {
-    int exponent;
-    return count > 65536 && frexp(count, &exponent) == 0.5 ? text_f("2^%d", exponent - 1) : text_f("%.12g", count);
+    if (count > 65536 && count == exp2(round(log2(count))))
+        return text_f("2^%.0f", log2(count));
+    if (count >= 1e6 && count == pow(10, round(log10(count))))
+        return text_f("10^%.0f", log10(count));
+    return text_f("%.12g", count);
 }
 
 struct label text_figure(double value)

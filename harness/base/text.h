@@ -55,7 +55,7 @@ bool text_listed(const char *list, const char *item);
 int text_index(const char *const *names, const char *name);
 struct label text_joined(const char *const *names);
 
-/* For people: "2^20" or "60000"; "1.25 ms"; "3.5 MiB"; three significant digits with no exponent. */
+/* For people: "2^20", "10^7" or "60000"; "1.25 ms"; "3.5 MiB"; three significant digits with no exponent. */
 struct label text_count(double count);
 struct label text_duration(double ns);
 struct label text_bytes(double bytes);

@@ -142,7 +142,10 @@ struct label workload_name(const struct workload *workload)
 
 static struct label caption_part(const struct workload *workload, enum axis axis)
 {
-    struct label part = text_f(axis_table[axis].caption, axis_words(workload, axis).text);
+    const struct axis_row *row = &axis_table[axis];
+    if (row->captions)
+        return text_f("%s", row->captions[(int)axis_get(workload, axis)]);
+    struct label part = text_f(row->caption, axis_words(workload, axis).text);
     char *plural = strstr(part.text, "(s)");
     if (plural)
         text_set(plural, sizeof "s", "%s", axis_get(workload, axis) == 1 ? "" : "s");

@@ -38,5 +38,5 @@ int workload_order(const struct workload *a, const struct workload *b, unsigned 
 /* "memory/zipf/k60000/n268435456/u32" */
 struct label workload_name(const struct workload *workload);
 
-/* "zipf, 60000 counters, 2^28 events, memory", without the axes in the set. For people only. */
+/* "zipf, 60000 counters, 2^28 events, from memory", without the axes in the set. For people only. */
 struct label workload_caption(const struct workload *workload, unsigned omitted);

@@ -14,8 +14,8 @@
 
 const struct axis_row axis_table[AXES] = {
     [AXIS_SOURCE] = {FIELD(source), "source", "source", "whether the keys are stored, made in registers, or made in a divergent loop",
-        NAMES("memory", "generated", "simulated"),
-        .tag = "%s", .caption = "%s", .cause = "with source %s", .always_named = true, .place = CAPTION_ALWAYS},
+        NAMES("memory", "generated", "simulated"), .captions = (const char *const[]){"from memory", "generated", "simulated"},
+        .tag = "%s", .cause = "with source %s", .always_named = true, .place = CAPTION_ALWAYS},
     [AXIS_DISTRIBUTION] = {FIELD(stream.distribution), "distribution", "distribution", "how the keys are distributed",
         NAMES("uniform", "zipf", "hot", "sorted", "round_robin", "smooth", "sorted_zeros", "zipf_runs", "sorted_misses",
               "images", "strided", "steep_zipf", "padded", "long_runs", "short_runs", "walk", "file"),
@@ -33,7 +33,7 @@ const struct axis_row axis_table[AXES] = {
         .how_to_read = "On the left, launches and zeroing are the whole cost, so the fewest steps win."},
     [AXIS_COUNTER_TYPE] = {FIELD(counter_type), "counter_type", "counter-type", "the type of the totals",
         TYPE_NAMES(COUNTER_TYPE_TABLE(TYPE_NAME)),
-        .tag = "%s", .caption = "%s", .cause = "on %s counters", .always_named = true},
+        .tag = "%s", .caption = "%s totals", .cause = "on %s totals", .always_named = true},
     [AXIS_KEY_TYPE] = {FIELD(key_type), "key_type", "key-type", "the type of the keys; floats fall into bins",
         TYPE_NAMES(KEY_TYPE_TABLE(TYPE_NAME)),
         .tag = "%s-keys", .caption = "%s keys", .cause = "on %s keys"},
@@ -102,7 +102,7 @@ const struct axis_row axis_table[AXES] = {
     [AXIS_ROUTE] = {FIELD(route),
         .tag = "route%s"},
     [AXIS_TIMING] = {FIELD(timing), "timing", "timing",
-        "time the GPU's work, that and the host's waiting, those and the copies in and out, or counts back to back in a CUDA graph",
+        "what is timed (wall adds the host's launch and wait to the GPU's work, roundtrip also the copies in and out, and graph replays a CUDA graph)",
         NAMES("device", "wall", "roundtrip", "graph"),
         .tag = "%s", .caption = "%s time", .cause = "by %s time", .of_probes = true},
     [AXIS_CODE] = {FIELD(code), "code",

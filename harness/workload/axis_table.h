@@ -60,7 +60,8 @@ struct axis_row {
     /* Formats for a value: in a case's name, in a caption, and after "the slower cases are all". A caption that ends in
      * "(s)" counts something. */
     const char *tag, *caption, *cause;
-    bool always_named; /* no new axis is: its default adds nothing to a name, so that old runs still join */
+    const char *const *captions; /* one for each name, where the name alone would not be understood */
+    bool always_named;           /* no new axis is: its default adds nothing to a name, so that old runs still join */
     enum caption_place place;
     bool of_probes; /* primitives and hazards have it too */
 

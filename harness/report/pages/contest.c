@@ -74,20 +74,22 @@ void contest_print_table(const struct contest *contest, bool whole, FILE *out, e
 
 void contest_print_leads(const struct contest *contest, FILE *out, enum format format)
 {
-    char text[RIVALS_MAX * sizeof(struct label)] = "";
+    struct sheet sheet;
+    sheet_start(&sheet, "rival|>workloads that both ran|>countbench's mean speed-up");
+    sheet_add_heading(&sheet, text_f("ties, within %d%%", LEVEL_PERCENT).text, true);
+    sheet_add_heading(&sheet, "the rival wins", false);
     for (size_t i = 0; i < contest->rival_count; i++) {
-        struct label rival = title_of(contest->rivals[i]);
         struct speedup leads = {0};
         for (const struct ranking *w = contest->workloads; w < contest->workloads + contest->count; w++)
             speedup_add(&leads, ranking_find(w, contest->own), ranking_find(w, contest->rivals[i]));
-        TEXT_JOIN(text, " ", "%s is %.2f times as fast as %s on the %.0f workloads that both ran",
-                  i ? "It" : "countbench", speedup_mean(&leads), rival.text, leads.log_ratios.count);
-        if (leads.level)
-            TEXT_APPEND(text, "; %s ties (within %d%%) on %zu", rival.text, LEVEL_PERCENT, leads.level);
+        sheet_add(&sheet, "%s", title_of(contest->rivals[i]).text);
+        sheet_add(&sheet, "%.0f", leads.log_ratios.count);
+        sheet_add(&sheet, "%.2fx", speedup_mean(&leads));
+        sheet_add(&sheet, "%zu", leads.level);
         if (leads.behind)
-            TEXT_APPEND(text, "; %s wins on %zu, by up to %.2f times", rival.text, leads.behind, 1 / leads.least);
-        TEXT_APPEND(text, ".");
+            sheet_add(&sheet, "on %zu, by up to %.2fx", leads.behind, 1 / leads.least);
+        else
+            sheet_add(&sheet, "never");
     }
-    if (*text)
-        print_paragraph(out, format, "%s", text);
+    sheet_finish(&sheet, out, format);
 }

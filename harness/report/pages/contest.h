@@ -22,5 +22,5 @@ void contest_add_headings(const struct contest *contest, struct sheet *sheet);
 /* In G events/s. The workloads differ in counters and distribution. Unless it is `whole`, it has only a few of them. */
 void contest_print_table(const struct contest *contest, bool whole, FILE *out, enum format format);
 
-/* The lead over each rival on all the workloads, and where the rival ties or wins. */
+/* A row for each rival: the lead over it on all the workloads, and how often it ties or wins. */
 void contest_print_leads(const struct contest *contest, FILE *out, enum format format);
