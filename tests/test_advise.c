@@ -19,6 +19,15 @@ TEST(advise_ranks_exact_strategies_at_the_users_size_and_leaves_nothing_behind)
     assert_has(shell(2, "countbench advise"), "--counters K");
 }
 
+TEST(a_workload_that_nothing_counts_gets_the_reason_and_no_table)
+{
+    const char *error = shell(3, ADVISE "--counters 2^20 --rows 2^20 2>&1 >answer");
+    assert_has(error, "no exact strategy could count this workload (cpu_atomic: there must be from 1 to 2^30 counters");
+    assert_has(shell(0, "cat answer"), "Left out: cpu_atomic, cpu_private, cpu_slots: there must be");
+    assert_lacks(shell(0, "cat answer"), "Wall time");
+    assert_lacks(shell(0, ADVISE "--counters 9 --events 99 --strategy cpu_atomic"), "marks a tie");
+}
+
 TEST(a_file_is_timed_in_its_own_type_and_any_conversion_is_told)
 {
     static const char *const files[][3] = {
@@ -84,6 +93,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(advise_ranks_exact_strategies_at_the_users_size_and_leaves_nothing_behind),
+        cmocka_unit_test(a_workload_that_nothing_counts_gets_the_reason_and_no_table),
         cmocka_unit_test(a_file_is_timed_in_its_own_type_and_any_conversion_is_told),
         cmocka_unit_test(csv_is_one_table_of_plain_numbers),
         cmocka_unit_test(the_keys_are_summed_up_in_the_jobs_own_terms),

@@ -115,6 +115,7 @@ TEST(bad_text_is_refused_with_its_line)
         {"a,b\n1,2\n", NULL, "k.csv:1: there are 2 columns (a | b); choose one with --column"},
         {"1\n2 3\n", NULL, "k.csv:2: there are 2 columns"},
         {"a,b\n1,2\n", "c", "no column is named 'c'; the first row is: a, b"},
+        {"a,b\n1,2\n", "a,b", "with --dimensions a column for each"},
         {"a,b\n1,2\n", "3", "there is no column 3"},
         {"a,b\n1,2\n", "0", "counts from 1"},
         {"a,a\n1,2\n", "a", "two columns are named"},

@@ -95,8 +95,10 @@ static bool holds_name(const struct key_reader *reader, const struct csv_reader 
 
 static enum status no_such_name(const struct csv_reader *csv, const struct wanted_column *wanted, const char *row)
 {
-    return CSV_FAIL(csv, "no column is named '%s'; the first row is: %s. %s also takes a number from 1", wanted->name,
-                    row, value_store_column_flag(wanted->store));
+    const char *flag = value_store_column_flag(wanted->store);
+    bool list = strchr(wanted->name, ',') && text_equal(flag, "--column");
+    return CSV_FAIL(csv, "no column is named '%s'; the first row is: %s. %s also takes a number from 1%s", wanted->name,
+                    row, flag, list ? ", and with --dimensions a column for each" : "");
 }
 
 /* The row is the header. *names is how many columns it heads. */

@@ -172,6 +172,18 @@ static void work_out(struct advice *advice)
     advice->choice = advice->choices.count ? ranking_simplest(&advice->choices) : NULL;
 }
 
+/* The error repeats one of the reasons, since the answer that lists them may have gone to a file. */
+static enum status refuse(const struct advice *advice)
+{
+    const struct record *r = advice->device.first;
+    while (r < advice->device.end && !advice_left_out(advice, r))
+        r++;
+    if (r == advice->device.end)
+        return FAIL(STATUS_UNJUDGED, "no exact strategy could count this workload; change it or the strategies");
+    return FAIL(STATUS_UNJUDGED, "no exact strategy could count this workload (%s: %s); change it or the strategies",
+                r->strategy, r->note);
+}
+
 enum status advice_print(const struct question *question)
 {
     struct advice advice = {question, question->workload, .on_cpu = run_is_on_cpu(question->run)};
@@ -183,7 +195,7 @@ enum status advice_print(const struct question *question)
         print_workload(&advice);
     advice_print_table(&advice);
     if (!advice.choice)
-        return FAIL(STATUS_UNJUDGED, "no exact strategy could count this workload within these limits");
+        return refuse(&advice);
     if (prose) {
         struct label unsteady = clock_warning(question->run);
         print_choice(&advice);

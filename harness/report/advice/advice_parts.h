@@ -26,6 +26,11 @@ static inline const struct bench_case *advice_candidate(const struct advice *adv
     return NULL;
 }
 
+static inline bool advice_left_out(const struct advice *advice, const struct record *record)
+{
+    return record->status != CASE_OK && advice_candidate(advice, record);
+}
+
 static inline struct label advice_source(const struct advice *advice, const struct record *record)
 {
     return advice->question->source_of(advice_candidate(advice, record));

@@ -5,11 +5,6 @@ static bool is_csv(const struct advice *advice)
     return advice->question->format == FORMAT_CSV;
 }
 
-static bool is_left_out(const struct advice *advice, const struct record *record)
-{
-    return record->status != CASE_OK && advice_candidate(advice, record);
-}
-
 /* The CSV always has the same columns. */
 static bool shows_yardstick(const struct advice *advice, int i)
 {
@@ -72,8 +67,8 @@ static void print_left_out(const struct advice *advice)
     for (const struct record *r = first; r < end; r++) {
         char names[1024] = "";
         const struct record *last = NULL;
-        for (const struct record *other = first; other < end && is_left_out(advice, r); other++)
-            if (is_left_out(advice, other) && text_equal(other->note, r->note)) {
+        for (const struct record *other = first; other < end && advice_left_out(advice, r); other++)
+            if (advice_left_out(advice, other) && text_equal(other->note, r->note)) {
                 TEXT_JOIN(names, ", ", "%s", other->strategy);
                 last = other;
             }
@@ -86,9 +81,11 @@ void advice_print_table(const struct advice *advice)
 {
     enum format format = advice->question->format;
     struct sheet sheet;
+    bool ties = false;
     start(advice, &sheet);
     for (size_t first = 0, end = 0; first < advice->choices.count; first = end) {
         end = ranking_tie_end(&advice->choices, first);
+        ties |= end - first > 1;
         for (size_t i = first; i < end; i++)
             add_row(advice, &sheet, advice->choices.ranked[i],
                     text_f("%zu%s", first + 1, end - first > 1 && !is_csv(advice) ? "=" : "").text);
@@ -96,14 +93,18 @@ void advice_print_table(const struct advice *advice)
     if (advice->stored && (record_timed(advice->stored) || is_csv(advice)))
         add_row(advice, &sheet, advice->stored, "");
     for (const struct record *r = advice->device.first; is_csv(advice) && r < advice->device.end; r++)
-        if (is_left_out(advice, r))
+        if (advice_left_out(advice, r))
             add_row(advice, &sheet, r, "");
-    fputs(format == FORMAT_TEXT ? "\n" : "", stdout);
+    bool shown = sheet_rows(&sheet);
+    const char *gap = shown && format == FORMAT_TEXT ? "\n" : "";
+    fputs(gap, stdout);
     sheet_finish(&sheet, stdout, format);
-    fputs(format == FORMAT_TEXT ? "\n" : "", stdout);
+    fputs(gap, stdout);
     if (is_csv(advice))
         return;
-    print_paragraph(stdout, format,
-                    "= marks a tie. Wall time adds the host's launching and waiting. Shared memory is for each block.");
+    if (shown)
+        print_paragraph(stdout, format,
+                        "%sWall time adds the host's launching and waiting. Shared memory is for each block.",
+                        ties ? "= marks a tie. " : "");
     print_left_out(advice);
 }
