@@ -121,7 +121,8 @@ static void print_markdown(const struct sheet *sheet, FILE *out)
 
 static void print_html(const struct sheet *sheet, FILE *out)
 {
-    /* A phone shows each row of a wide table as a paragraph, in which each cell repeats its heading. */
+    /* A phone shows each row of a wide table as a paragraph, in which each cell but a leading name repeats its
+     * heading. */
     size_t rows = sheet_rows(sheet), room = 0;
     for (size_t column = 0; column < sheet->columns; column++)
         room += is_numeric(sheet, column) ? NUMBER_ROOM : TEXT_ROOM;
@@ -133,7 +134,7 @@ static void print_html(const struct sheet *sheet, FILE *out)
         for (size_t column = 0; column < sheet->columns; column++) {
             const struct sheet_cell *cell = &sheet->cells[row * sheet->columns + column];
             fprintf(out, "<%s%s", tag, is_numeric(sheet, column) ? " class=\"n\"" : "");
-            if (wide && row && column && *cell->text) {
+            if (wide && row && (column || is_numeric(sheet, column)) && *cell->text) {
                 fputs(" title=\"", out);
                 print_escaped(out, FORMAT_HTML, sheet->cells[column].text);
                 putc('"', out);

@@ -75,7 +75,7 @@ void contest_print_table(const struct contest *contest, bool whole, FILE *out, e
 void contest_print_leads(const struct contest *contest, FILE *out, enum format format)
 {
     struct sheet sheet;
-    sheet_start(&sheet, "rival|>workloads that both ran|>countbench's mean speed-up");
+    sheet_start(&sheet, "rival|>workloads that both ran|>our mean speed-up");
     sheet_add_heading(&sheet, text_f("ties, within %d%%", LEVEL_PERCENT).text, true);
     sheet_add_heading(&sheet, "the rival wins", false);
     for (size_t i = 0; i < contest->rival_count; i++) {
