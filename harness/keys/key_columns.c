@@ -95,10 +95,10 @@ static bool holds_name(const struct key_reader *reader, const struct csv_reader 
 
 static enum status no_such_name(const struct csv_reader *csv, const struct wanted_column *wanted, const char *row)
 {
-    const char *flag = value_store_column_flag(wanted->store);
-    bool list = strchr(wanted->name, ',') && text_equal(flag, "--column");
+    bool list = wanted->store->role == STORE_KEYS && strchr(wanted->name, ',');
     return CSV_FAIL(csv, "no column is named '%s'; the first row is: %s. %s also takes a number from 1%s", wanted->name,
-                    row, flag, list ? ", and with --dimensions a column for each" : "");
+                    row, value_store_column_flag(wanted->store),
+                    list ? ", and with --dimensions a column for each" : "");
 }
 
 /* The row is the header. *names is how many columns it heads. */

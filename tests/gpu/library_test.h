@@ -1,6 +1,7 @@
 /* What the tests of libcountbench on a GPU share. They do without cmocka, which GPU nodes seldom have. */
 #pragma once
 
+#include "harness/base/memory.h"
 #include "lib/countbench.h"
 
 #include <cuda_runtime_api.h>
@@ -12,7 +13,6 @@
 /* MANY is enough for a card of 150 SMs to want scratch for each half. */
 enum { FEW = 5003, MANY = 10000019, GUARD = 0x5a };
 
-#define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define REQUIRE(condition) require(condition, #condition, __FILE__, __LINE__)
 
 static _Thread_local char described[100];
