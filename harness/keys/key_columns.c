@@ -98,7 +98,7 @@ static enum status no_such_name(const struct csv_reader *csv, const struct wante
     bool list = wanted->store->role == STORE_KEYS && strchr(wanted->name, ',');
     return CSV_FAIL(csv, "no column is named '%s'; the first row is: %s. %s also takes a number from 1%s", wanted->name,
                     row, value_store_column_flag(wanted->store),
-                    list ? ", and with --dimensions a column for each" : "");
+                    list ? ", and with --dimensions a column for each dimension, separated by commas" : "");
 }
 
 /* The row is the header. *names is how many columns it heads. */
