@@ -13,6 +13,7 @@ struct raw_words {
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX) ceiling(Source source, uint32_t *checksums)
 {
+    countbench::assume_one_dimension();
     uint32_t sum = 0;
     for_each_key<4>(source, [&](uint32_t key) { sum += key + 1; });
     sum = block_sum(sum);
@@ -61,6 +62,7 @@ __device__ uint32_t checksum_of(const auto &array, team readers)
 // Neighbouring blocks read different arrays.
 static __global__ void __launch_bounds__(BLOCK_MAX) ceiling_of_arrays(arrays values, uint32_t *checksums)
 {
+    countbench::assume_one_dimension();
     auto array = values.each[blockIdx.x % values.count];
     team readers = countbench::window_team(values.count);
     uint32_t sum = block_sum(array.bytes == 1   ? checksum_of<uint8_t>(array, readers)

@@ -61,8 +61,8 @@ static const char *plan_piece(const struct strategy *strategy, struct count_job 
 enum countbench_status library_queue_pieces(const struct strategy *strategy, const struct count_job *job,
                                             size_t scratch_bytes)
 {
-    /* These two refuse no job that was read, and choose their route at the launch: a plan only sizes their scratch. */
-    if (job->events && !scratch_bytes && (strategy == &strategy_auto || strategy == &strategy_weighted_auto))
+    /* A count chooses its route at the launch, so without scratch to size, a busy host is spared the plan. */
+    if (job->host_bound && job->events && !scratch_bytes && !job->rank_order)
         return library_cuda_result("queue the count", strategy->launch(job, NULL));
     for (struct count_job rest = *job; rest.events;) {
         struct count_plan plan = {0};

@@ -63,10 +63,9 @@ test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library library_arrays 
 	$(BUILD)/examples/call_auto
 	$(BUILD)/examples/own_kernel
 	$(BUILD)/examples/weighted_tally
-	compute-sanitizer --tool memcheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick
-	$(BUILD)/countbench list | awk '/^[a-z_]+ +gpu(, [a-z]+)? +exact / && !seen[$$1]++ { print $$1 }' | xargs -n 1 -P "$$(nproc)" \
-	    sh -c 'compute-sanitizer --tool racecheck --error-exitcode 1 $(BUILD)/countbench verify --device 0 --quick --strategy $$0 || \
-	           [ $$? = 3 ]' # 3: this card cannot run that strategy
+	$(BUILD)/countbench list | awk '/^[a-z_]+ +gpu(, [a-z]+)? +exact / && !seen[$$1]++ { print "memcheck", $$1, "racecheck", $$1 }' | \
+	    xargs -n 2 -P "$$(nproc)" sh -c 'compute-sanitizer --tool $$0 --error-exitcode 1 \
+	        $(BUILD)/countbench verify --device 0 --quick --strategy $$1 || [ $$? = 3 ]' # 3: this card cannot run that strategy
 	@$(MAKE) --no-print-directory test-python
 
 test-python: ## install the Python package under build/, and test it as far as the frameworks and GPUs here allow

@@ -8,32 +8,45 @@
 namespace countbench
 {
 
+// Lone windows have 4096 counters, or more where the SMs are too few for that.
+inline one_launch_layout one_launch_lay_out(const count_job *job, route kind)
+{
+    uint32_t window = job->counters, blocks = kind == route::ONE_CLUSTER ? CLUSTER_BLOCKS_MAX : 1;
+    if (kind == route::LONE_WINDOWS) {
+        window = std::max<uint32_t>(round_up(divide_up(job->counters, job->device.sm_count), WARP), 4096);
+        blocks = divide_up(job->counters, window);
+    }
+    return {kind, window, {blocks, BLOCK_MAX, dense_table<>::bytes(window)}};
+}
+
 // A count that adds to the totals is one launch on every route, and needs no cluster.
 inline bool one_launch_fits(const count_job *job, route kind)
 {
     bool clusters = job->device.compute_capability >= 90 && !job->accumulate;
-    return (kind == route::ONE_BLOCK || (kind == route::ONE_CLUSTER && clusters)) &&
-           job->counters + WARP < shared_words_max(job) && job->events <= 1 << 24;
+    return (kind != route::ONE_CLUSTER || clusters) && job->events <= 1 << 24 &&
+           one_launch_lay_out(job, kind).window + WARP < shared_words_max(job);
 }
 
-// Or NONE. These are done in the time that it would take to zero the totals for more blocks.
+// Or NONE. These are done in the time that it would take to zero the totals for more blocks; or, where the host is
+// busy, in the time that it would take to queue that.
 inline route one_launch_route(const count_job *job)
 {
-    if (job->counters <= 2048 && job->events > 8192 && job->events <= 1 << 16 &&
+    bool busy_host = job->host_bound && !takes_decoding(job);
+    if (job->counters <= (busy_host ? 4096 : 2048) && job->events > 8192 && job->events <= 1 << (busy_host ? 18 : 16) &&
         one_launch_fits(job, route::ONE_CLUSTER))
         return route::ONE_CLUSTER;
     return job->counters <= 4096 && job->events <= (slow_to_decode(job) ? 8192 : 16384) ? route::ONE_BLOCK
                                                                                         : route::NONE;
 }
 
-inline uint32_t blocks_of_one_launch(route kind)
+// These too spare a busy host a launch, if the device is done before the host has queued the next count. Before sm_80,
+// the keys of other windows would take turns at the spare count.
+inline bool lone_windows_pay(const count_job *job)
 {
-    return kind == route::ONE_CLUSTER ? CLUSTER_BLOCKS_MAX : 1;
-}
-
-inline one_block_layout one_block_lay_out(const count_job *job, route kind)
-{
-    return {{blocks_of_one_launch(kind), BLOCK_MAX, dense_table<>::bytes(job->counters)}};
+    constexpr float KEY_NS = 0.075f, QUEUEING_NS = 7000;
+    return job->host_bound && !job->accumulate && job->device.compute_capability >= 80 &&
+           KEY_NS * job->events + totals_bytes(job) / DRAM_BYTES_A_NS <= QUEUEING_NS &&
+           one_launch_fits(job, route::LONE_WINDOWS);
 }
 
 constexpr uint64_t AGGREGATED_EVENTS_MAX = 1 << 30;

@@ -23,6 +23,8 @@ inline route choose_route(const count_job *job, const window_costs &costs, bool 
 {
     if (route short_count = one_launch_route(job); short_count != route::NONE)
         return short_count;
+    if (lone_windows_pay(job))
+        return route::LONE_WINDOWS;
     float keys = keys_an_sm(job);
     float atomics_ns = 1.35f * keys - 300; // between that of scattered keys and that of keys which repeat
     float sampled_ns = 17000 + (slow_to_decode(job) ? 0.34f : 0.24f) * keys;
@@ -36,7 +38,7 @@ inline route choose_route(const count_job *job, const window_costs &costs, bool 
     if (costs.windows == 2 && keys >= 800000 && job->device.compute_capability >= 90 && reads_words(job) &&
         !queue_fits(job, 2) && has_scratch && sampled_lay_out(job).fits)
         return route::SAMPLED;
-    if (costs.windows_min <= 2 || narrow_keys(job) || keys < 14000)
+    if (costs.windows_min <= 2 || narrow_keys(job) || keys < PARTITION_KEYS_MIN)
         return windows_pay ? by_windows : by_atomics;
     if (windows_pay && costs.time_ns < sampled_ns && keys <= BATCH_KEYS)
         return by_windows;
@@ -60,7 +62,8 @@ int with_plain_layout(const count_job *job, bool has_scratch, Use use)
     switch (chosen) {
     case route::ONE_BLOCK:
     case route::ONE_CLUSTER:
-        return use_if(one_launch_fits(job, chosen), one_block_lay_out(job, chosen));
+    case route::LONE_WINDOWS:
+        return use_if(one_launch_fits(job, chosen), one_launch_lay_out(job, chosen));
     case route::AGGREGATED:
         return use_if(job->events <= AGGREGATED_EVENTS_MAX, aggregated_lay_out(job));
     case route::STRETCHES:

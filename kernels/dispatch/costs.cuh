@@ -6,6 +6,8 @@
 namespace countbench
 {
 
+constexpr float DRAM_BYTES_A_NS = 3100;
+
 inline uint64_t keys_an_sm(const count_job *job)
 {
     return job->events / job->device.sm_count;
@@ -51,6 +53,9 @@ inline float global_atomics_ns(const count_job *job)
     float overflow = float(totals_bytes(job)) / job->device.l2_bytes;
     return (overflow < 0.5f ? 1.35f : overflow < 2 ? 4.5f : 8) * keys_an_sm(job) - 300;
 }
+
+// With fewer keys an SM, global atomics are done before a partition has started.
+constexpr uint32_t PARTITION_KEYS_MIN = 14000;
 
 // A thread's launches get the same seeds in every run of a program. With one seed for all, a stream could be built that
 // misleads every sample.

@@ -63,7 +63,8 @@ inline decoded_windows_layout decoded_windows_lay_out(const count_job *job, cons
     bool one_launch = kind == route::ONE_BLOCK || kind == route::ONE_CLUSTER;
     decoded_windows_layout layout = {one_launch ? 1 : costs.windows};
     uint64_t teams = std::min<uint64_t>(job->device.sm_count / layout.windows, job->events / (4 * BLOCK_MAX));
-    teams = one_launch ? blocks_of_one_launch(kind) : std::max<uint64_t>(teams, blocks_that_cannot_wrap(job));
+    teams = one_launch ? one_launch_lay_out(job, kind).shape.blocks
+                       : std::max<uint64_t>(teams, blocks_that_cannot_wrap(job));
     layout.size = window_size(job, layout.windows);
     layout.zeroes_totals = one_launch && !job->accumulate;
     layout.shape = {uint32_t(teams * layout.windows), BLOCK_MAX, dense_table<>::bytes(layout.size)};

@@ -41,19 +41,25 @@ inline uint32_t decoding_effort(const count_job *job)
     return effort;
 }
 
+// A few blocks are slow to decode several values an event, unless it is the host that the device waits for. With a
+// kernel of their own they still win, where they spare the zeroing.
+inline bool decodes_on_all_sms(const count_job *job)
+{
+    if (job->dimension_count < 2 || job->host_bound)
+        return false;
+    return is_aligned(job) ? job->accumulate && job->events <= 8192 : job->events <= 1 << 17;
+}
+
 inline route choose_decoding_route(const count_job *job, const window_costs &costs, bool has_scratch)
 {
-    // A few blocks are slow to decode several values an event, unless it is the host that the device waits for.
-    if (job->dimension_count > 1 && !job->host_bound &&
-        job->events <= (!is_aligned(job)  ? 1 << 17
-                        : job->accumulate ? 8192
-                                          : 0))
+    constexpr float ATOMICS_BEST_NS = 0.5f, GENERAL_PARTITION_START_NS = 25000; // the first is of an SM, for an event
+    if (decodes_on_all_sms(job))
         return route::AGGREGATED;
     if (route short_count = one_launch_route(job); short_count != route::NONE)
         return short_count;
     float keys = keys_an_sm(job), decoding_ns = costs.reading_ns;
     route best = job->events <= AGGREGATED_EVENTS_MAX ? route::AGGREGATED : route::STRETCHES;
-    float best_ns = std::max(global_atomics_ns(job), 0.5f * keys + decoding_ns);
+    float best_ns = std::max(global_atomics_ns(job), ATOMICS_BEST_NS * keys + decoding_ns);
     auto consider = [&](route other, float time_ns) {
         if (time_ns < best_ns)
             best = other, best_ns = time_ns;
@@ -68,9 +74,10 @@ inline route choose_decoding_route(const count_job *job, const window_costs &cos
     // The general decoder spills partition's registers, and is slow to start. In several dimensions, it then beats
     // only atomics that miss L2.
     bool may_pay = job->dimension_count < 2 || is_aligned(job) || totals_bytes(job) > job->device.l2_bytes / 6 * 5;
-    if (has_scratch && costs.windows_min > 2 && keys >= 14000 && may_pay)
+    if (has_scratch && costs.windows_min > 2 && keys >= PARTITION_KEYS_MIN && may_pay)
         if (partition_layout layout = partition_lay_out(job, nullptr); !partition_obstacle(job, layout))
-            consider(route::PARTITION, partition_ns(job, layout, 2 * decoding_ns) + (is_aligned(job) ? 0 : 25000));
+            consider(route::PARTITION,
+                     partition_ns(job, layout, 2 * decoding_ns) + (is_aligned(job) ? 0 : GENERAL_PARTITION_START_NS));
     return best;
 }
 
@@ -81,7 +88,8 @@ int with_decoding_layout(const count_job *job, bool has_scratch, Use use)
     window_costs costs(job, decoding_effort(job));
     route chosen = job->route ? route(job->route) : choose_decoding_route(job, costs, has_scratch);
     bool windows = chosen == route::WINDOWS || chosen == route::DECODED_WINDOWS;
-    if (one_launch_fits(job, chosen) || (windows && costs.windows_min <= WINDOWS_MAX))
+    bool one_launch = chosen == route::ONE_BLOCK || chosen == route::ONE_CLUSTER;
+    if ((one_launch && one_launch_fits(job, chosen)) || (windows && costs.windows_min <= WINDOWS_MAX))
         return use(chosen, decoded_windows_lay_out(job, costs, chosen));
     if (chosen == route::PATTERNS && has_patterns(job))
         return use(chosen, patterns_lay_out(job));

@@ -2,6 +2,7 @@
 // tilings on an H100, and then moved so that a choice is seldom slower than global atomics. Only their ratios matter.
 #pragma once
 
+#include "costs.cuh"
 #include "row_layouts.cuh"
 
 #include <cmath>
@@ -50,6 +51,9 @@ class row_costs
         float steps_ns =
             550 * of.limbs + ceilf(shares / block) * (400 + 410 * event_ns * of.batch) + 81 * of.limbs * slots / block;
         float waves = ceilf(blocks / std::min<float>(of.resident(layout), floorf(1280 / block)));
+        // Rows of a few events have little to combine. A table repays them only where it spares the zeroing, for ids.
+        if (of.reading == row_reading::SINGLY && of.length <= (job->accumulate ? 8 : holds_ids(job) ? 0 : 4))
+            work_ns *= 2;
         return zeroing_ns(layout) + std::min(missing_l2_ns(layout), 0.49f * writing_ns) +
                std::hypot(blocks * work_ns, waves * steps_ns, dram_ns(layout) + 0.1f * (tiling.windows - 1) * input_ns);
     }
@@ -90,7 +94,6 @@ class row_costs
     }
 
   private:
-    static constexpr float DRAM_BYTES_A_NS = 3100;
     static constexpr float ATOMIC_NS = 1.3f; // of an SM's time, as are those of a key, an event, a slot and a thread
     const row_layouts &of;
     const count_job *job;
@@ -108,9 +111,10 @@ class row_costs
         return job_dimension_count(job) * std::min(1 / side_by_side, first.stride * key_bytes(first.type) / 128.f);
     }
 
+    // A busy host takes longer to queue it than the device to start it.
     float zeroing_ns(const row_layout &layout) const
     {
-        return layout.overwrites || job->accumulate ? 0 : 900 + writing_ns;
+        return layout.overwrites || job->accumulate ? 0 : (job->host_bound ? 4000 : 900) + writing_ns;
     }
 
     float dram_ns(const row_layout &layout) const { return input_ns + (layout.overwrites ? writing_ns : 0); }

@@ -58,11 +58,13 @@ class key_sample
         __syncthreads();
 
         uint32_t atomics = 0, distinct = 0;
-#pragma unroll
-        for (uint32_t i = 0; i < 4; i++) // the first too, or runs that start with a quad would seem to cost nothing
-            atomics += atomics_for(one_of(tried, i), i ? one_of(tried, i - 1) : before, marks);
-        for (uint32_t i = threadIdx.x; i < MARKS / 32; i += BLOCK_MAX)
-            distinct += __popc(marks[i]);
+        // The first key too, or runs that start with a quad would seem to cost nothing. The loops are not unrolled, as
+        // this code runs once, and takes longer to fetch than to run.
+#pragma unroll 1
+        for (uint32_t i = 0, previous = before; i < 4; previous = one_of(tried, i++))
+            atomics += atomics_for(one_of(tried, i), previous, marks);
+        for (uint32_t i = 0; i < MARKS / 32; i += BLOCK_MAX)
+            distinct += __popc(marks[i + threadIdx.x]);
         pairs = block_sum<0>(pairs), atomics = block_sum<1>(atomics), distinct = block_sum<2>(distinct);
 
         if (!close && atomics <= 4 * among.atomics_most && distinct <= among.slots / 2)
@@ -86,7 +88,7 @@ class key_sample
         // Atomics on the few cache lines around a frequent key queue.
         if (key - remembered[0].x + CROWD / 2 < CROWD)
             return CROWDED_ATOMIC;
-        return marked(marks, region_of(key)) ? 1 : among.cold_atomic;
+        return among.cold_atomic == 1 || marked(marks, region_of(key)) ? 1 : among.cold_atomic;
     }
 
     // A value that is no key.

@@ -9,6 +9,7 @@ constexpr int BLOCK = 256, KEYS = 8; // a thread
 
 static __global__ void __launch_bounds__(BLOCK) rank_ceiling(rank_arrays arrays, uint32_t *checksums)
 {
+    assume_one_dimension();
     u64 first = first_of_thread<KEYS>();
     uint32_t words[KEYS], sum = 0;
     with_key_width(arrays.key_size, [&]<class Key>(Key) {

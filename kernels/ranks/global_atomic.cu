@@ -21,7 +21,7 @@ __global__ void rank_global_atomic(rank_arrays arrays, Rank *totals)
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    return zero_and_rank(job, plan, rank_global_atomic<uint32_t>, rank_global_atomic<u64>);
+    return zero_and_rank(job, plan, []<class Rank>(Rank *) { return rank_global_atomic<Rank>; });
 }
 
 static const short_stream short_streams[] = {

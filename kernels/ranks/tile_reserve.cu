@@ -29,7 +29,7 @@ static const char *plan_tiles(const count_job *job, count_plan *plan)
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    return zero_and_rank(job, plan, rank_tile_reserve<uint32_t>, rank_tile_reserve<u64>);
+    return zero_and_rank(job, plan, []<class Rank>(Rank *) { return rank_tile_reserve<Rank>; });
 }
 
 extern "C" const strategy strategy_ranks_tile_reserve = {

@@ -23,7 +23,7 @@ __global__ void rank_warp_aggregated(rank_arrays arrays, Rank *totals)
 
 static int launch(const count_job *job, const count_plan *plan)
 {
-    return zero_and_rank(job, plan, rank_warp_aggregated<uint32_t>, rank_warp_aggregated<u64>);
+    return zero_and_rank(job, plan, []<class Rank>(Rank *) { return rank_warp_aggregated<Rank>; });
 }
 
 static const short_stream short_streams[] = {{ON_UNSORTED | ON_SORTED, 4096, 1 << 22}, {}};

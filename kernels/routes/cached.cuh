@@ -55,13 +55,18 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     zero_shared(shared_words() + layout.slots, layout.slots);
     uint32_t strips = (source.quads / STRIP_QUADS + gridDim.x - 1) / gridDim.x; // in a block's stretch
     uint64_t first = uint64_t(blockIdx.x) * strips;
-    auto sampled_quad = [&](uint32_t nth) {
-        uint64_t q = sample_place(strips * STRIP_QUADS, threadIdx.x, BLOCK_MAX, layout.seed + block_salt() + nth);
-        return read_quad(source, min(first * STRIP_QUADS + q, source.quads - 1));
+    auto place = [&](uint32_t nth) {
+        return first * STRIP_QUADS +
+               sample_place(strips * STRIP_QUADS, threadIdx.x, BLOCK_MAX, layout.seed + block_salt() + nth);
     };
+    auto quad_at = [&](uint64_t q) { return read_quad(source, min(q, source.quads - 1)); };
 #pragma unroll 1
     for (uint32_t draw = 0; draw < layout.draws; draw++) {
-        uint4 front = sampled_quad(2 * draw), back = sampled_quad(2 * draw + 1);
+        // Each place is a trip to DRAM. It gives two quads, unless they are of one run.
+        uint64_t q = place(2 * draw);
+        uint4 front = quad_at(q), back = quad_at(q ^ 1);
+        if (front.y == back.y && front.z == back.z)
+            back = quad_at(place(2 * draw + 1));
 #pragma unroll 1
         for (uint32_t i = 0; i < 4; i++)
             for (uint32_t key : {one_of(front, i), one_of(back, i)})

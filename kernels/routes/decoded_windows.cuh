@@ -77,7 +77,8 @@ int count_by(const count_job *job, const decoded_windows_layout &layout, const S
     auto *kernel = decoded_windows_count<Source>;
     edge_outputs outputs = job->unwritten_edges ? std::exchange(*job->unwritten_edges, {}) : edge_outputs{};
     return layout.zeroes_totals
-               ? launch_cluster(kernel, job, layout.shape, source, layout, total_range(job), outputs)
+               ? launch_alone(kernel, job, layout.shape, layout.shape.blocks > 1, source, layout, total_range(job),
+                              outputs)
                : zero_and_overlap(kernel, job, layout.shape, source, layout, total_range(job), outputs);
 }
 

@@ -1,4 +1,6 @@
-// Two routes for so few keys that the time is that of the instructions which one thread runs in turn.
+// The routes for so few keys that the time is that of the instructions which one thread runs in turn.
+//
+// The kernels' small arguments come first, so that all which they use arrives in one line of the constant cache.
 //
 // Exact because every update is atomic, and a key is counted in one place that belongs to its counter.
 #pragma once
@@ -10,19 +12,26 @@
 namespace countbench
 {
 
-struct one_block_layout {
+struct one_launch_layout {
+    route kind;      // ONE_BLOCK, ONE_CLUSTER or LONE_WINDOWS
+    uint32_t window; // the counters that a block holds
     count_plan shape;
 };
 
-// One block has all the keys and stores its totals, so nothing needs zeroing first. A cluster zeroes them as it counts.
-template <bool CLUSTER, class Source>
+// A lone block reads all the keys and stores the totals of its window, so nothing needs zeroing first. A cluster shares
+// the keys, and zeroes the totals as it counts.
+template <route KIND, class Source>
 __global__ void __launch_bounds__(BLOCK_MAX)
-    one_block_count(Source source, uint32_t events, bool accumulate, total_range totals)
+    one_launch_count(total_range all, uint32_t events, uint32_t window, bool accumulate, bool overlaps, Source source)
 {
+    constexpr bool CLUSTER = KIND == route::ONE_CLUSTER;
     constexpr uint32_t IN_FLIGHT = CLUSTER ? 4 : 8;
     assume_one_dimension();
-    await_earlier_kernel();
+    if (overlaps)
+        await_earlier_kernel();
     let_next_kernel_start();
+    total_range totals = KIND == route::LONE_WINDOWS ? all.part(blockIdx.x * window, window) : all;
+    uint32_t lowest = KIND == route::LONE_WINDOWS ? totals.first : 0;
     uint32_t base = shared_address(shared_words()), lane = lane_rank();
     asm("" : "+r"(base)); // or the compiler works it out again after each branch
     dense_table<CLUSTER ? placing::SPREAD : placing::SPREAD_OUTSIDE_CLUSTERS> table = {shared_pointer(base),
@@ -36,23 +45,26 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     team readers = CLUSTER ? whole_grid() : team{threadIdx.x, BLOCK_MAX};
 #pragma unroll 1
     for (uint32_t first = (readers.rank - lane) * IN_FLIGHT + lane; first < events; first += IN_FLIGHT * readers.size)
-        for_single_keys<IN_FLIGHT>(source, first, events, [&](uint32_t key) { table.add(key); });
+        for_single_keys<IN_FLIGHT>(source, first, events, [&](uint32_t key) { table.add(key - lowest); });
     __syncthreads();
     if (CLUSTER)
         await_own_zeroing();
 #pragma unroll 1
     for (uint32_t key = threadIdx.x; key < totals.size; key += BLOCK_MAX)
         if (uint32_t found = table[key]; !CLUSTER && !accumulate)
-            totals.store(key, found);
+            totals.store(lowest + key, found);
         else if (found)
-            totals.add(key, found);
+            totals.add(lowest + key, found);
 }
 
 template <class Source>
-int count_by(const count_job *job, const one_block_layout &layout, Source source)
+int count_by(const count_job *job, const one_launch_layout &layout, Source source)
 {
-    auto *kernel = layout.shape.blocks > 1 ? one_block_count<true, Source> : one_block_count<false, Source>;
-    return launch_cluster(kernel, job, layout.shape, source, uint32_t(job->events), job->accumulate, total_range(job));
+    auto *kernel = layout.kind == route::ONE_BLOCK     ? one_launch_count<route::ONE_BLOCK, Source>
+                   : layout.kind == route::ONE_CLUSTER ? one_launch_count<route::ONE_CLUSTER, Source>
+                                                       : one_launch_count<route::LONE_WINDOWS, Source>;
+    return launch_alone(kernel, job, layout.shape, layout.kind == route::ONE_CLUSTER, total_range(job),
+                        uint32_t(job->events), layout.window, job->accumulate, job->host_bound, source);
 }
 
 struct aggregated_layout {
@@ -65,11 +77,11 @@ struct aggregated_layout {
 // in the block that are equal to it; the others add their own.
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX)
-    aggregated_count(Source source, uint32_t events, bool is_first, total_range totals)
+    aggregated_count(total_range totals, uint32_t events, bool overlaps, Source source)
 {
     constexpr int N = std::is_same_v<Source, decoded_source<>> ? aggregated_layout::DECODED_KEYS : 1;
     assume_one_dimension();
-    if (is_first)
+    if (overlaps)
         await_earlier_kernel();
     let_next_kernel_start();
     uint32_t mine[N], read = 0, all = N * blockDim.x, lane = N > 1 ? lane_rank() : 0;
@@ -103,9 +115,9 @@ int count_by(const count_job *job, const aggregated_layout &layout, Source sourc
 {
     auto *kernel = aggregated_count<Source>;
     uint32_t events = job->events;
-    return job->accumulate ? launch_with({overlap_of_first(kernel, job)}, kernel, job, layout.shape, source, events,
-                                         true, total_range(job))
-                           : zero_and_overlap(kernel, job, layout.shape, source, events, false, total_range(job));
+    return job->accumulate ? launch_with({overlap_of_first(kernel, job)}, kernel, job, layout.shape, total_range(job),
+                                         events, job->host_bound, source)
+                           : zero_and_overlap(kernel, job, layout.shape, total_range(job), events, false, source);
 }
 
 } // namespace countbench

@@ -28,17 +28,17 @@ __device__ __forceinline__ void await_own_zeroing()
 #endif
 }
 
-// The kernel must also work as one block, which is all that it gets if it was compiled for an older card. It
-// starts as overlap_of_first says.
+// A count's only kernel, which starts as overlap_of_first says. That of a cluster must also work as one block, which is
+// all that it gets if it was compiled for an older card.
 template <class... Parameters, class... Arguments>
-cudaError_t launch_cluster(void (*kernel)(Parameters...), const count_job *job, count_plan shape,
-                           Arguments... arguments)
+cudaError_t launch_alone(void (*kernel)(Parameters...), const count_job *job, count_plan shape, bool as_cluster,
+                         Arguments... arguments)
 {
-    if (shape.blocks > 1 && compiled_for(kernel) < 90)
-        shape.blocks = 1;
+    if (as_cluster && compiled_for(kernel) < 90)
+        shape.blocks = 1, as_cluster = false;
     cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};
     cluster.val.clusterDim = {shape.blocks, 1, 1};
-    return launch_with({overlap_of_first(kernel, job), shape.blocks > 1 ? cluster : cudaLaunchAttribute{}}, kernel, job,
+    return launch_with({overlap_of_first(kernel, job), as_cluster ? cluster : cudaLaunchAttribute{}}, kernel, job,
                        shape, arguments...);
 }
 

@@ -178,14 +178,13 @@ const char *plan_any_order(const count_job *job, count_plan *plan)
     return unless_stable(job);
 }
 
-// Zeroes the totals, and queues the kernel for their type.
-inline int zero_and_rank(const count_job *job, const count_plan *plan, void (*narrow)(rank_arrays, uint32_t *),
-                         void (*wide)(rank_arrays, u64 *))
+// Zeroes the totals, and queues the kernel that pick(totals) returns for their type.
+template <class Pick>
+int zero_and_rank(const count_job *job, const count_plan *plan, Pick pick)
 {
     RETURN_IF_ERROR(zero_totals(job));
-    if (job->counter_type == COUNTER_U64)
-        return launch_kernel(wide, job, *plan, rank_arrays(job), static_cast<u64 *>(job->totals));
-    return launch_kernel(narrow, job, *plan, rank_arrays(job), static_cast<uint32_t *>(job->totals));
+    return with_totals(job,
+                       [&](auto *totals) { return launch_kernel(pick(totals), job, *plan, rank_arrays(job), totals); });
 }
 
 // Calls queue(piece) for each `most` events in turn. The later pieces go on from the totals.

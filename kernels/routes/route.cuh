@@ -12,6 +12,7 @@ namespace countbench
 #define ROUTE_TABLE(ROW)                                                                                               \
     ROW(ONE_BLOCK, "one_block")                                                                                        \
     ROW(ONE_CLUSTER, "one_cluster")                                                                                    \
+    ROW(LONE_WINDOWS, "lone_windows")                                                                                  \
     ROW(AGGREGATED, "aggregated")                                                                                      \
     ROW(STRETCHES, "stretches")                                                                                        \
     ROW(WINDOWS, "windows")                                                                                            \

@@ -88,10 +88,11 @@ struct zeroing {
 };
 
 template <int = 0>
-__global__ void zero_early(zeroing zeroed)
+__global__ void zero_early(zeroing zeroed, bool overlaps)
 {
     assume_one_dimension();
-    await_earlier_kernel();
+    if (overlaps)
+        await_earlier_kernel();
     let_next_kernel_start();
     zeroed.run(whole_grid());
 }
@@ -102,7 +103,7 @@ inline cudaError_t launch_zeroing(const count_job *job, size_t scratch_bytes = 0
     zeroing zeroed(job, scratch_bytes);
     uint64_t blocks = divide_up(zeroed.total_words + zeroed.scratch_words, 256 * 16);
     count_plan shape = {uint32_t(std::clamp<uint64_t>(blocks, 1, 4 * job->device.sm_count)), 256};
-    return launch_with({overlap_of_first(zero_early<>, job)}, zero_early<>, job, shape, zeroed);
+    return launch_with({overlap_of_first(zero_early<>, job)}, zero_early<>, job, shape, zeroed, job->host_bound);
 }
 
 // Beside a large zeroing, small blocks would pile up on the first SMs to have room. A memset of up to 4 KiB takes the

@@ -53,6 +53,7 @@ __device__ __forceinline__ uint32_t checksum(const simulated_pairs<Weight> &sour
 template <class Source>
 __global__ void __launch_bounds__(BLOCK_MAX) read_pairs(const __grid_constant__ Source source, uint32_t *checksums)
 {
+    assume_one_dimension();
     uint32_t sum = block_sum(checksum(source));
     if (threadIdx.x == 0)
         checksums[blockIdx.x] = sum;

@@ -64,6 +64,22 @@ TEST(a_short_count_of_any_values_is_one_launch)
     assert_string_equal(route_of_values(KEY_F64, 2, 19, 1 << 16), "one_cluster");
 }
 
+static const char *route_for_busy_host(enum card_id card, uint32_t counters, uint64_t events)
+{
+    struct count_job job = {.events = events, .counters = counters, .device = cards[card].limits, .host_bound = true};
+    return route_name(&strategy_auto, &job);
+}
+
+TEST(a_busy_host_gets_one_launch_for_more_keys_and_counters)
+{
+    assert_string_equal(route_for_busy_host(CARD_H100, 4096, 1 << 18), "one_cluster");
+    assert_string_equal(route_for_busy_host(CARD_H100, 50000, 1 << 16), "lone_windows");
+    assert_string_equal(route_for_busy_host(CARD_RTX3060, 256, 1 << 16), "lone_windows");
+    assert_string_equal(route_for_busy_host(CARD_H100, 50000, 1 << 17), route(CARD_H100, 50000, 1 << 17));
+    assert_string_equal(route_for_busy_host(CARD_H100, 1 << 22, 1 << 13), "aggregated");
+    assert_string_equal(route_for_busy_host(CARD_T4, 50000, 1 << 13), "aggregated");
+}
+
 TEST(many_narrow_values_are_counted_by_their_patterns)
 {
     assert_string_equal(route_of_values(KEY_U8, 1, 32, 1 << 20), "windows");
@@ -89,6 +105,7 @@ int main(void)
         cmocka_unit_test(few_events_do_not_pay_for_a_second_pass),
         cmocka_unit_test(a_batch_takes_more_windows_than_a_long_stream_would),
         cmocka_unit_test(a_short_count_of_any_values_is_one_launch),
+        cmocka_unit_test(a_busy_host_gets_one_launch_for_more_keys_and_counters),
         cmocka_unit_test(many_narrow_values_are_counted_by_their_patterns),
         cmocka_unit_test(events_are_sorted_only_where_that_beats_global_atomics),
     };
