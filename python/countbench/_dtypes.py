@@ -1,6 +1,7 @@
 """Dtypes go by their names, which the frameworks and NumPy share."""
 
 import functools
+import itertools
 
 UNSIGNED = frozenset({"bool", "uint8", "uint16", "uint32", "uint64"})
 INTEGERS = UNSIGNED | {"int8", "int16", "int32", "int64"}
@@ -24,6 +25,14 @@ def promoted(*dtypes: str) -> str:
     if names <= _EXACT_IN_FLOAT32:
         return "float32" if has_float else "int16"
     return "float64" if has_float else "int64"
+
+
+def stacked(*dtypes: str) -> str:
+    """The same for arrays that NumPy makes into one. It takes them in turn, so integers before a float widen first."""
+    leading = set(itertools.takewhile(INTEGERS.__contains__, dtypes))
+    if "uint16" in leading and leading & {"int8", "int16"}:
+        return promoted("int32", *dtypes)
+    return promoted("int16" if leading >= {"uint8", "int8"} else "", *dtypes)
 
 
 def as_float(dtype: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, SupportsFloat, SupportsIndex
 
 from ._bins import Bins, is_sequence, read_bins, read_each_bins
-from ._dtypes import dtype_name, promoted
+from ._dtypes import dtype_name, stacked
 from ._edges import native_bins
 from ._frameworks import refuse_kind
 from ._keys import SEQUENCES, ArrayT
@@ -53,7 +53,7 @@ def common_dtype(arrays: Sequence[Any]) -> str:
     dtype = arrays[0].dtype
     for array in arrays:
         if array.dtype != dtype:
-            return promoted(*(dtype_name(array.dtype) for array in arrays))
+            return stacked(*(dtype_name(array.dtype) for array in arrays))
     return dtype_name(dtype)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from countbench._bins import list_edges, read_bins
 from countbench._edges import even_dtype, kept_integers, native_bins
+from countbench._histogram import common_dtype
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -51,6 +52,14 @@ def test_even_edges_have_numpys_dtype_and_values(values):
         for dd, edges in enumerate([np.histogram_bin_edges(sample, 7, ends), np.histogramdd(sample, 7, [ends])[1][0]]):
             assert even_dtype(values, read[1], dd) == edges.dtype, ends
             assert list(map(native_bins(values, read, dd).edge, range(8))) == edges.tolist(), ends
+
+
+@pytest.mark.parametrize("dimensions", [2, 3, 4])
+def test_found_edges_of_unlike_arrays_have_numpys_dtype(dimensions):
+    arrays = [np.ones(1, name) for name in [*DTYPES, "bool", "uint16", "int32", "uint64"]]
+    for sample in itertools.product(arrays, repeat=dimensions):
+        least = np.array(sample).min()
+        assert even_dtype(common_dtype(sample), None, True) == np.linspace(least, least, 2).dtype, sample
 
 
 near_ends = st.builds(
