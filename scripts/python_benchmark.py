@@ -46,23 +46,34 @@ def seconds_for(call: Callable[[], Any], calls: int) -> float:
 
 
 def calls_in(batch_s: float, call: Callable[[], Any]) -> int:
-    return max(1, min(BATCH_CALLS_MAX, int(2 * batch_s / seconds_for(call, 2))))
+    calls = 2
+    for _ in range(2):  # the first calls are slow
+        calls = max(1, min(BATCH_CALLS_MAX, int(calls * batch_s / seconds_for(call, calls))))
+    return calls
 
 
-def eager_us(call: Callable[[], Any], batch_s: float) -> float:
-    calls, times = calls_in(batch_s, call), list[float]()
-    while len(times) < BATCHES and sum(times) < 2 * BATCHES * batch_s:
-        times.append(seconds_for(call, calls))
-    return 1e6 * statistics.median(times) / calls
+def eager_us(ways: dict[str, Callable[[], Any]], batch_s: float) -> dict[str, float]:
+    """The ways take turns, so that a busy spell of the host slows them alike."""
+    calls = {way: calls_in(batch_s, call) for way, call in ways.items()}
+    times: dict[str, list[float]] = {way: [] for way in ways}
+    for _ in range(BATCHES):
+        for way, call in ways.items():
+            if sum(times[way]) < 2 * BATCHES * batch_s:
+                seconds_for(call, calls[way] // 4)  # the way before has cooled the host's caches
+                times[way].append(seconds_for(call, calls[way]))
+    return {way: 1e6 * statistics.median(times[way]) / calls[way] for way in ways}
 
 
-def graph_us(call: Callable[[], Any], batch_s: float) -> float:
-    calls, graph = calls_in(batch_s, call), torch.cuda.CUDAGraph()
-    graph.capture_begin()
-    for _ in range(calls):
-        call()
-    graph.capture_end()
-    return eager_us(graph.replay, batch_s) / calls
+def graph_us(ways: dict[str, Callable[[], Any]], batch_s: float) -> dict[str, float]:
+    times = {}
+    for way, call in ways.items():
+        calls, graph = calls_in(batch_s, call), torch.cuda.CUDAGraph()
+        graph.capture_begin()
+        for _ in range(calls):
+            call()
+        graph.capture_end()
+        times[way] = eager_us({way: graph.replay}, batch_s)[way] / calls
+    return times
 
 
 def ways_of(job: Job, mode: str) -> Iterator[tuple[str, Callable[[], Any]]]:
@@ -103,7 +114,7 @@ def measure(name: str, keys: str, values: int, mode: str, batch_s: float) -> Ite
     job = JOBS[name](partial(draw_keys, values, keys == "hot"))
     ways = dict(ways_of(job, mode))
     check(job, ways, f"{name}, {values} {keys} values")
-    times = {way: round((graph_us if mode == "graph" else eager_us)(call, batch_s), 2) for way, call in ways.items()}
+    times = {way: round(us, 2) for way, us in (graph_us if mode == "graph" else eager_us)(ways, batch_s).items()}
     others = [(us, way.removesuffix("*")) for way, us in times.items() if way in job.peers]
     for way, us in times.items():
         if others and way not in job.peers:
