@@ -135,10 +135,11 @@ def test_histogramdd(gpu, random, dimensions, size, weight_dtype, density, inter
     columns = [make_values(random, dtype, 0.1, 70, 25, size + 1) for dtype, _ in dimensions]
     weights = make_weights(random, weight_dtype, size + 1)
     bins, numpys, spans = zip(*(make_bins(gpu, random, form) for _, form in dimensions), strict=True)
+    on_host = np.stack(columns, 1) if interleaved else columns  # the two can differ in dtype
     with np.errstate(all="ignore"):
-        expected, edges = np.histogramdd(columns, numpys, spans, density, weights)
+        expected, edges = np.histogramdd(on_host, numpys, spans, density, weights)
 
-    sample = gpu.put(np.stack(columns, 1)) if interleaved else [gpu.put(each) for each in columns]
+    sample = gpu.put(on_host) if interleaved else [gpu.put(each) for each in columns]
     got, got_edges = countbench.histogramdd(sample, bins, spans, density, gpu.put(weights))
     gpu.same(got, expected)
     for ours, theirs in zip(got_edges, edges, strict=True):
