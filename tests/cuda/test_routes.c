@@ -76,7 +76,7 @@ TEST(a_busy_host_gets_one_launch_for_more_keys_and_counters)
     assert_string_equal(route_for_busy_host(CARD_H100, 50000, 1 << 16), "lone_windows");
     assert_string_equal(route_for_busy_host(CARD_RTX3060, 256, 1 << 16), "lone_windows");
     assert_string_equal(route_for_busy_host(CARD_H100, 50000, 1 << 17), route(CARD_H100, 50000, 1 << 17));
-    assert_string_equal(route_for_busy_host(CARD_H100, 1 << 22, 1 << 13), "aggregated");
+    assert_string_equal(route_for_busy_host(CARD_H100, 1 << 23, 1 << 13), "aggregated");
     assert_string_equal(route_for_busy_host(CARD_T4, 50000, 1 << 13), "aggregated");
 }
 
