@@ -27,6 +27,7 @@ def promoted(*dtypes: str) -> str:
     return "float64" if has_float else "int64"
 
 
+@functools.cache
 def stacked(*dtypes: str) -> str:
     """The same for arrays that NumPy makes into one. It takes them in turn, so integers before a float widen first."""
     leading = set(itertools.takewhile(INTEGERS.__contains__, dtypes))
