@@ -2,8 +2,8 @@
 VERSION := 0.1.0
 BUILD := build
 PREFIX ?= /usr/local
-CFLAGS ?= -O3 -g
-NVCCFLAGS ?= -O3
+CFLAGS ?= -O3 -g1
+NVCCFLAGS ?= -O2
 
 .DEFAULT_GOAL := bench
 .DELETE_ON_ERROR:
@@ -17,8 +17,10 @@ include toolkit.mk
 ALL_C := $(wildcard bench/*.c bench/*/*.c harness/*/*.c harness/*/*/*.c kernels/*.c kernels/*/*.c lib/*.c)
 CUDA_C := $(wildcard harness/device/cuda*.c lib/*.c)
 C_SOURCES := $(if $(NVCC),$(ALL_C),$(filter-out $(CUDA_C),$(ALL_C)))
+include scripts/groups.mk
 # The slowest to compile stand first.
-CU_SOURCES := $(if $(NVCC),$(wildcard kernels/*.cu kernels/*/*.cu lib/*.cu bench/*.cu harness/device/*.cu))
+ALL_CU := $(CU_GROUPS:%=kernels/%.group) $(wildcard kernels/*.cu kernels/*/*.cu lib/*.cu bench/*.cu harness/device/*.cu)
+CU_SOURCES := $(if $(NVCC),$(filter-out $(GROUPED),$(ALL_CU)))
 KERNEL_FILES := $(sort $(wildcard kernels/*.* kernels/*/*.* kernels/*/*/*.* lib/*.c lib/*.cu bench/*.cu))
 DEVICE_HEADERS := $(wildcard kernels/countbench/*.cuh)
 AUTHOR_HEADERS := $(addprefix kernels/,job.h strategy.h plugin.h block.cuh source.cuh launch.cuh) $(wildcard kernels/input/*)
@@ -26,8 +28,10 @@ KERNEL_HEADERS := $(filter %.h %.cuh,$(KERNEL_FILES))
 PLOT_SCRIPTS := $(wildcard scripts/*.gp scripts/*.css scripts/palette.txt)
 DISTRIBUTED := Makefile toolkit.mk $(wildcard *.md) run_all.sh pyproject.toml .ci .clang-format .clang-tidy .gitignore bench docs examples \
                harness kernels lib plugins python scripts tests tools $(wildcard results/reference plots/recorded)
-OBJECTS := $(CU_SOURCES:%=$(BUILD)/%.o) $(C_SOURCES:%=$(BUILD)/%.o) $(BUILD)/embedded.o
-LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(patsubst %,$(BUILD)/kernels/%.cu.o,auto weights/auto weights/reproducible rows/auto ranks/auto),$(OBJECTS))
+COMPILED := $(CU_SOURCES:%=$(BUILD)/%.o) $(C_SOURCES:%=$(BUILD)/%.o)
+LIBRARY_OBJECTS := $(filter $(BUILD)/lib/% $(patsubst %,$(BUILD)/kernels/%.cu.o,auto weights/auto weights/reproducible rows/auto ranks/auto),$(COMPILED))
+# The program needs only the library's call that counts.
+OBJECTS := $(filter-out $(patsubst %,$(BUILD)/lib/%.o,around.c reductions.cu log.cu),$(COMPILED)) $(BUILD)/embedded.o
 INSTALLED = $(DESTDIR)$(PREFIX)
 include scripts/code_hashes.mk
 
@@ -51,10 +55,11 @@ $(BUILD)/%.c.o: %.c $(BUILD)/host.flags
 	@$(CC) $(HOST_FLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/kernels/jit.cu.o: private KERNEL_FLAGS := -std=c++20 $(NVCCFLAGS) $(PTX_CODE)
+COMPILE_KERNELS = $(NVCC) $(KERNEL_FLAGS) $(KERNEL_WARNINGS) -Xcompiler -fPIC,-fno-gnu-unique -I. -MMD -MP -c
 $(BUILD)/%.cu.o: %.cu $(BUILD)/kernel.flags
 	@mkdir -p $(@D)
 	@echo "nvcc $<"
-	@$(NVCC) $(KERNEL_FLAGS) $(KERNEL_WARNINGS) -Xcompiler -fPIC,-fno-gnu-unique -I. -MMD -MP -c $< -o $@
+	@$(COMPILE_KERNELS) $< -o $@
 
 # The binary carries its plot scripts and a description of its build, so that it can be copied alone.
 $(BUILD)/embedded.c: scripts/embed.sh $(PLOT_SCRIPTS) $(KERNEL_FILES) $(BUILD)/host.flags $(BUILD)/kernel.flags Makefile
@@ -106,6 +111,7 @@ help: ## list the targets
 	@echo
 	@echo "CUDA_HOME=DIR   the toolkit to use (default: the nvcc on PATH, then /usr/local/cuda)"
 	@echo "CUDA_ARCH=LIST  such as 86,90 (default: the visible GPUs, or else 80,90 and PTX for 75 and newer)"
+	@echo "CU_GROUPS=      compile each strategy on its own, which takes longer, and gives each its own code_hash"
 	@echo "NVCC=           build the CPU part only"
 
 include lib/lib.mk
@@ -114,4 +120,4 @@ include examples/examples.mk
 include tools/slow_streams/slow_streams.mk
 include tools/false_alarms/false_alarms.mk
 include tests/tests.mk
--include $(OBJECTS:.o=.d)
+-include $(COMPILED:.o=.d)

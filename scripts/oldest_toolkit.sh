@@ -17,8 +17,8 @@ export NVCC_PREPEND_FLAGS
 NVCC_PREPEND_FLAGS="-ccbin $(echo "$toolkit"/bin/*-conda-linux-gnu-g++)"
 
 # sm_90's code uses all that a toolkit may lack; the ordinary build compiles sm_75's. No kernel of this build is run, so
-# none is optimised, which halves the time.
+# none is optimised, which halves the time. Each file is compiled on its own, as a user would.
 tests=(build/oldest/tests/cuda/test_{driver,gpu_cases,plans})
 make bench "${tests[@]}" NVCC="$toolkit/bin/nvcc" BUILD=build/oldest CUDA_ARCH=90 CFLAGS=-O0 \
-    NVCCFLAGS='-O0 -Xcicc -O0 -Xptxas -O0'
+    CU_GROUPS= NVCCFLAGS='-O0 -Xcicc -O0 -Xptxas -O0'
 tests/run.sh build/oldest "${tests[@]}"

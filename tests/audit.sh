@@ -28,7 +28,7 @@ cuobjdump -sass "$1" | grep -E 'Function :|code for sm_|/\*[0-9a-f]{4,}\*/' | c+
     /Function :/ {
         finish_kernel()
         kernel = $0
-        sub(/.*Function : (void )?/, "", kernel)
+        sub(/.*Function : (void )?(kernels_[a-z_]+_cu::)?/, "", kernel) # less the namespace of scripts/group.sh
         for (r = 1; r <= count; r++)
             if (kernel ~ kernels[r])
                 applies[r] = 1
