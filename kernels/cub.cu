@@ -15,6 +15,19 @@
 
 using namespace countbench;
 
+// CUB is fastest with offsets that are an int, so a longer stream is counted in pieces.
+constexpr uint64_t PIECE_EVENTS = 1 << 30;
+
+// One call of CUB, for the piece that starts at event `first`. With no scratch, CUB only reports how much it needs.
+struct piece {
+    const count_job *job;
+    uint64_t first;
+    void *scratch;
+    size_t &scratch_bytes;
+
+    int events() const { return std::min(job->events - first, PIECE_EVENTS); }
+};
+
 struct key_at {
     key_generator generator;
     __host__ __device__ uint32_t operator()(int64_t index) const { return generator_key(&generator, index); }
@@ -93,30 +106,28 @@ static auto iterator_of(const generated_source &source)
     return thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0), key_at{source.generator});
 }
 
-// With no scratch, CUB only reports how much it needs.
 template <class Keys, class Counter>
-static int histogram(const count_job *job, Keys keys, uint32_t bins, Counter *counts, void *scratch,
-                     size_t &scratch_bytes)
+static int histogram(const piece &at, Keys keys, uint32_t bins, Counter *counts)
 {
     // Older CUB multiplies a key by the number of bins in the levels' type (NVIDIA/cub 632).
     using Level = std::conditional_t < sizeof(keys[0]) == sizeof(int64_t) || CUB_VERSION<200300, int64_t, uint32_t>;
-    return cub::DeviceHistogram::HistogramEven(scratch, scratch_bytes, keys, counts, int(bins + 1), Level(0),
-                                               Level(bins), int64_t(job->events), stream_of(job));
+    return cub::DeviceHistogram::HistogramEven(at.scratch, at.scratch_bytes, keys + at.first, counts, int(bins + 1),
+                                               Level(0), Level(bins), at.events(), stream_of(at.job));
 }
 
 template <class Keys, class Counter>
-static int call_cub(const count_job *job, Keys keys, Counter *counts, void *scratch, size_t &scratch_bytes)
+static int call_cub(const piece &at, Keys keys, Counter *counts)
 {
-    if (job->counters > 1)
-        return histogram(job, keys, job->counters, counts, scratch, scratch_bytes);
-    // The narrowest offset type that holds the job is the fastest.
-    std::conditional_t<sizeof(Counter) == sizeof(uint32_t), uint32_t, uint64_t> events = job->events;
+    if (at.job->counters > 1)
+        return histogram(at, keys, at.job->counters, counts);
 #if CUB_VERSION >= 200500
-    return cub::DeviceReduce::TransformReduce(scratch, scratch_bytes, keys, counts, events, cuda::std::plus<>{},
-                                              one_if_hit<Counter>{}, Counter(0), stream_of(job));
+    return cub::DeviceReduce::TransformReduce(at.scratch, at.scratch_bytes, keys + at.first, counts,
+                                              uint32_t(at.events()), cuda::std::plus<>{}, one_if_hit<Counter>{},
+                                              Counter(0), stream_of(at.job));
 #else
-    return cub::DeviceReduce::Sum(scratch, scratch_bytes, thrust::make_transform_iterator(keys, one_if_hit<Counter>{}),
-                                  counts, events, stream_of(job));
+    return cub::DeviceReduce::Sum(at.scratch, at.scratch_bytes,
+                                  thrust::make_transform_iterator(keys + at.first, one_if_hit<Counter>{}), counts,
+                                  at.events(), stream_of(at.job));
 #endif
 }
 
@@ -128,14 +139,15 @@ static __global__ void make_levels(const Real *edges, uint32_t bins, Bits *level
 }
 
 template <class Bits, class Real>
-static int histogram_range(const count_job *job, Bits *levels, uint32_t *counts, void *scratch, size_t &scratch_bytes)
+static int histogram_range(const piece &at, Bits *levels, uint32_t *counts)
 {
-    if (scratch)
+    const count_job *job = at.job;
+    if (at.scratch)
         RETURN_IF_ERROR(launch_kernel(make_levels<Bits, Real>, job, {job->counters / 256 + 1, 256},
                                       static_cast<const Real *>(job->range.edges), job->counters, levels));
     auto values = thrust::make_transform_iterator(static_cast<const Real *>(job->typed_keys), in_order<Bits, Real>());
-    return cub::DeviceHistogram::HistogramRange(scratch, scratch_bytes, values, counts, int(job->counters + 1), levels,
-                                                int64_t(job->events), stream_of(job));
+    return cub::DeviceHistogram::HistogramRange(at.scratch, at.scratch_bytes, values + at.first, counts,
+                                                int(job->counters + 1), levels, at.events(), stream_of(job));
 }
 
 static __global__ void store_decoder(event_decoder decoder, event_decoder *place)
@@ -155,28 +167,28 @@ static size_t prepared_bytes(const count_job *job)
     return takes_decoding(job) ? round_up(std::max(levels, sizeof(event_decoder)), 256) : 0;
 }
 
-static int count_decoded(const count_job *job, uint32_t *counts, void *prepared, void *scratch, size_t &scratch_bytes)
+static int count_decoded(const piece &at, uint32_t *counts, void *prepared)
 {
+    const count_job *job = at.job;
     if (folds_bytes(job))
-        return histogram(job, static_cast<const uint8_t *>(job->typed_keys), 256, counts, scratch, scratch_bytes);
+        return histogram(at, static_cast<const uint8_t *>(job->typed_keys), 256, counts);
     auto binned = [&](auto values, auto bins) {
         auto keys = thrust::make_transform_iterator(values, bin_of<decltype(bins)>{bins});
-        return histogram(job, keys, job->counters, counts, scratch, scratch_bytes);
+        return histogram(at, keys, job->counters, counts);
     };
     event_decoder decoder(job);
     if (const dimension_decoder &of = decoder.dimensions[0]; !job->dimension_count) {
         if (of.is(KEY_F32, decoding_method::GIVEN_FLOATS) && of.edges.type == EDGES_F32)
-            return histogram_range<uint32_t, float>(job, static_cast<uint32_t *>(prepared), counts, scratch,
-                                                    scratch_bytes);
+            return histogram_range<uint32_t, float>(at, static_cast<uint32_t *>(prepared), counts);
         if (of.is(KEY_F64, decoding_method::GIVEN_DOUBLES) && of.edges.type == EDGES_F64)
-            return histogram_range<u64, double>(job, static_cast<u64 *>(prepared), counts, scratch, scratch_bytes);
+            return histogram_range<u64, double>(at, static_cast<u64 *>(prepared), counts);
         if (of.is(KEY_F64, decoding_method::EVEN_DOUBLES))
             return binned(static_cast<const u64 *>(job->typed_keys), even_bins{of});
         if (of.is(KEY_F16, decoding_method::EVEN_FLOATS) || of.is(KEY_BF16, decoding_method::EVEN_FLOATS))
             return binned(static_cast<const uint16_t *>(job->typed_keys), even_bins{of});
     }
     auto *stored = static_cast<event_decoder *>(prepared);
-    if (scratch)
+    if (at.scratch)
         RETURN_IF_ERROR(launch_kernel(store_decoder, job, {1, 1}, decoder, stored));
     return binned(thrust::counting_iterator<int64_t>(0), any_bins{stored});
 }
@@ -185,7 +197,8 @@ static int count_decoded(const count_job *job, uint32_t *counts, void *prepared,
 static bool writes_totals(const count_job *job)
 {
     bool typed = (job->key_type != KEY_U32 && job->key_type != KEY_I32) || takes_decoding(job);
-    return !job->accumulate && !(typed && job->counter_type == COUNTER_U64) && !folds_bytes(job);
+    return !job->accumulate && !(typed && job->counter_type == COUNTER_U64) && !folds_bytes(job) &&
+           job->events <= PIECE_EVENTS;
 }
 
 static size_t counts_bytes(const count_job *job)
@@ -199,17 +212,17 @@ static bool counts_wide(const count_job *job)
 }
 
 // The scratch is the counts, what is prepared, and CUB's own, whose size is `scratch_bytes`.
-static int count(const count_job *job, char *own, size_t &scratch_bytes)
+static int count(const count_job *job, uint64_t first, char *own, size_t &scratch_bytes)
 {
     void *counts = writes_totals(job) ? job->totals : own, *prepared = own ? own + counts_bytes(job) : nullptr;
-    void *scratch = own ? own + counts_bytes(job) + prepared_bytes(job) : nullptr;
+    piece at = {job, first, own ? own + counts_bytes(job) + prepared_bytes(job) : nullptr, scratch_bytes};
     if (takes_decoding(job))
-        return count_decoded(job, static_cast<uint32_t *>(counts), prepared, scratch, scratch_bytes);
+        return count_decoded(at, static_cast<uint32_t *>(counts), prepared);
     return with_source(job, [&]<class Source>(Source source) {
         if constexpr (std::is_same_v<Source, memory_source> || std::is_same_v<Source, generated_source>)
             if (counts_wide(job))
-                return call_cub(job, iterator_of(source), static_cast<u64 *>(counts), scratch, scratch_bytes);
-        return call_cub(job, iterator_of(source), static_cast<uint32_t *>(counts), scratch, scratch_bytes);
+                return call_cub(at, iterator_of(source), static_cast<u64 *>(counts));
+        return call_cub(at, iterator_of(source), static_cast<uint32_t *>(counts));
     });
 }
 
@@ -232,31 +245,35 @@ static __global__ void fold_bytes(const uint32_t *counts, const __grid_constant_
 static const char *plan_cub(const count_job *given, count_plan *plan)
 {
     const count_job same = simplest_form(given), *job = &same;
-    if (!counts_wide(job) && job->events > UINT32_MAX)
-        return "a 32-bit count could wrap";
-    if (CUB_VERSION < 200300 && job->counters == 1 && job->events > INT32_MAX)
-        return "this toolkit's CUB takes the number of keys as an int";
     // A failure here recurs in launch, which can report it.
-    count(job, nullptr, plan->scratch_bytes);
+    count(job, 0, nullptr, plan->scratch_bytes);
     if (plan->scratch_bytes / (counts_wide(job) ? sizeof(u64) : sizeof(uint32_t)) > INT32_MAX)
         return "CUB indexes its copies with an int and could write out of bounds";
     plan->scratch_bytes += counts_bytes(job) + prepared_bytes(job);
     return unless_shape_given(job);
 }
 
-static int launch(const count_job *given, const count_plan *plan)
+static int add_to_totals(const count_job *job)
 {
-    const count_job same = simplest_form(given), *job = &same;
-    size_t scratch_bytes = plan->scratch_bytes - counts_bytes(job) - prepared_bytes(job);
-    RETURN_IF_ERROR(count(job, static_cast<char *>(job->scratch), scratch_bytes));
-    if (writes_totals(job))
-        return cudaSuccess;
-    RETURN_IF_ERROR(zero_totals(job));
     auto *counts = static_cast<const uint32_t *>(job->scratch);
     if (folds_bytes(job))
         return launch_kernel(fold_bytes, job, {1, 256}, counts, dimension_decoder(job_dimension(job, 0)),
                              total_range(job));
     return launch_kernel(add_counts, job, {uint32_t(divide_up(job->counters, 256)), 256}, counts, total_range(job));
+}
+
+static int launch(const count_job *given, const count_plan *plan)
+{
+    const count_job same = simplest_form(given), *job = &same;
+    size_t scratch_bytes = plan->scratch_bytes - counts_bytes(job) - prepared_bytes(job);
+    if (writes_totals(job))
+        return count(job, 0, static_cast<char *>(job->scratch), scratch_bytes);
+    RETURN_IF_ERROR(zero_totals(job));
+    for (uint64_t first = 0; first < job->events; first += PIECE_EVENTS) {
+        RETURN_IF_ERROR(count(job, first, static_cast<char *>(job->scratch), scratch_bytes));
+        RETURN_IF_ERROR(add_to_totals(job));
+    }
+    return cudaSuccess;
 }
 
 extern "C" const strategy strategy_cub = {
