@@ -17,7 +17,7 @@ enum { FEW_SAMPLES = 32 };
 
 static const struct sampling_rule for_median = {5, 2e6, 0.002, 6e6, 20e6, 9e6};
 static const struct sampling_rule for_mean = {128, 10e6, 0.004, 20e6, 20e6, 9e6, true};
-static const struct sampling_rule for_baseline = {128, 3e6, 0.004, 6e6, 6e6, 6e6, true};
+static const struct sampling_rule for_baseline = {128, 3e6, 0.004, 6e6, 20e6, 6e6, true};
 static const struct sampling_rule briefly = {5, 2e6, 0.004, 3e6, 3e6, 3e6};
 
 void sampling_start(struct sampling *sampling, bool by_mean)

@@ -19,7 +19,7 @@ void sampling_start(struct sampling *sampling, bool by_mean);
 /* For a time that decides no verdict. */
 void sampling_start_brief(struct sampling *sampling);
 
-/* By the mean too, but in a quarter of the time. */
+/* By the mean too, but in a third of the time, unless the samples are few and disagree. */
 void sampling_start_baseline(struct sampling *sampling);
 
 bool sampling_wants_more(const struct sampling *sampling);

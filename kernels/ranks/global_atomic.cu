@@ -2,6 +2,7 @@
 //
 // Wins when events are few, or spread thinly over more counters than shared memory holds. Bound by L2, which serialises
 // the atomics on one cache line. Exact because every update is atomic, but the order differs from launch to launch.
+#include "../families/global.cuh"
 #include "../routes/rank_arrays.cuh"
 
 using namespace countbench;
@@ -24,8 +25,11 @@ static int launch(const count_job *job, const count_plan *plan)
     return zero_and_rank(job, plan, []<class Rank>(Rank *) { return rank_global_atomic<Rank>; });
 }
 
-static const short_stream short_streams[] = {
-    {ON_UNSORTED, 32, 1 << 20}, {ON_HOT, COUNTERS_MAX, 1 << 20}, {ON_UNSORTED | ON_SORTED, 4096, 1 << 22}, {}};
+static const short_stream short_streams[] = {{ON_UNSORTED, 32, 1 << 20},
+                                             {ON_HOT, COUNTERS_MAX, 1 << 20},
+                                             {ON_SORTED, 4096, 1 << 22},
+                                             GLOBAL_FAMILY_SHORT_STREAMS,
+                                             {}};
 
 extern "C" const strategy strategy_ranks_global_atomic = {
     .name = "global_atomic",

@@ -2,6 +2,7 @@
 //
 // Wins over global_atomic when a warp often sees repeats, as in an append to one queue. Bound by L2 atomics. Exact
 // because each lane is in exactly one group, but the order differs from launch to launch.
+#include "../families/global.cuh"
 #include "../routes/rank_arrays.cuh"
 
 using namespace countbench;
@@ -26,7 +27,8 @@ static int launch(const count_job *job, const count_plan *plan)
     return zero_and_rank(job, plan, []<class Rank>(Rank *) { return rank_warp_aggregated<Rank>; });
 }
 
-static const short_stream short_streams[] = {{ON_UNSORTED | ON_SORTED, 4096, 1 << 22}, {}};
+static const short_stream short_streams[] = {
+    {ON_UNSORTED, 1, 1 << 22}, {ON_SORTED, 4096, 1 << 22}, GLOBAL_FAMILY_SHORT_STREAMS, {}};
 
 extern "C" const strategy strategy_ranks_warp_aggregated = {
     .name = "warp_aggregated",
