@@ -58,9 +58,15 @@ inline void add_guides(const count_job *job, decoded_windows_layout &layout)
     }
 }
 
+// The routes of one launch that decode. They have one window.
+inline bool decodes_in_one_launch(route kind)
+{
+    return kind == route::ONE_BLOCK || kind == route::ONE_CLUSTER;
+}
+
 inline decoded_windows_layout decoded_windows_lay_out(const count_job *job, const window_costs &costs, route kind)
 {
-    bool one_launch = kind == route::ONE_BLOCK || kind == route::ONE_CLUSTER;
+    bool one_launch = decodes_in_one_launch(kind);
     decoded_windows_layout layout = {one_launch ? 1 : costs.windows};
     uint64_t teams = std::min<uint64_t>(job->device.sm_count / layout.windows, job->events / (4 * BLOCK_MAX));
     teams = one_launch ? one_launch_lay_out(job, kind).shape.blocks

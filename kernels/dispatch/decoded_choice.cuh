@@ -88,8 +88,7 @@ int with_decoding_layout(const count_job *job, bool has_scratch, Use use)
     window_costs costs(job, decoding_effort(job));
     route chosen = job->route ? route(job->route) : choose_decoding_route(job, costs, has_scratch);
     bool windows = chosen == route::WINDOWS || chosen == route::DECODED_WINDOWS;
-    bool one_launch = chosen == route::ONE_BLOCK || chosen == route::ONE_CLUSTER;
-    if ((one_launch && one_launch_fits(job, chosen)) || (windows && costs.windows_min <= WINDOWS_MAX))
+    if (decodes_in_one_launch(chosen) ? one_launch_fits(job, chosen) : windows && costs.windows_min <= WINDOWS_MAX)
         return use(chosen, decoded_windows_lay_out(job, costs, chosen));
     if (chosen == route::PATTERNS && has_patterns(job))
         return use(chosen, patterns_lay_out(job));

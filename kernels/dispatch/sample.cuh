@@ -58,7 +58,7 @@ class key_sample
         __syncthreads();
 
         uint32_t atomics = 0, distinct = 0;
-        // The first key too, or runs that start with a quad would seem to cost nothing. The loops are not unrolled, as
+        // The first key too, or runs that start with a quad would seem to cost nothing. The loop is not unrolled, as
         // this code runs once, and takes longer to fetch than to run.
 #pragma unroll 1
         for (uint32_t i = 0, previous = before; i < 4; previous = one_of(tried, i++))

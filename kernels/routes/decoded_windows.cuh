@@ -55,10 +55,7 @@ __global__ void __launch_bounds__(BLOCK_MAX, 1)
     decoded_windows_count(const __grid_constant__ Source source, const __grid_constant__ decoded_windows_layout layout,
                           total_range totals, const __grid_constant__ edge_outputs outputs)
 {
-    assume_one_dimension();
-    if (layout.zeroes_totals)
-        await_earlier_kernel();
-    let_next_kernel_start();
+    start_first_kernel(layout.zeroes_totals);
     if (layout.zeroes_totals)
         start_own_zeroing(totals);
     write_even_edges(outputs);

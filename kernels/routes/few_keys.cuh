@@ -26,16 +26,11 @@ __global__ void __launch_bounds__(BLOCK_MAX)
 {
     constexpr bool CLUSTER = KIND == route::ONE_CLUSTER;
     constexpr uint32_t IN_FLIGHT = CLUSTER ? 4 : 8;
-    assume_one_dimension();
-    if (overlaps)
-        await_earlier_kernel();
-    let_next_kernel_start();
+    start_first_kernel(overlaps);
     total_range totals = KIND == route::LONE_WINDOWS ? all.part(blockIdx.x * window, window) : all;
     uint32_t lowest = KIND == route::LONE_WINDOWS ? totals.first : 0;
-    uint32_t base = shared_address(shared_words()), lane = lane_rank();
-    asm("" : "+r"(base)); // or the compiler works it out again after each branch
-    dense_table<CLUSTER ? placing::SPREAD : placing::SPREAD_OUTSIDE_CLUSTERS> table = {shared_pointer(base),
-                                                                                       totals.size};
+    uint32_t lane = lane_rank();
+    dense_table<CLUSTER ? placing::SPREAD : placing::SPREAD_OUTSIDE_CLUSTERS> table = {held_shared_at(0), totals.size};
     if (CLUSTER)
         start_own_zeroing(totals);
 #pragma unroll 1
@@ -80,10 +75,7 @@ __global__ void __launch_bounds__(BLOCK_MAX)
     aggregated_count(total_range totals, uint32_t events, bool overlaps, Source source)
 {
     constexpr int N = std::is_same_v<Source, decoded_source<>> ? aggregated_layout::DECODED_KEYS : 1;
-    assume_one_dimension();
-    if (overlaps)
-        await_earlier_kernel();
-    let_next_kernel_start();
+    start_first_kernel(overlaps);
     uint32_t mine[N], read = 0, all = N * blockDim.x, lane = N > 1 ? lane_rank() : 0;
     for_single_keys<N>(source, (whole_grid().rank - lane) * N + lane, events,
                        [&](uint32_t key) { mine[read++] = key; });

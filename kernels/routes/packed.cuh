@@ -99,7 +99,7 @@ __device__ __forceinline__ void packed_count(const Source &source, const packed_
     __syncthreads(); // without it, binning floats spills registers
 
     packed_window packed(layout);
-    warp_table table(shared_words(), PACKED_WARP_TABLE, warp);
+    warp_table table(shared_at<char>(0), PACKED_WARP_TABLE, warp);
     total_range totals = all_totals.part(packed.first, layout.window_size);
     bool packed_any = false;
     while (strip_loader(source, strip).exists) {

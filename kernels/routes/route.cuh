@@ -37,6 +37,16 @@ __device__ __forceinline__ bool passed_over(const route *chosen, route mine)
     return chosen && *chosen != mine;
 }
 
+// As shared_at, but the start of shared memory stays in a register. From sm_90 on, the compiler would work it out again
+// after each branch.
+template <class Element = uint32_t>
+__device__ __forceinline__ Element *held_shared_at(uint32_t offset_bytes)
+{
+    uint32_t start = shared_address(shared_words());
+    asm("" : "+r"(start));
+    return reinterpret_cast<Element *>(shared_pointer<char>(start) + offset_bytes);
+}
+
 __device__ __forceinline__ uint32_t block_salt()
 {
     return generator_random(blockIdx.x);

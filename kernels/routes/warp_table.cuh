@@ -20,8 +20,8 @@ class warp_table
     }
 
     // `storage` is for the whole block's tables, and starts at zero.
-    __device__ warp_table(uint32_t *storage, uint32_t size, uint32_t warp)
-        : counts(storage + warp * (bytes(size, WARP) / sizeof(uint32_t))), size(size)
+    __device__ warp_table(char *storage, uint32_t size, uint32_t warp)
+        : counts(reinterpret_cast<uint32_t *>(storage + warp * bytes(size, WARP))), size(size)
     {
     }
 

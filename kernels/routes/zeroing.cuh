@@ -39,12 +39,21 @@ inline cudaLaunchAttribute overlap_if(bool wanted)
     return wanted ? overlap : cudaLaunchAttribute{};
 }
 
-// The host queues an overlap in a fifth less time than an ordinary launch. The first kernel of a count then overlaps
-// the caller's work, so it must call await_earlier_kernel before anything else, even let_next_kernel_start.
+// The host queues an overlap in a fifth less time than an ordinary launch, so a busy one lets even the first kernel of
+// a count overlap the caller's work.
 template <class Kernel>
 cudaLaunchAttribute overlap_of_first(Kernel *kernel, const count_job *job)
 {
     return overlap_if(job->host_bound && can_overlap(kernel, job));
+}
+
+// Such a kernel starts with this.
+__device__ __forceinline__ void start_first_kernel(bool overlaps)
+{
+    assume_one_dimension();
+    if (overlaps)
+        await_earlier_kernel();
+    let_next_kernel_start();
 }
 
 // launch_kernel, but the kernel may start before the one before it ends. That one must be ours, so that all the
@@ -90,10 +99,7 @@ struct zeroing {
 template <int = 0>
 __global__ void zero_early(zeroing zeroed, bool overlaps)
 {
-    assume_one_dimension();
-    if (overlaps)
-        await_earlier_kernel();
-    let_next_kernel_start();
+    start_first_kernel(overlaps);
     zeroed.run(whole_grid());
 }
 

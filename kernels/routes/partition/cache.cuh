@@ -79,13 +79,13 @@ class partition_cache
 
     __device__ tagged_counts<1> cache() const
     {
-        return {shared_words(), 1u << layout.slot_bits, block_salt()};
+        return {held_shared_at(0), 1u << layout.slot_bits, block_salt()};
     }
 
     // Where a sampled key is remembered, until another takes its place.
     __device__ uint32_t *probe(uint32_t key) const
     {
-        return shared_at<uint32_t>(layout.probe_at) + (key * GOLDEN >> (33 - layout.slot_bits));
+        return held_shared_at(layout.probe_at) + (key * GOLDEN >> (33 - layout.slot_bits));
     }
 
     __device__ void fill(const strip_keys &keys, bool left, const auto &totals)

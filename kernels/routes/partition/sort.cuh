@@ -14,7 +14,7 @@ class tile_sort
     __device__ tile_sort(const partition_layout &layout, uint32_t first_key)
         : layout(layout), first_bucket(first_key >> layout.low_bits),
           spare_bucket(layout.buckets + (threadIdx.x & ((WARP >> layout.copy_bits) - 1))),
-          own(shared_address(shared_words() + (lane_rank() << layout.copy_bits) / WARP))
+          own(shared_address(held_shared_at(0) + (lane_rank() << layout.copy_bits) / WARP))
     {
     }
 
@@ -38,7 +38,7 @@ class tile_sort
         uint32_t in_group = threadIdx.x & (group - 1), end = layout.buckets << group_bits;
         for (uint32_t first = warp * WARP; first < end; first += blockDim.x) {
             uint32_t mine = first + lane_rank();
-            uint4 *sizes = shared_at<uint4>(layout.sizes_at) + (mine << eight);
+            uint4 *sizes = held_shared_at<uint4>(layout.sizes_at) + (mine << eight);
             uint4 front = mine < end ? sizes[0] : uint4{}, back = mine < end && eight ? sizes[1] : uint4{};
             uint32_t keys = sum_of(front) + sum_of(back), through_me = keys;
 #pragma unroll 1
@@ -51,7 +51,7 @@ class tile_sort
                      place = place_of(start) + 2 * (through_me - keys);
             if (mine >= end)
                 continue;
-            uint4 *cursors = shared_at<uint4>(layout.cursors_at) + (mine << eight);
+            uint4 *cursors = held_shared_at<uint4>(layout.cursors_at) + (mine << eight);
             cursors[0] = cursors_from(place, front), sizes[0] = {};
             if (eight)
                 cursors[1] = cursors_from(place + 2 * sum_of(front), back), sizes[1] = {};
@@ -59,7 +59,7 @@ class tile_sort
                 layout.segments[tile(progress().closed_tiles) * layout.buckets + (mine >> group_bits)] =
                     chunks << 16 | start;
             if (chunks) {
-                shared_at<uint32_t>(layout.chunks_so_far_at)[mine >> group_bits] += chunks;
+                held_shared_at(layout.chunks_so_far_at)[mine >> group_bits] += chunks;
                 *sorted<uint4>(place_of(start + chunks - 1)) = {PADDING, PADDING, PADDING, PADDING};
             }
         }
@@ -104,7 +104,7 @@ class tile_sort
     __device__ void finish() const
     {
         for (uint32_t bucket = threadIdx.x; bucket < layout.buckets; bucket += blockDim.x)
-            if (uint32_t chunks = shared_at<uint32_t>(layout.chunks_so_far_at)[bucket])
+            if (uint32_t chunks = held_shared_at(layout.chunks_so_far_at)[bucket])
                 atomicAdd(&layout.bucket_chunks[bucket], u64(chunks));
         if (threadIdx.x == 0)
             atomicMax(&layout.stored[gridDim.x], layout.stored[blockIdx.x] = progress().closed_tiles);
@@ -116,7 +116,7 @@ class tile_sort
 
     __device__ sort_progress &progress() const
     {
-        return *shared_at<sort_progress>(layout.progress_at);
+        return *held_shared_at<sort_progress>(layout.progress_at);
     }
 
     // The blocks own the scratch's tiles in turn.
@@ -152,7 +152,7 @@ class tile_sort
     // A place is an address before the gaps are put in.
     __device__ uint32_t place_of(uint32_t chunk) const
     {
-        uint32_t free = shared_address(shared_words()) + layout.table_bytes;
+        uint32_t free = shared_address(held_shared_at(0)) + layout.table_bytes;
         return (free / uint32_t(SKEW_BYTES + sizeof(uint4)) + 1) * SKEW_BYTES + chunk * uint32_t(sizeof(uint4));
     }
 

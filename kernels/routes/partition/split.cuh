@@ -36,7 +36,7 @@ static __global__ void __launch_bounds__(BLOCK_MAX)
     if (passed_over(chosen, route::PARTITION))
         return;
 
-    warp_table table(shared_at<uint32_t>(layout.warp_tables_at), layout.warp_table_size, warp);
+    warp_table table(held_shared_at<char>(layout.warp_tables_at), layout.warp_table_size, warp);
     partition_cache cache(layout);
     warp_stash stash(layout, warp);
     tile_sort sort(layout, range.first);

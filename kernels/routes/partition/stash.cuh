@@ -62,7 +62,7 @@ class warp_stash
 
     __device__ uint32_t *size() const
     {
-        return shared_at<uint32_t>(layout.stash_at) + warp * (layout.stash_keys + 1);
+        return held_shared_at(layout.stash_at) + warp * (layout.stash_keys + 1);
     }
     __device__ uint32_t *list() const
     {

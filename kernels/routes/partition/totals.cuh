@@ -37,7 +37,7 @@ class noted_totals
     const partition_layout &layout;
     const total_range &totals;
 
-    __device__ uint32_t *adds() const { return shared_at<uint32_t>(layout.added_to_at); }
+    __device__ uint32_t *adds() const { return held_shared_at(layout.added_to_at); }
 };
 
 // As spread_over_banks does, but for both halves of a word at once.
