@@ -24,6 +24,7 @@ $(BUILD)/countbench-faulty: $(filter-out %/kernels/registry.c.o,$(OBJECTS)) $(BU
 $(TEST_PROGRAMS) $(CUDA_TEST_PROGRAMS): %: %.c.o $(TEST_SUPPORT) $(filter-out %/bench/main.c.o,$(OBJECTS))
 	@$(CC) $(CFLAGS) $^ -lcmocka $(CUDA_LDLIBS) $(HOST_LIBS) -o $@
 
+$(CUDA_TEST_PROGRAMS): $(LIBRARY_OBJECTS)
 $(BUILD)/tests/test_slow_streams: $(filter-out %/main.c.o,$(SEARCH_OBJECTS))
 
 $(BUILD)/tests/gpu/library $(BUILD)/tests/gpu/library_arrays: %: %.c.o $(STATIC_LIBRARY)
@@ -63,9 +64,7 @@ test-gpu: bench examples $(addprefix $(BUILD)/tests/gpu/,library library_arrays 
 	$(BUILD)/examples/call_auto
 	$(BUILD)/examples/own_kernel
 	$(BUILD)/examples/weighted_tally
-	$(BUILD)/countbench list | awk '/^[a-z_]+ +gpu(, [a-z]+)? +exact / && !seen[$$1]++ { print "memcheck", $$1, "racecheck", $$1 }' | \
-	    xargs -n 2 -P "$$(nproc)" sh -c 'compute-sanitizer --tool $$0 --error-exitcode 1 \
-	        $(BUILD)/countbench verify --device 0 --quick --strategy $$1 || [ $$? = 3 ]' # 3: this card cannot run that strategy
+	tests/sanitize.sh $(BUILD)/countbench
 	@$(MAKE) --no-print-directory test-python
 
 test-python: ## install the Python package under build/, and test it as far as the frameworks and GPUs here allow
