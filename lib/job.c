@@ -252,7 +252,7 @@ struct countbench_job library_public_job(const struct count_job *job, size_t scr
         .weights = job->weight_type ? job->weights : NULL,
         .total_type = total_types[job->counter_type],
         .weight_type = weight_types[job->weight_type],
-        .flags = job->accumulate ? COUNTBENCH_ACCUMULATE : 0,
+        .flags = (job->accumulate ? COUNTBENCH_ACCUMULATE : 0) | (job->host_bound ? COUNTBENCH_HOST_BOUND : 0),
         .scratch = job->scratch,
         .scratch_bytes = scratch_bytes,
         .stream = job->stream,

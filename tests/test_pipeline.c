@@ -69,12 +69,13 @@ TEST(types_weights_and_graphs_reach_the_name_and_a_baseline)
 {
     struct run run;
     shell(0, ONCE "--key-type u8,f32 --range -0.1,0.30000000000000004 --counters 300 --distribution hot --events 999 "
-                  "--weights none,u32,f32 --accumulate --timing graph,roundtrip --out typed");
+                  "--weights none,u32,f32 --accumulate --timing graph,queued,roundtrip --out typed");
     load_only_run("typed", &run);
-    assert_int_equal(run.count, 2 * 2 * 3 * 2);
+    assert_int_equal(run.count, 2 * 2 * 3 * 3);
     for (const struct record *r = run.records; r < run.records + run.count; r++)
         assert_int_equal(r->status, CASE_OK);
     assert_non_null(run_find(&run, "cpu_private/memory/hot/k300/n999/u64/u8-keys/u32-weights/accumulate/graph"));
+    assert_non_null(run_find(&run, "cpu_private/memory/hot/k300/n999/u32/u8-keys/accumulate/queued"));
     assert_non_null(run_find(&run, "cpu_private/memory/hot/k300/n999/f64/f32-keys/from-0.1/to0.30000000000000004/"
                                    "f32-weights/accumulate/roundtrip"));
     run_free(&run);

@@ -56,6 +56,8 @@ const struct sweep gpu_sweeps[] = {
     {"jit", DEFAULT | FULL, {SOURCES, [AXIS_COUNTERS] = "256,2^20", [AXIS_CODE] = "jit"}, .strategies = NULL},
     {"wall_clock", DEFAULT | FULL, {[AXIS_EVENTS] = "1", [AXIS_TIMING] = "wall"}, .strategies = "global_atomic"},
     {"wall_clock", DEFAULT | FULL, {[AXIS_COUNTERS] = "256", [AXIS_EVENTS] = "4096", [AXIS_TIMING] = "roundtrip"}, .strategies = "shared_atomic"},
+    /* Where `auto` spares a busy host a launch: by one cluster, and by lone windows. */
+    {"queued", DEFAULT | FULL, {[AXIS_COUNTERS] = "4096,60000", [AXIS_EVENTS] = "2^13,2^16", [AXIS_TIMING] = "queued"}, .strategies = "auto,global_atomic"},
     {"key_types", DEFAULT | FULL, {SKEWS, TYPED("u8", "256")}, .strategies = "auto,cub"},
     {"key_types", DEFAULT | FULL, {SKEWS, TYPED("u16", "65536")}, .strategies = "auto,cub"},
     {"key_types", DEFAULT | FULL, {TYPED("i32", "4096")}, .strategies = "auto,cub"},
@@ -145,7 +147,7 @@ const struct sweep cpu_sweeps[] = {
 
 uint64_t sweep_default_events(bool on_gpu, enum effort effort, const struct workload *workload)
 {
-    if (workload->timing == TIMING_GRAPH) /* which is about inputs that stay in the cache */
+    if (timing_repeats_count(workload->timing))
         return 1 << 16;
     if (!on_gpu)
         return effort == QUICK ? 1 << 18 : 1 << 20;

@@ -41,10 +41,10 @@ enum status workload_at(const struct wishes *wishes, const double point[AXES], s
 
     const struct key_array *file = w->stream.file;
     uint64_t timeable = sweep_default_events(wishes->on_gpu, wishes->effort, w);
-    if (file) { /* in whole copies; a graph repeats the file itself, and rows are the file's own */
+    if (file) { /* in whole copies; a repeated count is of the file itself, and rows are the file's own */
         w->stream.counters = w->stream.counters ? w->stream.counters : file->counters;
         timeable =
-            w->timing == TIMING_GRAPH || w->rows > 1 ? file->count : MAX(timeable / file->count, 1) * file->count;
+            timing_repeats_count(w->timing) || w->rows > 1 ? file->count : MAX(timeable / file->count, 1) * file->count;
     }
     w->stream.counters = MAX(w->stream.counters, 1);
     w->stream.events = w->stream.events ? w->stream.events : file ? timeable : MAX(timeable / w->rows, 1) * w->rows;

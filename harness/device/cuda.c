@@ -182,7 +182,7 @@ static const char *error_text(int launch_result)
 const struct device device_cuda = {
     .kind = "gpu",
     .placement_bytes = 64 << 20,
-    .resolution_ns = {300, 1500, 4000, 150},
+    .resolution_ns = {300, 1500, 4000, 150, 2000},
     .describe = cuda_describe,
     .open = open_gpu,
     .allocate = allocate,

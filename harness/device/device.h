@@ -28,8 +28,8 @@ struct device {
     const char *kind;       /* "gpu" or "cpu" */
     size_t placement_bytes; /* the span over which buffers are moved between samples */
     /* How far a time of a few microseconds moves from one process to the next, whatever is measured: for the device's
-     * own time, for wall time, for a round trip and in a graph. No change below this is judged. */
-    double resolution_ns[4];
+     * own time, for wall time, for a round trip, in a graph and in a queue. No change below this is judged. */
+    double resolution_ns[5];
     enum status (*describe)(int index, struct device_facts *facts);
     /* With `jit`, the driver compiles every kernel from PTX. */
     enum status (*open)(int index, bool jit, struct device_limits *limits);

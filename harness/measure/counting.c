@@ -13,8 +13,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* A graph holds enough counts to last this long, beside which its own launch of a few microseconds vanishes. */
-enum { GRAPH_NS = 1000000, GRAPH_COUNTS_MAX = 128, GRAPH_COUNTS_TO_CHECK = 3 };
+/* A count is repeated until it lasts this long, beside which a graph's launch or the wait for a queue vanishes. */
+enum { REPEATED_NS = 1000000, REPEATS_MAX = 128, REPEATS_TO_CHECK = 3 };
 enum { SCRATCH_BYTES_ALWAYS = 8 }; /* `--max-scratch 0` is no reason to skip a strategy for one counter */
 
 static enum status launch(struct trial *t)
@@ -63,11 +63,43 @@ static enum status replay(struct trial *t, uint32_t counts, double *time_ns)
     return STATUS_OK;
 }
 
-static enum status check_once(struct trial *t, bool in_graph)
+static enum status time_on_device(struct trial *t, double *time_ns)
+{
+    TRY(t->device->start_timer());
+    TRY(launch(t));
+    return t->device->stop_timer(time_ns);
+}
+
+/* With `time_ns`, the time of one count. */
+static enum status time_on_host(struct trial *t, uint32_t counts, double *time_ns)
+{
+    TRY(t->device->wait());
+    double started_ns = clock_now_ns();
+    for (size_t i = 0; i < LENGTH(t->input); i++)
+        if (t->host_input[i])
+            TRY(t->device->copy(t->input[i].start, t->host_input[i], t->input[i].bytes));
+    for (t->launches = 0; t->launches < counts; t->launches++)
+        TRY(launch(t));
+    TRY(t->device->wait());
+    if (t->host_totals)
+        TRY(t->device->copy(t->host_totals, t->job.totals, totals_bytes(&t->job)));
+    if (t->host_ranks)
+        TRY(t->device->copy(t->host_ranks, t->job.ranks, t->job.events * counter_bytes(t->job.counter_type)));
+    if (time_ns)
+        *time_ns = (clock_now_ns() - started_ns) / counts;
+    return STATUS_OK;
+}
+
+static enum status repeat(struct trial *t, uint32_t counts, double *time_ns)
+{
+    return (t->c->workload.timing == TIMING_GRAPH ? replay : time_on_host)(t, counts, time_ns);
+}
+
+static enum status check_once(struct trial *t, bool repeated)
 {
     const char *damaged;
     TRY(place(t));
-    TRY(in_graph ? replay(t, GRAPH_COUNTS_TO_CHECK, NULL) : launch(t));
+    TRY(repeated ? repeat(t, REPEATS_TO_CHECK, NULL) : launch(t));
     TRY(t->device->wait());
     TRY(trial_check(t));
     TRY(workspace_check_guards(t->space, &t->job, t->outcome->plan.scratch_bytes, &damaged));
@@ -82,39 +114,16 @@ static enum status check_once(struct trial *t, bool in_graph)
 static enum status check(struct trial *t)
 {
     TRY(check_once(t, false));
-    return t->c->workload.timing == TIMING_GRAPH && t->outcome->status == CASE_OK ? check_once(t, true) : STATUS_OK;
-}
-
-static enum status time_on_device(struct trial *t, double *time_ns)
-{
-    TRY(t->device->start_timer());
-    TRY(launch(t));
-    return t->device->stop_timer(time_ns);
-}
-
-static enum status time_on_host(struct trial *t, double *time_ns)
-{
-    TRY(t->device->wait());
-    double started_ns = clock_now_ns();
-    for (size_t i = 0; i < LENGTH(t->input); i++)
-        if (t->host_input[i])
-            TRY(t->device->copy(t->input[i].start, t->host_input[i], t->input[i].bytes));
-    TRY(launch(t));
-    TRY(t->device->wait());
-    if (t->host_totals)
-        TRY(t->device->copy(t->host_totals, t->job.totals, totals_bytes(&t->job)));
-    if (t->host_ranks)
-        TRY(t->device->copy(t->host_ranks, t->job.ranks, t->job.events * counter_bytes(t->job.counter_type)));
-    *time_ns = clock_now_ns() - started_ns;
-    return STATUS_OK;
+    return timing_repeats_count(t->c->workload.timing) && t->outcome->status == CASE_OK ? check_once(t, true)
+                                                                                        : STATUS_OK;
 }
 
 /* A power of two, so that most processes agree on it. */
-static enum status size_graph(struct trial *t, uint32_t *counts)
+static enum status choose_repeats(struct trial *t, uint32_t *counts)
 {
     double one_ns;
-    TRY(replay(t, 1, &one_ns));
-    for (*counts = GRAPH_COUNTS_MAX; *counts > 1 && *counts * one_ns > GRAPH_NS;)
+    TRY(repeat(t, 1, &one_ns));
+    for (*counts = REPEATS_MAX; *counts > 1 && *counts * one_ns > REPEATED_NS;)
         *counts /= 2;
     return STATUS_OK;
 }
@@ -123,7 +132,7 @@ static enum status size_graph(struct trial *t, uint32_t *counts)
 static void start_sampling(struct sampling *sampling, const struct trial *t)
 {
     enum timing timing = t->c->workload.timing;
-    bool by_mean = (timing == TIMING_DEVICE || timing == TIMING_GRAPH) && t->c->strategy->address_sensitive;
+    bool by_mean = !timing_is_by_host(timing) && t->c->strategy->address_sensitive;
     if (!time_gates(t->c->strategy->exactness, case_suite(t->c)))
         sampling_start_brief(sampling);
     else if (by_mean && job_needs(&t->job) & (TAKES_SIMULATED | TAKES_ROWS | TAKES_DIMENSIONS | TAKES_RANKS))
@@ -136,21 +145,21 @@ static enum status take_samples(struct trial *t)
 {
     struct sampling sampling;
     enum timing timing = t->c->workload.timing;
-    uint32_t graph_counts = 0;
-    if (timing == TIMING_GRAPH)
-        TRY(size_graph(t, &graph_counts));
+    uint32_t counts = 1;
+    if (timing_repeats_count(timing))
+        TRY(choose_repeats(t, &counts));
     start_sampling(&sampling, t);
     while (t->outcome->status != CASE_MISCOUNT && sampling_wants_more(&sampling)) {
         double time_ns;
         if (timing == TIMING_GRAPH) {
-            TRY(place_for_graph(t, graph_counts));
+            TRY(place_for_graph(t, counts));
             TRY(t->device->evict_cache());
             TRY(workspace_warm(t->space, &t->c->workload));
-            TRY(replay(t, graph_counts, &time_ns));
+            TRY(replay(t, counts, &time_ns));
         } else {
             TRY(place(t));
             TRY(t->device->evict_cache());
-            TRY(timing == TIMING_DEVICE ? time_on_device(t, &time_ns) : time_on_host(t, &time_ns));
+            TRY(timing == TIMING_DEVICE ? time_on_device(t, &time_ns) : time_on_host(t, counts, &time_ns));
         }
         TRY(trial_check(t));
         sampling_add(&sampling, time_ns);
@@ -236,6 +245,7 @@ enum status counting_measure(struct workspace *space, const struct bench_case *c
         .job = workload_job(w, &space->limits),
     };
     t.job.generator = w->source == SOURCE_MEMORY ? NULL : &generator;
+    t.job.host_bound = w->timing == TIMING_QUEUED;
     if (!fits(&t, settings)) {
         outcome->status = CASE_SKIPPED;
         return STATUS_OK;

@@ -58,7 +58,7 @@ static bool needs_timer(const struct shift *shift)
 {
     bool any = false;
     for (const struct turn *turn = shift->next; turn < shift->end; turn++)
-        any |= turn->c->workload.timing != TIMING_WALL && turn->c->workload.timing != TIMING_ROUNDTRIP;
+        any |= !timing_is_by_host(turn->c->workload.timing);
     return any && shift->supervision->settings.purpose == TO_TIME;
 }
 

@@ -79,7 +79,7 @@ static void add_variants(struct maker *maker, const struct edge *edge, struct wo
 {
     w.stream.hit_rate = edge->miss_rate && workload_can_miss(&w) ? 1 - edge->miss_rate : 1;
     w.accumulate = edge->accumulate;
-    w.timing = edge->in_graph ? TIMING_GRAPH : TIMING_DEVICE;
+    w.timing = edge->timing;
     w.totals_offset = edge->totals_offset;
     w.threads = edge->threads;
     w.block = edge->block;

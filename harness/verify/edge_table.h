@@ -28,7 +28,8 @@ struct edge {
     uint32_t spacings, layouts, rank_orders; /* sets of OF_TYPE; none is the first */
     uint32_t rows[6], shared_limits[8];      /* each ends at 0; none is one row, and no limit */
     uint32_t dimensions, row_gap;
-    bool accumulate, in_graph, generated_only, simulated;
+    enum timing timing; /* in a graph or a queue, several counts follow each other */
+    bool accumulate, generated_only, simulated;
     bool for_router;      /* only for `auto` */
     enum plan_axis along; /* for it too: the sizes up to the row's own, either side of each turn in its plan */
     bool every_route;     /* for each strategy that has routes: with each forced in turn, where it can count the job */

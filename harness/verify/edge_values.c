@@ -85,7 +85,7 @@ static void add_streams(struct edge_table *table, struct sizes s)
         {"a short stream", EDGE_SMALL, {100}, 30011, ON_HOT, OF_TYPE(KEY_U8) | OF_TYPE(KEY_F16) | F64, .range = {3, 120}, .spacings = EVEN_OR_NOT,
          .miss_rate = 0.1, .key_offset = 1, .every_route = true},
         {"values in bins", EDGE_LARGE, {100, s.thirds}, 70001, ON_ZIPF, F32 | F64 | HALVES | BYTES, .range = {3, 120}, .spacings = EVEN_OR_NOT,
-         .miss_rate = 0.2, .accumulate = true, .in_graph = true},
+         .miss_rate = 0.2, .accumulate = true, .timing = TIMING_GRAPH},
         {"weights in bins", EDGE_LARGE, {100, s.words}, 30011, ON_ZIPF, FLOATS | BYTES | LONGS, OF_TYPE(WEIGHTS_U32) | OF_TYPE(WEIGHTS_F64),
          .range = {3, 120}, .spacings = EVEN_OR_NOT, .miss_rate = 0.2, .key_offset = 1},
         {"values in bins", EDGE_LARGE, {100, s.thirds}, 300007, ON_ZIPF, FLOATS | BYTES | LONGS, .range = {3, 120}, .spacings = EVEN_OR_NOT,

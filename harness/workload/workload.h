@@ -20,8 +20,20 @@ enum timing {
     TIMING_WALL,      /* the host's time to launch and synchronise */
     TIMING_ROUNDTRIP, /* the same, with copying the keys in and the totals out */
     TIMING_GRAPH,     /* the device's time for one of many counts that follow each other, with a warm cache */
+    TIMING_QUEUED,    /* the host's time for one of many that it queues without waiting, as a host-bound job */
     TIMINGS
 };
+
+static inline bool timing_is_by_host(enum timing timing)
+{
+    return timing != TIMING_DEVICE && timing != TIMING_GRAPH;
+}
+
+/* These are about short counts, whose inputs stay in the cache. */
+static inline bool timing_repeats_count(enum timing timing)
+{
+    return timing == TIMING_GRAPH || timing == TIMING_QUEUED;
+}
 
 enum code { CODE_DEFAULT, CODE_JIT /* the copies of the strategies that the driver compiles */ };
 

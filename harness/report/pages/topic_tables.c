@@ -50,7 +50,7 @@ static void print_mean_gains(const struct topic *topic, const struct topic_rows 
 static void print_table(const struct topic *topic, const struct topic_rows *rows, FILE *out)
 {
     const struct record *first = rows->rankings->first, *own = topic_subject(topic, rows->rankings);
-    bool in_time = rows->constant & AXIS_BIT(AXIS_TIMING) && first->workload.timing == TIMING_GRAPH;
+    bool in_time = rows->constant & AXIS_BIT(AXIS_TIMING) && timing_repeats_count(first->workload.timing);
     struct contest contest = contest_make(rows->rankings, rows->count, own ? own->strategy : "", NULL);
     struct sheet sheet;
     struct label shared = topic_describe(first, rows->constant);
