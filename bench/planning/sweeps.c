@@ -101,7 +101,9 @@ const struct sweep gpu_sweeps[] = {
     {"in_kernel", DEFAULT | FULL, {TALLIES, SHORT_BLOCKS}, IN_KERNEL, .shortened = true},
     {"in_kernel", FULL, {IN_KERNEL_GRID, RESIDENT}, "sm_slots,two_pass", .shortened = true},
     {"in_kernel", FULL, {IN_KERNEL_GRID, SHORT_BLOCKS}, "sm_slots", .shortened = true},
-    {"rows", DEFAULT | FULL, {UNIFORM_AND_HOT, ROWS("64", "256", "2^27")}, .shortened = true},
+    /* On uniform keys, global atomics take 17 or 30 ms here, by where the totals lie: too long to try many places. */
+    {"rows", DEFAULT | FULL, {ROWS("64", "256", "2^27")}, .strategies = "auto,cub"},
+    {"rows", DEFAULT | FULL, {[AXIS_DISTRIBUTION] = "hot", ROWS("64", "256", "2^27")}, .strategies = NULL},
     {"rows", DEFAULT | FULL, {UNIFORM_AND_HOT, ROWS("2^17", "64", "2^27")}, .strategies = NULL},
     {"rows", DEFAULT | FULL, {UNIFORM_AND_HOT, ROWS("256", "128256", "2^19,2^23")}, .strategies = NULL},
     {"rows", DEFAULT | FULL, {UNIFORM_AND_HOT, ROWS("58", "256", "1900544"), [AXIS_TIMING] = "graph"}, .strategies = NULL},
