@@ -214,26 +214,6 @@ TEST(doubt_is_not_a_pass)
     assert_has(compare_edited(0, "/^c3,.*,2,ok/s/ok,[0-9.]+/ok,8000/"), "1 undecided");
 }
 
-/* In the copy, case c3 takes a tenth less in two processes and a tenth more in two, all times the factor. */
-static void copy_with_noisy_case(const char *run, const char *copy, double factor)
-{
-    shell(0,
-          "rm -rf %2$s; cp -r %1$s %2$s; awk -F, -v OFS=, '$1 == \"c3\" {$7 *= %3$g * ($5 < 3 ? 0.9 : $5 > 3 ? 1.1 : "
-          "1)} 1' "
-          "%1$s/measurements.csv >%2$s/measurements.csv",
-          run, copy, factor);
-}
-
-TEST(a_case_that_was_always_noisy_is_held_to_its_own_limit)
-{
-    copy_with_noisy_case("old", "unsteady", 1);
-    copy_with_noisy_case("same", "edited", 1.15);
-    assert_has(shell(0, "countbench compare unsteady edited"), "within the noise of the old run: c3 (+15");
-    assert_has(shell(1, "countbench compare old edited"), "1 slower");
-    copy_with_noisy_case("same", "edited", 1.35);
-    assert_has(shell(1, "countbench compare unsteady edited"), "1 slower");
-}
-
 TEST(a_change_below_a_cases_resolution_is_not_judged)
 {
     RUN("coarse", .resolution_ns = 800);
@@ -287,7 +267,6 @@ int main(void)
         cmocka_unit_test(nothing_missing_passes),
         cmocka_unit_test(cases_that_are_not_exact_are_shown_and_never_gate),
         cmocka_unit_test(doubt_is_not_a_pass),
-        cmocka_unit_test(a_case_that_was_always_noisy_is_held_to_its_own_limit),
         cmocka_unit_test(a_change_below_a_cases_resolution_is_not_judged),
         cmocka_unit_test(baseline_repeats_the_cases_and_exits_with_the_verdict),
     };

@@ -3,6 +3,8 @@
 /* The interval reaches this many standard errors to each side. tools/false_alarms measures what that gives. */
 #define DEVIATIONS 3.5
 
+#define SUSPECT_PERCENT 10.0
+
 /* The square of the interval's half width is `base + weight * squares`, for the new times' sum of squares. */
 struct width {
     double base, weight;
@@ -49,12 +51,11 @@ struct change change_measure(const struct evidence *evidence, struct rule rule)
                            .high = percent_of(all.mean + margin - origin),
                            .threshold = rule.threshold_percent,
                            .limit = percent_of(log_ratio_of(rule.threshold_percent) + all.mean - low),
-                           .usual = percent_of(sqrt(scale * moments_variance(reference))),
                            .p = erfc(fabs(all.mean - origin) * deviations / margin / M_SQRT2)};
 }
 
 bool change_is_suspect(const struct change *change)
 {
     return !change_is_slower(change) && change->percent > change->threshold &&
-           (change->percent > fmax(SUSPECT_PERCENT, change->usual) || !change_has_interval(change));
+           (change->percent > SUSPECT_PERCENT || !change_has_interval(change));
 }

@@ -6,15 +6,11 @@
 #include <math.h>
 #include <stdbool.h>
 
-/* An estimate past this is never let go in silence, however noisy it is. */
-#define SUSPECT_PERCENT 10.0
-
 /* All in percent of the reference's time. */
 struct change {
     double percent, low, high; /* the estimate and its interval, which is unbounded if a side had one process */
     double threshold;          /* the smallest change that matters */
     double limit;              /* the threshold and the noise together: an estimate past it is shown to be slower */
-    double usual;              /* how far the reference's own noise can move an estimate */
     double p; /* the chance of so large an estimate if nothing changed. It is shown, and decides nothing */
 };
 
@@ -50,7 +46,7 @@ static inline bool change_has_interval(const struct change *change)
     return isfinite(change->high);
 }
 
-/* Not shown to be slower, but it looks too much slower to let pass, and more so than its reference's noise explains. */
+/* Not shown to be slower, but it looks too much slower to let pass. */
 bool change_is_suspect(const struct change *change);
 
 static inline double percent_of(double log_ratio)

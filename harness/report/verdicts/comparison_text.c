@@ -78,11 +78,6 @@ static bool is_a_little_slower(const struct judged_case *c)
     return c->timed && !case_is_finding(c) && c->change.low > 0;
 }
 
-static bool is_within_old_noise(const struct judged_case *c)
-{
-    return c->verdict == VERDICT_UNDECIDED && c->change.percent > SUSPECT_PERCENT && !case_is_suspect(c);
-}
-
 static bool was_skipped(const struct judged_case *c)
 {
     return c->verdict == VERDICT_ADDED && c->before;
@@ -113,7 +108,6 @@ static void print_details(const struct pairing *pairing, FILE *out, enum format 
         print_cases(pairing, out, format);
     if (pairing->before && !pairing_found(pairing, FOUND_SLOWER_OVERALL))
         print_names(pairing, out, format, "A little slower, but not shown to pass the threshold", is_a_little_slower);
-    print_names(pairing, out, format, "Slower, but within the noise of the old run", is_within_old_noise);
     print_names(pairing, out, format, "No baseline, as the old run skipped them", was_skipped);
     print_sentence(out, format, "The slower cases", causes_in_common(pairing).text);
     print_sentence(out, format, "Likely cause", causes_suspects(pairing).text);
