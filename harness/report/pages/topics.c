@@ -24,7 +24,7 @@ const struct topic topics[] = {
      AXIS_EVENTS, AS_TIME, .versus_atomics = true, .logarithmic = true, .minor = true},
     {"queued", "Queued counts", "One of many small counts that a host queues",
      "The host's time to launch a count is most of its cost here, as in an eager call from Python.", AXIS_EVENTS,
-     AS_TIME, .versus_atomics = true, .logarithmic = true, .minor = true},
+     AS_TIME, .versus_atomics = true, .minor = true},
     {"weights", "Weights", "Weighted counts: atomics against reductions", "The ceiling reads the keys and the weights.",
      AXIS_DISTRIBUTION, .logarithmic = true, .minor = true},
     {"bins", "Bins", "Values in even and uneven bins", "Each value's bin is found inside the count.", AXIS_DISTRIBUTION,
