@@ -14,6 +14,7 @@ static const struct {
     {"--counters 9 --weights i64 --accumulate", 9,
      "COUNTBENCH_U64, .weight_type = COUNTBENCH_I64, .flags = COUNTBENCH_ACCUMULATE,",
      "length=9, weights=weights.ravel(), out=totals)"},
+    {"--counters 9 --timing queued", 9, ".flags = COUNTBENCH_HOST_BOUND,", "length=9)"},
     {"--counters 9 --key-type f64 --range -1,2.5", 9,
      "COUNTBENCH_F64, .total_type = COUNTBENCH_U32, .low = -1, .high = 2.5, .stream = stream};",
      "totals, edges = countbench.histogram(keys.ravel(), bins=9, range=(-1, 2.5))"},

@@ -127,9 +127,10 @@ static const char *chosen_sweeps(const struct options *options)
     for (enum axis axis = 0; axis < AXES; axis++)
         if (options->axes[axis] && axis != AXIS_TIMING)
             return "counters";
-    if (!options->axes[AXIS_TIMING])
+    const char *timing = options->axes[AXIS_TIMING];
+    if (!timing)
         return NULL;
-    return text_equal(options->axes[AXIS_TIMING], "graph") ? "small" : "counters";
+    return text_equal(timing, "graph") || text_equal(timing, "queued") ? "small" : "counters";
 }
 
 /* Whether the run has this row when its sweep is named. One that has no quick form lends its default form. */

@@ -41,9 +41,12 @@ static bool is_even(const struct dimension *of)
     return binning_of(&of->range, of->type) == BINS_EVEN;
 }
 
-static void add_flags(struct fields *fields, bool accumulate, const struct dimension *of)
+/* Of a job, of a dimension, or of both; either may be NULL. */
+static void add_flags(struct fields *fields, const struct workload *job, const struct dimension *of)
 {
-    struct label flags = text_f("%s", accumulate ? "COUNTBENCH_ACCUMULATE" : "");
+    struct label flags = text_f("%s", job && job->accumulate ? "COUNTBENCH_ACCUMULATE" : "");
+    if (job && job->timing == TIMING_QUEUED)
+        TEXT_JOIN(flags.text, " | ", "COUNTBENCH_HOST_BOUND");
     if (of && is_even(of) && of->range.float_edges)
         TEXT_JOIN(flags.text, " | ", "COUNTBENCH_FLOAT_EDGES");
     if (of && of->range.exact_ends)
@@ -75,7 +78,7 @@ static void print_dimension(const struct listing *listing, const struct workload
     else
         add(&fields, ".values = %s", listing_values_name(w, which));
     add(&fields, ".type = %s", constant(element_name(of.type)).text);
-    add_flags(&fields, false, &of);
+    add_flags(&fields, NULL, &of);
     add(&fields, ".counters = %u", of.counters);
     if (of.stride > 1)
         add(&fields, ".stride = %u", (unsigned)of.stride);
@@ -101,7 +104,7 @@ static struct fields job_fields(const struct workload *w, const struct dimension
     add(&fields, ".total_type = %s", constant(axis_text(w, AXIS_COUNTER_TYPE).text).text);
     if (w->weight_type)
         add(&fields, ".weight_type = %s", constant(axis_text(w, AXIS_WEIGHTS).text).text);
-    add_flags(&fields, w->accumulate, keys);
+    add_flags(&fields, w, keys);
     if (keys)
         add_range(&fields, keys);
     add(&fields, ".stream = stream");
