@@ -245,7 +245,6 @@ enum status counting_measure(struct workspace *space, const struct bench_case *c
         .job = workload_job(w, &space->limits),
     };
     t.job.generator = w->source == SOURCE_MEMORY ? NULL : &generator;
-    t.job.host_bound = w->timing == TIMING_QUEUED;
     if (!fits(&t, settings)) {
         outcome->status = CASE_SKIPPED;
         return STATUS_OK;

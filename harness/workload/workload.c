@@ -98,7 +98,8 @@ struct count_job workload_job(const struct workload *w, const struct device_limi
                             .rank_order = w->rank_order,
                             .simulated = w->source == SOURCE_SIMULATED,
                             .shared_limit = w->shared_limit,
-                            .route = w->route};
+                            .route = w->route,
+                            .host_bound = w->timing == TIMING_QUEUED};
     job.dimension_count = workload_dimensions(w) > 1 || w->row_gap ? workload_dimensions(w) : 0;
     for (uint32_t which = 0; which < job.dimension_count; which++)
         job.dimensions[which] = dimension_of(w, which);

@@ -12,10 +12,10 @@ enum route { BY_ONE_BLOCK, BY_AGGREGATING, BY_STRETCHES, BY_VOTE, BY_SAMPLE, BY_
 #define BIT(route) (1u << (route))
 enum { EVERY_ROUTE = BIT(BY_WINDOWS + 1) - 1 };
 
-/* Those of the other kinds have routes of their own. */
+/* Those of the other kinds, and queued counts, have routes of their own. */
 static bool takes_common_routes(const struct workload *w)
 {
-    return !w->route && !w->shared_limit &&
+    return !w->route && !w->shared_limit && w->timing != TIMING_QUEUED &&
            (text_listed("plain,types", edge_kind(w)) ||
             (text_equal(edge_kind(w), "bins") && w->key_type == KEY_F32 && !w->spacing && !w->range.edge_type));
 }
@@ -111,6 +111,22 @@ TEST(every_route_is_tried_one_counter_or_event_from_another)
     }
 }
 
+TEST(queued_cases_take_the_routes_of_a_busy_host)
+{
+    struct edge_set set;
+    bool in_cluster = false, in_lone_windows = false;
+    edge_set_make(&set, EDGE_SMALL, &cards[CARD_H100].limits);
+    for (const struct edge_case *edge = set.edges; edge < set.edges + set.count; edge++)
+        if (edge->workload.timing == TIMING_QUEUED) {
+            struct count_job job = workload_job(&edge->workload, &cards[CARD_H100].limits);
+            const char *name = route_name(&strategy_auto, &job);
+            in_cluster |= job.counters == 4096 && text_equal(name, "one_cluster");
+            in_lone_windows |= text_equal(name, "lone_windows");
+        }
+    assert_true(in_cluster && in_lone_windows);
+    edge_set_free(&set);
+}
+
 /* The small cases are those that the sanitizers run. */
 TEST(the_small_cases_force_every_route_of_every_strategy)
 {
@@ -158,6 +174,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_job_takes_every_route_that_it_can),
         cmocka_unit_test(every_route_is_tried_one_counter_or_event_from_another),
+        cmocka_unit_test(queued_cases_take_the_routes_of_a_busy_host),
         cmocka_unit_test(the_small_cases_force_every_route_of_every_strategy),
         cmocka_unit_test(the_queue_is_tried_with_one_window_and_with_two_where_a_card_has_it),
     };
