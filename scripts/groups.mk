@@ -16,7 +16,7 @@ GROUPED := $(foreach group,$(CU_GROUPS),$(call members,$(group)))
 
 $(BUILD)/kernels/%.group.o: scripts/group.cu scripts/group.sh scripts/groups.mk $(BUILD)/kernel.flags
 	@mkdir -p $(@D)
-	@echo "nvcc the $*"
+	@echo "nvcc $* (a group of files)"
 	@scripts/group.sh $(call members,$*) >$(@:.o=.cuh)
 	@$(COMPILE_KERNELS) -DGROUP_FILE='"$(@:.o=.cuh)"' $< -o $@
 $(foreach group,$(CU_GROUPS),$(eval $(BUILD)/kernels/$(group).group.o: $(call members,$(group))))

@@ -102,7 +102,7 @@ const struct axis_row axis_table[AXES] = {
     [AXIS_ROUTE] = {FIELD(route),
         .tag = "route%s"},
     [AXIS_TIMING] = {FIELD(timing), "timing", "timing",
-        "what is timed (wall adds the host's launch and wait to the GPU's work, roundtrip also the copies in and out; graph replays a CUDA graph of many counts, and queued launches many in turn)",
+        "what is timed (wall adds the host's launch and wait to the GPU's work, roundtrip also the copies in and out; graph replays a CUDA graph of many counts, and queued times many launched back to back from the host)",
         NAMES("device", "wall", "roundtrip", "graph", "queued"),
         .tag = "%s", .caption = "%s time", .cause = "by %s time", .of_probes = true},
     [AXIS_CODE] = {FIELD(code), "code",
