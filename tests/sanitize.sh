@@ -2,9 +2,14 @@
 # Runs the small inputs of every exact strategy under compute-sanitizer, a process on each core. Usage: sanitize.sh BINARY
 set -euo pipefail
 
+# The program names its kinds when it refuses one. `auto` takes no simulated events.
+kinds() {
+    { "$1" verify --device cpu --kind '?' 2>&1 || true; } | sed -n 's/.*valid values are //p' | tr -s ', ' '\n' | grep -vx simulated
+}
+
 # `auto` has the most cases, so it goes first, a kind at a time.
 choices() {
-    printf -- '--strategy auto --kind %s\n' plain types bins weights dimensions rows ranks
+    kinds "$1" | sed 's/^/--strategy auto --kind /'
     "$1" list | awk '/^[a-z_]+ +gpu(, [a-z]+)? +exact / && $1 != "auto" && !seen[$1]++ { print "--strategy", $1 }'
 }
 

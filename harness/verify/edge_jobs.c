@@ -139,6 +139,8 @@ static void add_ranks(struct edge_table *table, struct sizes s)
         {"key types", EDGE_LARGE, {256, 5000, 65536}, 70001, ON_ZIPF, INTEGERS, RANKED, .miss_rate = 0.1, .accumulate = true},
         {"in a graph", EDGE_LARGE, {1, 256, 300001}, 70001, ON_ZIPF, RANKED, .timing = TIMING_GRAPH},
         {"in a graph", EDGE_LARGE, {1, 256, 300001}, 70001, ON_ZIPF, USUAL_IDS, RANKED, .accumulate = true, .timing = TIMING_GRAPH},
+        {"from a busy host", EDGE_LARGE, {1, 256, 5000, 300001}, 70001, ON_ZIPF, RANKED, .timing = TIMING_QUEUED, .for_router = true},
+        {"from a busy host", EDGE_LARGE, {1, 256}, 4099, ON_HOT, USUAL_IDS, RANKED, .accumulate = true, .timing = TIMING_QUEUED, .for_router = true},
         {"all misses", EDGE_LARGE, {1, 256}, 70001, RANKED, .miss_rate = 1},
         {"changing often", EDGE_LARGE, {8, 1024}, 300007, RANKED, .pattern = pattern_phases, .variants = 4},
         {"key types", EDGE_LARGE, {1, 200, 5000}, 300007, ON_ZIPF | ON_SORTED, USUAL_IDS | OF_TYPE(KEY_U16), RANKED, .miss_rate = 0.1,

@@ -155,6 +155,8 @@ static void add_weighted(struct edge_table *table, struct sizes s)
         {"weights in an odd launch shape", EDGE_LARGE, {1, 300}, 5001, .weight_types = ANY_WEIGHT, .threads = 700, .block = 96},
         {"weights around the limit", EDGE_LARGE, {sums / 2, sums / 2 + 1, sums, sums + 1}, 300007, .weight_types = ANY_WEIGHT},
         {"weights in a graph", EDGE_LARGE, {256, 300001}, 70001, ON_ZIPF, .weight_types = ANY_WEIGHT, .accumulate = true, .timing = TIMING_GRAPH},
+        {"weights from a busy host", EDGE_LARGE, {256, 4097, 700001}, 70001, ON_ZIPF, .weight_types = ANY_WEIGHT, .timing = TIMING_QUEUED,
+         .for_router = true},
         {"hard float weights", EDGE_LARGE, {1, 300001}, 70001, ON_ZIPF, HARD_FLOATS, .miss_rate = 0.1, .accumulate = true},
         {"weights on every route", EDGE_HUGE, {1, 256, 4096, sums + 1, 1 << 18, 5000011}, s.routed, ON_UNIFORM | ON_HOT | ON_SORTED,
          .weight_types = ANY_WEIGHT, .miss_rate = 0.01, .key_offset = 1},
