@@ -179,6 +179,16 @@ TEST(a_card_that_throttled_gets_a_warning)
     assert_lacks(said_of_clocks("locked", 99, 345), "SM clock");
 }
 
+TEST(a_lone_rival_of_auto_is_not_recommended)
+{
+    make_run("lone", "gpu,Card");
+    assert_has(shell(0, "cat $(countbench plot lone --out all)"), "To choose by hand");
+    const char *page = shell(0, "sed -Ei '1!{/^(ceiling|auto|cub)/!d}' lone/measurements.csv && "
+                                "cat $(countbench plot lone --out two)");
+    assert_has(page, "Use auto");
+    assert_lacks(page, "To choose by hand");
+}
+
 TEST(each_run_gets_one_page)
 {
     make_run("left/run", "gpu,Card");
@@ -341,6 +351,7 @@ int main(void)
         cmocka_unit_test(a_fleets_page_puts_the_slow_card_first),
         cmocka_unit_test(a_run_that_timed_no_strategy_says_so),
         cmocka_unit_test(a_card_that_throttled_gets_a_warning),
+        cmocka_unit_test(a_lone_rival_of_auto_is_not_recommended),
         cmocka_unit_test(each_run_gets_one_page),
         cmocka_unit_test(each_topic_gets_its_picture),
         cmocka_unit_test(counting_in_a_kernel_is_on_the_first_page_against_the_better_atomics),

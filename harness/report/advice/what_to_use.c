@@ -74,6 +74,15 @@ static struct label describe_span(const struct grid *grid, size_t first, size_t 
     return span;
 }
 
+/* A lone rival of `auto` beat nothing, however slow it is. */
+static bool rivals_competed(const struct grid *grid)
+{
+    for (const struct ranking *cell = grid->cells; cell < grid->cells + grid->count; cell++)
+        if (cell->count > (cell->automatic ? 2 : 1))
+            return true;
+    return false;
+}
+
 static void say_choices(const struct grid *grid, struct sentences *said)
 {
     char spans[sizeof *said->texts] = "";
@@ -123,7 +132,8 @@ struct sentences what_to_use(const struct grid *grid)
 {
     struct sentences said = {0};
     say_automatic(grid, &said);
-    say_choices(grid, &said);
+    if (!said.count || rivals_competed(grid))
+        say_choices(grid, &said);
     say_plain_atomics(grid, &said);
     return said;
 }
