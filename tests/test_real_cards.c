@@ -42,12 +42,22 @@ TEST(healthy_cards_pass_as_a_fleet_and_a_slowed_one_is_named_alone)
     assert_has(shell(1, "countbench fleet fleet"), "FAIL on 1 of 3 GPUs");
 }
 
+/* The number in the cell that follows these. */
+static long cell_after(const char *table, const char *cells)
+{
+    assert_has(table, cells);
+    return strtol(strstr(table, cells) + strlen(cells), NULL, 10);
+}
+
+/* False alarms are chance events, at the rates in docs/verdicts.md, so they get a bound. */
 TEST(the_benchmark_of_verdicts_replays_the_recorded_runs)
 {
-    const char *output = shell(0, "$BUILD/false_alarms --trials 64 $ROOT/results/reference/*H100* >all && cat all");
-    assert_has(output, "| none | run --baseline | 64 | 64 | 0 | 0 |");
-    assert_has(output, "| 1% on every case | compare | 16 | 0 | 16 | 0 |");
-    assert_has(output, "| 4 | 4 | 4 | 4 | 4 | 4 |");
+    const char *output = shell(0, "$BUILD/false_alarms --trials 256 $ROOT/results/reference/*H100*");
+    assert_in_range(cell_after(output, "| none | run --baseline | 256 |"), 254, 256);
+    assert_has(output, "| 1% on every case | compare | 64 | 0 | 64 | 0 |");
+    long rollouts_passed = cell_after(output, "\n| 4 | 16 |");
+    assert_in_range(rollouts_passed, 15, 16);
+    assert_has(output, text_f("\n| 4 | 16 | %ld | 16 | 16 | 16 |", rollouts_passed).text);
 }
 
 int main(void)

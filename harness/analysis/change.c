@@ -1,9 +1,9 @@
 #include "change.h"
 
+#include "harness/results/noise.h"
+
 /* The interval reaches this many standard errors to each side. tools/false_alarms measures what that gives. */
 #define DEVIATIONS 3.5
-
-#define SUSPECT_PERCENT 10.0
 
 /* The square of the interval's half width is `base + weight * squares`, for the new times' sum of squares. */
 struct width {
@@ -57,5 +57,5 @@ struct change change_measure(const struct evidence *evidence, struct rule rule)
 bool change_is_suspect(const struct change *change)
 {
     return !change_is_slower(change) && change->percent > change->threshold &&
-           (change->percent > SUSPECT_PERCENT || !change_has_interval(change));
+           (change->percent > NOISE_SUSPECT_PERCENT || !change_has_interval(change));
 }

@@ -25,8 +25,10 @@ static double reducible_error(const struct series *series, size_t position, doub
     noise_expect(&noise, times, typical_variance);
     double variance =
         fmax(moments_variance(times), noise_variance(noise.expected_variance, times->squares, times->count - 1));
-    /* A case that will be judged more coarsely than 2% can do with that much more error. */
-    return sqrt(variance / times->count) / fmax(1, noise_resolution(&noise, times) / 0.02);
+    /* A case that will be judged more coarsely than 2% can do with that much more error. But the coarsest have no room
+     * between their threshold and the change that leaves a comparison open, so they are allowed no more than that. */
+    double coarseness = fmin(noise_resolution(&noise, times), NOISE_SUSPECT_PERCENT / 100) / 0.02;
+    return sqrt(variance / times->count) / fmax(1, coarseness);
 }
 
 /* A case that has two modes can show only one in five processes, but its kin then show both. The caller frees these. */

@@ -10,6 +10,9 @@
 /* The weight of the expectation, in processes. */
 #define NOISE_EXPECTED_WEIGHT 8
 
+/* A case that looks this much slower, and past its threshold, does not pass even if noise could explain it. */
+#define NOISE_SUSPECT_PERCENT 10.0
+
 /* Starts zeroed. */
 struct noise {
     double processes;
